@@ -1,0 +1,129 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#define ONE_BLOCK_EACH 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ONE_BLOCK_EACH 1
+#endif
+#endif
+/* AddressSanitizer can see an overrun only at the end of a block. */
+#ifndef ONE_BLOCK_EACH
+#define ONE_BLOCK_EACH 0
+#endif
+
+enum {
+    ALIGNMENT = alignof(max_align_t),
+    BLOCK_BYTES = 32 * 1024,
+    FIRST_ARRAY_ITEMS = 4
+};
+
+struct arena_block {
+    struct arena_block *next;
+    alignas(max_align_t) char bytes[];
+};
+
+struct arena_cleanup {
+    struct arena_cleanup *next;
+    void (*release)(void *data);
+    void *data;
+};
+
+void arena_init(struct arena *arena, void *buffer, size_t size)
+{
+    const size_t skip = -(uintptr_t)buffer % ALIGNMENT;
+
+    *arena = (struct arena){0};
+    if (size > skip) {
+        arena->next = (char *)buffer + skip;
+        arena->left = size - skip;
+    }
+}
+
+void arena_free(struct arena *arena)
+{
+    for (const struct arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
+        cleanup->release(cleanup->data);
+    for (struct arena_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (struct arena){.escape = arena->escape};
+}
+
+bool arena_try(struct arena *arena, void (*work)(void *data), void *data)
+{
+    jmp_buf *const outer = arena->escape;
+    jmp_buf here;
+
+    if (setjmp(here)) {
+        arena->escape = outer;
+        return false;
+    }
+    arena->escape = &here;
+    work(data);
+    arena->escape = outer;
+    return true;
+}
+
+void arena_escape(struct arena *arena)
+{
+    longjmp(*arena->escape, 1);
+}
+
+static char *add_block(struct arena *arena, size_t bytes)
+{
+    struct arena_block *const block = malloc(sizeof(*block) + bytes);
+
+    if (!block)
+        arena_escape(arena);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    arena->total_bytes += bytes;
+    return block->bytes;
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        arena_escape(arena);
+    if (ONE_BLOCK_EACH || bytes > BLOCK_BYTES / 4)
+        return memset(add_block(arena, bytes), 0, bytes);
+
+    const size_t padded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!arena->next || padded > arena->left) {
+        arena->next = add_block(arena, BLOCK_BYTES);
+        arena->left = BLOCK_BYTES;
+    }
+    char *const memory = arena->next;
+    arena->next += padded;
+    arena->left -= padded;
+    return memset(memory, 0, bytes);
+}
+
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    /* The capacity is not stored: it is the next power of two. */
+    if (count == 0)
+        return arena_alloc(arena, FIRST_ARRAY_ITEMS, size);
+    if (count < FIRST_ARRAY_ITEMS || (count & (count - 1)) != 0) {
+        memset((char *)items + count * size, 0, size);
+        return items;
+    }
+    return memcpy(arena_alloc(arena, count * 2, size), items, count * size);
+}
+
+void arena_defer(struct arena *arena, void (*release)(void *data), void *data)
+{
+    struct arena_cleanup *const cleanup = ARENA_NEW(arena, struct arena_cleanup, 1);
+
+    *cleanup = (struct arena_cleanup){arena->cleanups, release, data};
+    arena->cleanups = cleanup;
+}

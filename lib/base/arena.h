@@ -1,0 +1,53 @@
+/* Memory that is freed all at once, and the one way out of work that cannot go on.
+ *
+ * Allocation never returns NULL. When memory runs out it leaves the innermost arena_try(), which
+ * returns false, so every allocation must happen inside one. Whatever else needs releasing on that
+ * path is handed to arena_defer(). */
+#ifndef SPOLICY_BASE_ARENA_H
+#define SPOLICY_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* All zeros is an empty arena. */
+struct arena {
+    char *next;
+    size_t left;
+    size_t total_bytes;
+    struct arena_block *blocks;
+    struct arena_cleanup *cleanups;
+    jmp_buf *escape;
+};
+
+/* Starts an arena in the caller's buffer, so that small work needs no malloc. */
+void arena_init(struct arena *arena, void *buffer, size_t size);
+
+/* Runs the deferred calls, newest first, and frees everything. The arena is then empty. */
+void arena_free(struct arena *arena);
+
+/* Runs work(data). Returns false if memory ran out or arena_escape() was called. Calls nest. */
+bool arena_try(struct arena *arena, void (*work)(void *data), void *data);
+
+/* Leaves the innermost arena_try(). */
+_Noreturn void arena_escape(struct arena *arena);
+
+/* Returns `count` zeroed items, aligned for any type. */
+void *arena_alloc(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+#define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
+
+/* Returns an array that holds the `count` items of `items` and has room for one more, which is
+ * zeroed. `items` is NULL or the result of the previous call. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Appends a zeroed item to the array `items` of length `count`, and yields a pointer to it. */
+#define ARENA_PUSH(arena, items, count)                                                            \
+    ((items) = arena_grow(arena, items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
+
+/* Has arena_free() call release(data). Call it before acquiring the resource, as it allocates. */
+void arena_defer(struct arena *arena, void (*release)(void *data), void *data);
+
+#endif

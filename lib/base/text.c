@@ -1,0 +1,259 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+char *text_copy(struct arena *arena, const char *text, size_t length)
+{
+    return memcpy(arena_alloc(arena, length + 1, 1), text, length);
+}
+
+char *text_vformat(struct arena *arena, const char *format, va_list arguments)
+{
+    char small[256];
+    va_list again;
+
+    va_copy(again, arguments);
+    const int length = vsnprintf(small, sizeof(small), format, again);
+    va_end(again);
+    if (length < 0)
+        arena_escape(arena);
+    if ((size_t)length < sizeof(small))
+        return text_copy(arena, small, (size_t)length);
+
+    char *const text = arena_alloc(arena, (size_t)length + 1, 1);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *text_format(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *const text = text_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static char lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+char *text_lower(struct arena *arena, const char *text)
+{
+    char *const copy = text_copy(arena, text, strlen(text));
+
+    for (char *c = copy; *c; c++)
+        *c = lower(*c);
+    return copy;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+char *text_trim(struct arena *arena, const char *text, size_t length)
+{
+    for (; length > 0 && is_blank(*text); length--)
+        text++;
+    while (length > 0 && is_blank(text[length - 1]))
+        length--;
+    return text_copy(arena, text, length);
+}
+
+/* The length of the printable UTF-8 character at `c`, or 0. */
+static size_t printable_length(const unsigned char *c)
+{
+    if (c[0] < 0x80)
+        return c[0] >= 0x20 && c[0] != 0x7f;
+    if (c[0] < 0xc2 || c[0] > 0xf4)
+        return 0;
+
+    /* The second byte's range rules out C1 controls, overlong forms and surrogates. */
+    const unsigned least = c[0] == 0xc2 || c[0] == 0xe0 ? 0xa0 : c[0] == 0xf0 ? 0x90 : 0x80;
+    const unsigned most = c[0] == 0xed ? 0x9f : c[0] == 0xf4 ? 0x8f : 0xbf;
+    const size_t length = c[0] < 0xe0 ? 2 : c[0] < 0xf0 ? 3 : 4;
+    if (c[1] < least || c[1] > most)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+const char *text_printable(struct arena *arena, const char *text, size_t max_bytes)
+{
+    static const char hex[] = "0123456789abcdef";
+    const size_t length = strnlen(text, max_bytes);
+    char *const copy = arena_alloc(arena, 4 * length + sizeof("..."), 1);
+    const unsigned char *in = (const unsigned char *)text;
+    const unsigned char *const end = in + length;
+    char *out = copy;
+
+    while (in < end) {
+        const size_t bytes = printable_length(in);
+        if (bytes > 0) {
+            out = mempcpy(out, in, bytes);
+            in += bytes;
+        } else {
+            out = mempcpy(out, (char[]){'\\', 'x', hex[*in >> 4], hex[*in & 15]}, 4);
+            in++;
+        }
+    }
+    if (*in)
+        memcpy(out, "...", sizeof("..."));
+    return copy;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Matches one character. Returns the rest of the pattern, or NULL. */
+static const char *glob_step(const char *pattern, char c)
+{
+    const char *const close = pattern[0] == '[' && pattern[1] ? strchr(pattern + 2, ']') : NULL;
+
+    if (!close)
+        return *pattern == '?' || *pattern == c ? pattern + 1 : NULL;
+
+    const bool negated = pattern[1] == '!' || pattern[1] == '^';
+    bool found = false;
+    for (const char *item = pattern + 1 + negated; item < close; item++) {
+        const bool range = item + 2 < close && item[1] == '-';
+        found |= c >= item[0] && c <= item[range ? 2 : 0];
+        item += range ? 2 : 0;
+    }
+    return found != negated ? close + 1 : NULL;
+}
+
+/* Not fnmatch(): that reads the locale and the environment, and may allocate. */
+bool text_glob(const char *pattern, const char *text)
+{
+    const char *after_star = NULL;
+    const char *retry = NULL;
+
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if ((pattern = glob_step(pattern, *text))) {
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+enum {
+    GUESS_MAX_LENGTH = 48
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Edits needed, where swapping two neighbours is one edit and letter case is none. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t rows[3][GUESS_MAX_LENGTH + 1] = {{0}};
+
+    for (size_t i = 0; i <= a_length; i++) {
+        size_t *const row = rows[i % 3];
+        const size_t *const above = rows[(i + 2) % 3];
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            row[j] = least(least(above[j], row[j - 1]) + 1,
+                           above[j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void guess_offer(struct guess *guess, const char *candidate)
+{
+    const size_t length = strlen(guess->word);
+    const size_t candidate_length = strlen(candidate);
+
+    if (length > GUESS_MAX_LENGTH || candidate_length > GUESS_MAX_LENGTH)
+        return;
+
+    const size_t distance = edit_distance(guess->word, length, candidate, candidate_length);
+    const bool near =
+        distance <= (length + 1) / 3 || (length >= 3 && text_starts_with(candidate, guess->word));
+    if (near && (!guess->best || distance < guess->distance)) {
+        guess->best = candidate;
+        guess->distance = distance;
+    }
+}
+
+const char *guess_hint(struct arena *arena, const struct guess *guess)
+{
+    return guess->best ? text_format(arena, " Did you mean \"%s\"?", guess->best) : "";
+}
+
+void list_add(struct arena *arena, struct list *list, const char *item)
+{
+    *ARENA_PUSH(arena, list->items, list->count) = item;
+}
+
+void list_add_new(struct arena *arena, struct list *list, const char *item)
+{
+    if (!list_has(list, item))
+        list_add(arena, list, item);
+}
+
+bool list_has(const struct list *list, const char *item)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], item) == 0)
+            return true;
+    return false;
+}
+
+struct list list_split(struct arena *arena, const char *text, const char *separators)
+{
+    struct list list = {0};
+
+    while (text && *text) {
+        const size_t length = strcspn(text, separators);
+        const char *const item = length > 0 ? text_trim(arena, text, length) : "";
+        if (*item)
+            list_add(arena, &list, item);
+        text += length + (text[length] != '\0');
+    }
+    return list;
+}
+
+char *list_join(struct arena *arena, const struct list *list, const char *separator)
+{
+    size_t length = 0;
+
+    for (size_t i = 0; i < list->count; i++)
+        length += strlen(list->items[i]) + strlen(separator);
+
+    char *const text = arena_alloc(arena, length + 1, 1);
+    char *end = text;
+    for (size_t i = 0; i < list->count; i++)
+        end = stpcpy(i > 0 ? stpcpy(end, separator) : end, list->items[i]);
+    return text;
+}

@@ -1,0 +1,1 @@
+libpolicy_la_SOURCES +=

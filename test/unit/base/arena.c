@@ -1,0 +1,44 @@
+#include "test/unit/unit.h"
+
+static void allocate_too_much(void *arena)
+{
+    arena_alloc(arena, SIZE_MAX / 2, 4);
+    fail();
+}
+
+TEST(an_impossible_size_leaves_only_the_inner_try)
+{
+    assert_false(arena_try(arena, allocate_too_much, arena));
+    assert_int_equal(*ARENA_NEW(arena, int, 1), 0);
+}
+
+TEST(a_growing_array_keeps_its_items)
+{
+    size_t *items = NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; i < 5000; i++)
+        *ARENA_PUSH(arena, items, count) = i;
+    for (size_t i = 0; i < 5000; i++)
+        assert_int_equal(items[i], i);
+}
+
+static void double_it(void *number)
+{
+    *(int *)number *= 2;
+}
+
+static void add_one(void *number)
+{
+    *(int *)number += 1;
+}
+
+TEST(deferred_calls_run_newest_first)
+{
+    int number = 1;
+
+    arena_defer(arena, double_it, &number);
+    arena_defer(arena, add_one, &number);
+    arena_free(arena);
+    assert_int_equal(number, 4);
+}

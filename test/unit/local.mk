@@ -1,0 +1,11 @@
+if HAVE_CMOCKA
+# One program for each folder of lib/.
+unit_tests = test/unit/base/run
+check_PROGRAMS += $(unit_tests)
+TESTS += $(unit_tests)
+unit_libs = libpolicy.la $(CMOCKA_LIBS)
+unit_sources = test/unit/unit.c test/unit/unit.h
+
+test_unit_base_run_SOURCES = $(unit_sources) test/unit/base/arena.c
+test_unit_base_run_LDADD = $(unit_libs)
+endif
