@@ -1,0 +1,19 @@
+/* The modules that a site has, from the output of `module -t avail` or `module -t spider`. */
+#ifndef SPOLICY_SCRIPT_CATALOG_H
+#define SPOLICY_SCRIPT_CATALOG_H
+
+#include "base/text.h"
+
+struct catalog;
+
+/* Returns NULL on error, with the line (from 1) and a sentence. `text` has no BOM. */
+const struct catalog *catalog_parse(struct arena *arena, const char *text, size_t *bad_line,
+                                    const char **problem);
+
+/* Whether a module has exactly this full name. A NULL catalogue is empty, here and below. */
+bool catalog_has(const struct catalog *catalog, const char *module);
+
+/* The full names that start with `prefix`, in byte order. The list is a view: do not add to it. */
+struct list catalog_starting_with(const struct catalog *catalog, const char *prefix);
+
+#endif
