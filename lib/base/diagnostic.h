@@ -1,0 +1,50 @@
+/* A message about a place in a file, shown with the line and a caret. */
+#ifndef SPOLICY_BASE_DIAGNOSTIC_H
+#define SPOLICY_BASE_DIAGNOSTIC_H
+
+#include "base/text.h"
+
+/* A file's name and its text, which ends in a NUL. */
+struct source {
+    const char *path;
+    const char *text;
+    size_t length;
+};
+
+/* `line` and `column` count from 1, columns in characters. Line 0 is the file as a whole. */
+struct place {
+    const struct source *source;
+    size_t line;
+    size_t column;
+};
+
+struct diagnostic {
+    struct place place;
+    const char *message;
+};
+
+/* What a reader of files reports to. Its first error ends the work. */
+struct reporter {
+    struct arena *arena;
+    struct diagnostic error;
+    struct diagnostic *warnings;
+    size_t warning_count;
+};
+
+/* Records the error and leaves the arena's innermost arena_try(). */
+_Noreturn void report_error(struct reporter *reporter, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void report_warning(struct reporter *reporter, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+struct place place_at(const struct source *source, size_t offset);
+/* The byte offset of a place. */
+size_t place_offset(struct place place);
+
+/* "file:line:column", or just the file. */
+const char *place_format(struct arena *arena, struct place place);
+
+/* The line and a caret under the column, each ending in a newline; "" for a whole file. */
+const char *place_excerpt(struct arena *arena, struct place place);
+
+#endif
