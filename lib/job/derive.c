@@ -1,0 +1,255 @@
+#include "job/derive.h"
+
+#include <string.h>
+
+#include "job/gres.h"
+
+#define TOPOLOGY_OPTIONS OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_THREADS_PER_CORE)
+
+int64_t job_fixed_nodes(const struct job *job)
+{
+    const int64_t nodes = job_number(job, OPT_MIN_NODES, 0);
+
+    return nodes == job_number(job, OPT_MAX_NODES, -1) ? nodes : 0;
+}
+
+int64_t job_least_cpus(const struct job *job)
+{
+    const int64_t nodes = job_number(job, OPT_MIN_NODES, 1);
+    const int64_t tasks =
+        job_number(job, OPT_TASKS, times(nodes, job_number(job, OPT_TASKS_PER_NODE, 1)));
+
+    if (job_number(job, OPT_OVERCOMMIT, 0))
+        return larger(nodes, 1);
+    return times(tasks, job_number(job, OPT_CPUS_PER_TASK, 1));
+}
+
+void job_derive_as_client(struct job *job)
+{
+    const char *const hint = job_named(job, "hint");
+
+    if (hint && !job_has(job, OPT_THREADS_PER_CORE) && !job_has(job, OPT_TASKS_PER_CORE) &&
+        (strstr(hint, "nomultithread") || strstr(hint, "_bound"))) {
+        job_set_number(job, OPT_THREADS_PER_CORE, 1);
+        if (strstr(hint, "memory_bound"))
+            job_set_number(job, OPT_CORES_PER_SOCKET, 1);
+    }
+    if (job_has(job, OPT_NODELIST) && !job_has(job, OPT_MIN_NODES))
+        job_set_number(job, OPT_MIN_NODES, hostlist_size(job_text(job, OPT_NODELIST)));
+
+    const int64_t nodes = job_number(job, OPT_MIN_NODES, 0);
+    const int64_t tasks = job_number(job, OPT_TASKS, 0);
+    if (tasks > 0 && tasks < job_number(job, OPT_MAX_NODES, 0)) {
+        job_set_number(job, OPT_MAX_NODES, tasks);
+        job_set_number(job, OPT_MIN_NODES, smaller(nodes, tasks));
+    }
+    if (!job_has(job, OPT_TASKS) && !job_has(job, OPT_TASKS_PER_NODE) &&
+        (job->present & TOPOLOGY_OPTIONS) && (nodes > 0 || job_named(job, "extra-node-info")) &&
+        job_number(job, OPT_MAX_NODES, nodes) == nodes) {
+        int64_t product = larger(nodes, 1);
+        for (enum option option = OPT_SOCKETS_PER_NODE; option <= OPT_THREADS_PER_CORE; option++)
+            product = times(product, job_number(job, option, 1));
+        job_set_number(job, OPT_TASKS, product);
+    }
+}
+
+static void set_if_missing(struct job *job, enum option option, int64_t number)
+{
+    if (!job_has(job, option) && number > 0)
+        job_set_number(job, option, number);
+}
+
+static void settle_gpus(struct arena *arena, struct job *job)
+{
+    const int64_t per_job = job_gpus(arena, job, PER_JOB);
+    const int64_t per_node = job_gpus(arena, job, PER_NODE);
+    const int64_t per_task = job_gpus(arena, job, PER_TASK);
+    const int64_t tasks_per_gpu = job_number(job, OPT_TASKS_PER_GPU, 0);
+
+    if (per_job > 0 && per_node > 0 && !job_contradiction(arena, job)) {
+        job_set_number(job, OPT_MIN_NODES, per_job / per_node);
+        job_set_number(job, OPT_MAX_NODES, per_job / per_node);
+    }
+    if (per_task > 0) {
+        set_if_missing(job, OPT_TASKS, per_job / per_task);
+        set_if_missing(job, OPT_TASKS_PER_NODE, per_node / per_task);
+        set_if_missing(job, OPT_CPUS_PER_TASK,
+                       times(per_task, job_number(job, OPT_CPUS_PER_GPU, 0)));
+        if (!job_has(job, OPT_TASKS_PER_NODE))
+            set_if_missing(job, OPT_TASKS, job_fixed_nodes(job));
+    }
+
+    const int64_t gpus = larger(per_job, times(per_node, job_number(job, OPT_MIN_NODES, 1)));
+    if (tasks_per_gpu > 0 && gpus > 0)
+        job_set_number(job, OPT_TASKS, times(gpus, tasks_per_gpu));
+    else if (tasks_per_gpu > 0)
+        set_if_missing(job, OPT_TASKS, times(job_fixed_nodes(job), tasks_per_gpu));
+}
+
+static void lower_case(struct arena *arena, struct job *job, enum option option)
+{
+    const char *const text = job_text(job, option);
+
+    if (text && strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        job_set_text(job, option, text_lower(arena, text));
+}
+
+void job_settle(struct arena *arena, struct job *job)
+{
+    const option_set zero_is_nothing =
+        OPTIONS_BETWEEN(OPT_TIME_MIN, OPT_BEGIN) | OPTIONS_BETWEEN(OPT_MAX_NODES, OPT_OVERCOMMIT) |
+        OPTIONS_BETWEEN(OPT_MEMORY_PER_CPU, OPT_TMP) | OPTION(OPT_HOLD);
+
+    if (job_number(job, OPT_TIME, 1) <= 0)
+        job_set_number(job, OPT_TIME, UNLIMITED);
+    if (job_number(job, OPT_MEMORY_PER_CPU, 1) == 0 || job_number(job, OPT_MEMORY_PER_GPU, 1) == 0)
+        job_set_number(job, OPT_MEMORY_PER_NODE, 0);
+    for (option_set left = job->present & zero_is_nothing; left; left &= left - 1)
+        if (job->values[__builtin_ctzll(left)].number <= 0)
+            job_unset(job, OPTION(__builtin_ctzll(left)));
+    lower_case(arena, job, OPT_ACCOUNT);
+    lower_case(arena, job, OPT_QOS);
+    if (job->present & GPU_OPTIONS)
+        settle_gpus(arena, job);
+
+    const int64_t per_node = job_number(job, OPT_TASKS_PER_NODE, 0);
+    if (per_node == 0)
+        return;
+    set_if_missing(job, OPT_TASKS, times(job_fixed_nodes(job), per_node));
+    /* From 23.11 the clients send this quotient as if the user had asked for it. */
+    if (!job_has(job, OPT_MAX_NODES) && !job_has(job, OPT_NODELIST) && job_has(job, OPT_TASKS) &&
+        job_number(job, OPT_MIN_NODES, 0) == divide_up(job_number(job, OPT_TASKS, 0), per_node))
+        job_unset(job, OPTION(OPT_MIN_NODES));
+}
+
+struct job job_merge(struct arena *arena, const struct job *stored, const struct job *update,
+                     option_set touched)
+{
+    struct job merged = *stored;
+
+    if (touched & update->present & MEMORY_OPTIONS)
+        job_unset(&merged, MEMORY_OPTIONS);
+    job_copy_options(&merged, update, touched);
+    /* Slurm counts the tasks again when their nodes change. */
+    if ((touched & (NODE_OPTIONS | OPTION(OPT_TASKS_PER_NODE))) && !(touched & OPTION(OPT_TASKS)) &&
+        job_has(&merged, OPT_TASKS_PER_NODE) && job_fixed_nodes(&merged) > 0)
+        job_unset(&merged, OPTION(OPT_TASKS));
+    if ((touched & OPTION(OPT_NODELIST)) && job_has(&merged, OPT_NODELIST) &&
+        !(touched & NODE_OPTIONS)) {
+        const int64_t hosts = hostlist_size(job_text(&merged, OPT_NODELIST));
+        job_set_number(&merged, OPT_MIN_NODES,
+                       larger(hosts, job_number(&merged, OPT_MIN_NODES, 1)));
+    }
+    job_settle(arena, &merged);
+    return merged;
+}
+
+const char *job_contradiction(struct arena *arena, const struct job *job)
+{
+    const int64_t per_job = job_gpus(arena, job, PER_JOB);
+    const int64_t per_node = job_gpus(arena, job, PER_NODE);
+    const int64_t per_task = job_gpus(arena, job, PER_TASK);
+    const int64_t tasks = job_number(job, OPT_TASKS, 0);
+    const int64_t min_nodes = job_number(job, OPT_MIN_NODES, 1);
+
+    if (per_job > 0 && per_job < min_nodes)
+        return "--gpus is less than the number of nodes";
+    if (per_job > 0 && per_node > 0 &&
+        (per_job % per_node != 0 || per_job / per_node < min_nodes ||
+         per_job / per_node > job_number(job, OPT_MAX_NODES, UNLIMITED)))
+        return "--gpus is not the GPUs per node times the nodes";
+    if (per_job > 0 && per_task > 0 &&
+        (per_job % per_task != 0 || (tasks > 0 && per_job / per_task != tasks)))
+        return "--gpus is not --gpus-per-task times the tasks";
+    if (per_node > 0 && per_task > 0 &&
+        (per_node % per_task != 0 ||
+         job_number(job, OPT_TASKS_PER_NODE, per_node / per_task) != per_node / per_task))
+        return "the GPUs per node are not --gpus-per-task times the tasks per node";
+    if (tasks % larger(job_number(job, OPT_TASKS_PER_GPU, 1), 1) != 0)
+        return "--ntasks is not a multiple of --ntasks-per-gpu";
+    if (job_has(job, OPT_GPUS_PER_SOCKET) && !job_has(job, OPT_SOCKETS_PER_NODE))
+        return "--gpus-per-socket needs --sockets-per-node";
+    return NULL;
+}
+
+/* Reads "first[-last][:step]". */
+static bool range_read(const char **text, int64_t *first, int64_t *last, int64_t *step)
+{
+    *step = 1;
+    if (!digits_read(text, first))
+        return false;
+    *last = *first;
+    if (**text == '-' && (++*text, !digits_read(text, last)))
+        return false;
+    if (**text == ':' && (++*text, !digits_read(text, step)))
+        return false;
+    return *first <= *last && *step > 0;
+}
+
+int64_t array_size(struct arena *arena, const char *indexes)
+{
+    /* Ranges may overlap, so indexes are ticked off. Past either bound they are only added up. */
+    enum {
+        MAX_INDEX = 4000001,
+        MAX_TICKS = 1000000
+    };
+    const bool several = strchr(indexes, ',') != NULL;
+    unsigned char *const seen = several ? ARENA_NEW(arena, unsigned char, MAX_INDEX / 8 + 1) : NULL;
+    int64_t ticks = 0;
+    int64_t size = 0;
+
+    for (indexes += *indexes == '[';; indexes++) {
+        int64_t first;
+        int64_t last;
+        int64_t step;
+        if (!range_read(&indexes, &first, &last, &step))
+            return 0;
+
+        const int64_t length = (last - first) / step + 1;
+        ticks = plus(ticks, length);
+        if (!seen || last > MAX_INDEX || ticks > MAX_TICKS)
+            size = plus(size, length);
+        else
+            for (int64_t i = first; i <= last; i += step) {
+                size += !(seen[i / 8] >> i % 8 & 1);
+                seen[i / 8] |= (unsigned char)(1U << i % 8);
+            }
+        if (*indexes != ',')
+            return size;
+    }
+}
+
+int64_t hostlist_size(const char *hosts)
+{
+    int64_t total = 0;
+    int64_t in_name = 0;
+
+    /* {feature} and files are resolved by Slurm, to at least one host. */
+    if (strpbrk(hosts, "{/"))
+        return 1;
+    for (; *hosts; hosts++) {
+        if (*hosts == ',' || *hosts == ' ') {
+            total = plus(total, in_name);
+            in_name = 0;
+            continue;
+        }
+        in_name = larger(in_name, 1);
+        if (*hosts != '[')
+            continue;
+
+        int64_t in_brackets = 0;
+        do {
+            int64_t first;
+            int64_t last;
+            int64_t step;
+            hosts++;
+            if (!range_read(&hosts, &first, &last, &step))
+                return 1;
+            in_brackets = plus(in_brackets, last - first + 1);
+        } while (*hosts == ',');
+        if (*hosts != ']')
+            return 1;
+        in_name = times(in_name, in_brackets);
+    }
+    return plus(total, in_name);
+}

@@ -1,0 +1,35 @@
+/* The counts that Slurm works out from a request's other options. */
+#ifndef SPOLICY_JOB_DERIVE_H
+#define SPOLICY_JOB_DERIVE_H
+
+#include "job/job.h"
+
+/* Works out what sbatch, salloc and srun do between reading their options and sending the job.
+ * Only for a job made from options, and before job_settle(). */
+void job_derive_as_client(struct job *job);
+
+/* Brings a job to one form, whichever Slurm release or client it came through: counts that follow
+ * from others are stated, zeros that mean nothing are gone, and account and QOS are in lower case.
+ * Every job is settled before it is judged. */
+void job_settle(struct arena *arena, struct job *job);
+
+/* The job that a stored, settled job becomes when the `touched` options are as in `update`. */
+struct job job_merge(struct arena *arena, const struct job *stored, const struct job *update,
+                     option_set touched);
+
+/* Why Slurm would refuse the job's GPU, task and node counts as contradictory, or NULL. */
+const char *job_contradiction(struct arena *arena, const struct job *job);
+
+/* The CPUs that the tasks take at least: what a client sends as the job's minimum. */
+int64_t job_least_cpus(const struct job *job);
+
+/* The job's node count if it is one number, or 0. */
+int64_t job_fixed_nodes(const struct job *job);
+
+/* The tasks in an --array value; 0 if it is malformed, which Slurm then refuses. */
+int64_t array_size(struct arena *arena, const char *indexes);
+
+/* The hosts in a list such as "a[01-16,20],b7". */
+int64_t hostlist_size(const char *hosts);
+
+#endif

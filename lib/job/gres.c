@@ -1,0 +1,164 @@
+#include "job/gres.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+static const char gpu[] = "gpu";
+
+static enum option gpu_option(enum gres_scope scope)
+{
+    return (enum option)(OPT_GPUS + (int)scope);
+}
+
+static enum option other_option(enum gres_scope scope)
+{
+    return (enum option)(OPT_GRES_PER_JOB + (int)scope);
+}
+
+bool gres_is_gpu(const struct gres *gres)
+{
+    return strcmp(gres->name, gpu) == 0;
+}
+
+/* "k" and "kib" are 1024, "kb" is 1000. Anything else makes the word a type: gpu:2080ti. */
+static bool count_parse(const char *text, int64_t *count)
+{
+    static const char letters[] = "kmgtp";
+    int64_t number;
+
+    if (!digits_read(&text, &number))
+        return false;
+    if (*text) {
+        const char *const letter = strchr(letters, *text | 0x20);
+        const bool decimal = strcasecmp(text + 1, "b") == 0;
+        if (!letter || (text[1] && !decimal && strcasecmp(text + 1, "ib") != 0))
+            return false;
+        for (const char *power = letters; power <= letter; power++)
+            number = times(number, decimal ? 1000 : 1024);
+    }
+    *count = number;
+    return true;
+}
+
+/* Cuts `entry` up in place. */
+static bool entry_parse(char *entry, const char *name, struct gres *gres)
+{
+    const char *parts[3] = {name};
+    size_t count = name != NULL;
+
+    if (text_starts_with(entry, "gres:") || text_starts_with(entry, "gres/")) {
+        entry += strlen("gres:");
+        count = 0;
+    }
+    for (char *part; (part = strsep(&entry, ":=")); parts[count++] = part)
+        if (!*part || count == COUNT_OF(parts))
+            return false;
+
+    *gres = (struct gres){parts[0], NULL, 1};
+    if (count > 1 && count_parse(parts[count - 1], &gres->count))
+        count--;
+    if (count > 1)
+        gres->type = parts[1];
+    return count == 1 || count == 2;
+}
+
+bool gres_parse(struct arena *arena, const char *text, const char *name, struct gres_list *list)
+{
+    char *rest = text ? text_copy(arena, text, strlen(text)) : NULL;
+
+    for (char *entry; (entry = strsep(&rest, ","));) {
+        struct gres gres;
+        size_t i = 0;
+        if (!*entry)
+            continue;
+        if (!entry_parse(entry, name, &gres))
+            return false;
+        if (gres.count == 0)
+            continue;
+        while (i < list->count && !(text_equal(list->items[i].name, gres.name) &&
+                                    text_equal(list->items[i].type, gres.type)))
+            i++;
+        if (i == MAX_GRES_ITEMS)
+            return false;
+        *(i < list->count ? &list->items[i] : ARENA_PUSH(arena, list->items, list->count)) = gres;
+    }
+    return true;
+}
+
+int64_t gres_total(const struct gres_list *list, const char *name)
+{
+    int64_t total = 0;
+
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].name, name) == 0)
+            total = plus(total, list->items[i].count);
+    return total;
+}
+
+static const char *amount_format(struct arena *arena, const struct gres *gres)
+{
+    const int64_t mebi = INT64_C(1024) * 1024;
+    const char *const count = gres->count % mebi == 0 ? size_format(arena, gres->count / mebi)
+                                                      : text_format(arena, "%" PRId64, gres->count);
+
+    return gres->type ? text_format(arena, "%s:%s", gres->type, count) : count;
+}
+
+const char *gres_format(struct arena *arena, const struct gres *gres)
+{
+    return text_format(arena, "%s:%s", gres->name, amount_format(arena, gres));
+}
+
+struct gres_list job_gres(struct arena *arena, const struct job *job, enum gres_scope scope)
+{
+    struct gres_list list = {0};
+
+    gres_parse(arena, job_text(job, gpu_option(scope)), gpu, &list);
+    gres_parse(arena, job_text(job, other_option(scope)), NULL, &list);
+    return list;
+}
+
+void job_set_gres(struct arena *arena, struct job *job, enum gres_scope scope,
+                  const struct gres_list *list)
+{
+    struct list gpus = {0};
+    struct list others = {0};
+
+    for (size_t i = 0; i < list->count; i++) {
+        const struct gres *const gres = &list->items[i];
+        if (gres->count > 0 && gres_is_gpu(gres))
+            list_add(arena, &gpus, amount_format(arena, gres));
+        else if (gres->count > 0)
+            list_add(arena, &others, gres_format(arena, gres));
+    }
+    job_set_text(job, gpu_option(scope), list_join(arena, &gpus, ","));
+    job_set_text(job, other_option(scope), list_join(arena, &others, ","));
+}
+
+const char *job_gpu_type(struct arena *arena, const struct job *job)
+{
+    for (enum gres_scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        const struct gres_list list = job_gres(arena, job, scope);
+        for (size_t i = 0; i < list.count; i++)
+            if (gres_is_gpu(&list.items[i]) && list.items[i].type)
+                return list.items[i].type;
+    }
+    return NULL;
+}
+
+int64_t job_gpus(struct arena *arena, const struct job *job, enum gres_scope scope)
+{
+    if (!job_has(job, gpu_option(scope)))
+        return 0;
+
+    const struct gres_list list = job_gres(arena, job, scope);
+    return gres_total(&list, gpu);
+}
+
+void job_set_gpus(struct arena *arena, struct job *job, enum gres_scope scope, int64_t count)
+{
+    const struct gres gres = {gpu, job_gpu_type(arena, job), count};
+
+    job_set_text(job, gpu_option(scope), count > 0 ? amount_format(arena, &gres) : NULL);
+}

@@ -1,0 +1,69 @@
+/* Reads a job from sbatch's options, its SBATCH_* variables and a script's #SBATCH lines. */
+#ifndef SPOLICY_JOB_SBATCH_H
+#define SPOLICY_JOB_SBATCH_H
+
+#include "job/job.h"
+
+struct sbatch_option {
+    const char *name;
+    char letter;
+    enum {
+        NO_ARGUMENT,
+        ARGUMENT,
+        OPTIONAL_ARGUMENT
+    } argument;
+    const char *variable; /* what follows SBATCH_, if sbatch reads one */
+    /* Stores the value in the job. NULL for an option that only the client acts on. */
+    bool (*store)(struct arena *arena, struct job *job, const struct sbatch_option *option,
+                  const char *value);
+    enum option target;
+    bool not_in_sbatch; /* only srun or salloc has it */
+};
+extern const struct sbatch_option sbatch_options[];
+extern const size_t sbatch_option_count;
+
+/* The option with exactly this long name, or NULL. */
+const struct sbatch_option *sbatch_option_find(const char *name);
+
+/* Gives the job one option by its long name, with "" as the value of one that takes none, and NULL
+ * to take it away. The name need not be Slurm's. Returns false if Slurm would refuse the value. */
+bool sbatch_option_apply(struct arena *arena, struct job *job, const char *name, const char *value);
+
+/* The names in --mail-type, as OPT_MAIL_TYPE holds them; NULL if one is unknown. */
+const char *mail_type_normalize(struct arena *arena, const char *types);
+
+struct sbatch_reader {
+    struct arena *arena;
+    const struct sbatch_option *site_options;
+    size_t site_option_count;
+    int64_t now;          /* for --begin=now+1hour */
+    const char *error;    /* why the last call failed */
+    struct list warnings; /* what sbatch would pass over in silence */
+};
+
+/* Splits text into words as a #SBATCH line is split: quotes group, an unquoted # ends it. */
+bool sbatch_split(struct sbatch_reader *reader, const char *text, struct list *words);
+
+/* Applies the options in `words`, from *next up to the first word that is no option. */
+bool sbatch_read_options(struct sbatch_reader *reader, const struct list *words, size_t *next,
+                         struct job *job);
+
+/* One job, or the components of a heterogeneous one. */
+struct submission {
+    struct job *components;
+    size_t count;
+};
+
+/* The words of a command line that name the script and its arguments. */
+bool sbatch_find_script(struct sbatch_reader *reader, const struct list *words, struct list *rest);
+
+/* Builds the settled jobs that a client would send. The command line in `words` beats
+ * `environment` (NAME=VALUE strings ending in NULL), which beats `script`. Either may be NULL. */
+bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *const *environment,
+                 const char *script, enum job_origin origin, struct submission *submission);
+
+/* Reads `scontrol update` fields, such as "TimeLimit=6:00:00", into `update`. */
+bool scontrol_read(struct sbatch_reader *reader, const struct list *words, struct job *update,
+                   option_set *touched);
+
+#endif

@@ -1,0 +1,212 @@
+/* The front door: load a policy, judge jobs by it, free it.
+ *
+ * A loaded policy never changes, so any number of threads may judge by it at once. Judging is
+ * pure: all that it knows of the world comes in through the context. */
+#ifndef SPOLICY_POLICY_H
+#define SPOLICY_POLICY_H
+
+#include <sys/types.h>
+
+#include "job/sbatch.h"
+#include "rules/value.h"
+#include "site/finding.h"
+
+/* The facts of a context. */
+enum fact {
+    FACT_USER = 1 << 0,
+    FACT_GROUPS = 1 << 1,
+    FACT_DEFAULT_ACCOUNT = 1 << 2,
+    FACT_DEFAULT_QOS = 1 << 3,
+    FACT_DEFAULT_PARTITION = 1 << 4,
+    FACT_CLOCK = 1 << 5,
+    FACT_TIME_ZONE = 1 << 6, /* when unknown, `now` may be a day away from the controller's */
+    FACT_SCRIPT = 1 << 7,    /* the job's script and its arguments */
+};
+
+/* A flag that the site adds to sbatch, salloc and srun. */
+struct site_option {
+    const char *name;
+    enum type type; /* a TYPE_BOOL option takes no argument */
+    const char *help;
+    struct list choices; /* if there are any, a text must be one of them */
+};
+
+/* One entry of `tests:`. */
+struct policy_test {
+    struct place place;
+    const char *name;
+    const char *submit;
+    enum job_origin origin;
+    const char *script;
+    const char *update; /* scontrol's fields. The expectations are then about the update. */
+    const char *user;
+    struct list groups;
+    const char *default_account;
+    const char *default_qos;
+    int64_t at; /* a date, or 0 for now */
+    bool accepts;
+    struct list rejects; /* rules that must be among those that refuse it */
+    bool checks_warnings;
+    struct list warnings; /* exactly the rules that warn */
+    const char *advice;   /* the Try: line's options */
+    const char *message;  /* words that some finding must hold */
+    const struct expectation *expectations;
+    size_t expectation_count;
+};
+
+struct policy {
+    struct arena arena;
+    const char *cluster;
+    const char *help;
+    const char *default_partition;
+    enum mode mode;
+    struct site site;
+    const struct rulebook *rules;
+    const struct site_option *options;
+    const struct sbatch_option *option_syntax; /* the same options, for a struct sbatch_reader */
+    size_t option_count;
+    const struct policy_test *tests;
+    size_t test_count;
+
+    unsigned facts_used;        /* enum fact: those that are worth looking up */
+    option_set options_used;    /* an update of no other option needs judging */
+    struct list client_options; /* long options that client rules read by name */
+    bool has_step_rules;
+
+    const struct source **sources; /* every file that was read, policy.yaml first */
+    size_t source_count;
+    struct list watched; /* the paths whose change calls for a reload: files and policy.d */
+    const struct diagnostic *warnings;
+    size_t warning_count;
+
+    /* Set if the policy did not load. Then only `watched` may be used. */
+    struct diagnostic error;
+};
+
+struct load_options {
+    const char *path; /* of policy.yaml */
+    /* If not NULL, the files come from this result of policy_pack() and the disk is not read. */
+    const char *packed;
+    size_t packed_length;
+    /* Refuse files that anyone but root and `trusted_uid` can write. */
+    bool check_owners;
+    uid_t trusted_uid;
+    /* Leave out `tests:`, the module catalogue and warnings, which a client has no use for. */
+    bool for_client;
+};
+
+/* Returns NULL only if memory ran out. Look at `error.message` first. */
+struct policy *policy_load(const struct load_options *options);
+void policy_free(struct policy *policy);
+
+/* All of the policy's files in one string of *length bytes: the last-good copy. */
+const char *policy_pack(struct arena *arena, const struct policy *policy, size_t *length);
+
+/* Reads a value of one of the site's options. Returns NULL, or a sentence for the user. */
+const char *site_option_parse(struct arena *arena, const struct site_option *option,
+                              const char *text, struct value *value);
+
+/* Text is NULL, and a list empty, where there is no such thing, as with no slurmdbd. */
+struct context {
+    unsigned unknown; /* enum fact: there may be one, but it cannot be known here */
+    int64_t now;      /* a date: see date_parse() */
+    int64_t uid;      /* of the job's owner; -1 if there is none */
+    const char *user;
+    const char *group;  /* the primary one */
+    struct list groups; /* the primary one included */
+    const char *default_account;
+    const char *default_partition;
+    /* The owner's default QOS with that account, in that partition. The function may be NULL. */
+    const char *(*default_qos)(void *data, const char *account, const char *partition);
+    void *data;
+    option_set unknown_options; /* options that the job may have stated, as in a trace */
+    bool trace;                 /* fill in the verdict's reasons, and each finding's evidence */
+    bool no_advice;             /* do not look for a Try: line */
+};
+
+/* A rule that fired, or a built-in check that changed the job. */
+struct reason {
+    const char *rule;
+    const char *partition;
+    const char *note; /* a check's own words: "the nextgen default" */
+    option_set changed;
+    const struct evidence *evidence;
+    size_t evidence_count;
+};
+
+struct verdict {
+    bool refused;
+    enum refusal_code code;
+    /* An unknown fact might turn this acceptance into a refusal, or alter the changes. A refusal
+     * is always certain. */
+    bool unsure;
+    struct list unchecked; /* the rules and checks that an unknown fact kept from being judged */
+    struct findings findings;
+    struct findings dropped; /* why members of a partition list were dropped from an accepted job */
+    const char *advice;      /* the options of the Try: line, or NULL */
+    struct job job;          /* the job to run */
+    option_set changed;      /* where that differs from the request; none if it is refused */
+    struct reason *reasons;
+    size_t reason_count;
+};
+
+/* These allocate from `arena`, so they must run inside arena_try(). The verdict borrows from the
+ * arena, the policy and the job. Jobs must be settled: see job_settle(). */
+
+/* Judges a submission as the controller does. */
+void policy_judge(struct arena *arena, const struct policy *policy, const struct job *job,
+                  const struct context *context, struct verdict *verdict);
+
+/* Runs only the rules marked `at: client`. Named options that they set are those in
+ * verdict->job.named that come before job->named. */
+void policy_judge_at_client(struct arena *arena, const struct policy *policy, const struct job *job,
+                            const struct context *context, struct verdict *verdict);
+
+/* Judges an update that sets the `touched` options of `stored` to what they are in `update`.
+ * `changed` is what must be written over the update; an option in it that verdict->job does not
+ * state must be cleared in the stored job. */
+void policy_judge_update(struct arena *arena, const struct policy *policy, const struct job *stored,
+                         const struct job *update, option_set touched,
+                         const struct context *context, struct verdict *verdict);
+
+/* What the user is told, a line an item: violations, Try:, Help:. Empty for a quiet acceptance. */
+struct list verdict_lines(struct arena *arena, const struct policy *policy,
+                          const struct verdict *verdict);
+
+/* The most that an accepted job can use, over all array tasks; UNLIMITED if it has no bound. */
+struct usage {
+    int64_t core_minutes;
+    int64_t gpu_minutes;
+};
+struct usage policy_usage(struct arena *arena, const struct policy *policy, const struct job *job,
+                          const struct context *context);
+
+/* A condition on its own, as in `spolicy replay --where`. It reads the fields, the policy's sets
+ * and tables, and the columns of `extra` by their bare names, which hide fields. Returns NULL and
+ * fills in `error` if it is wrong. */
+const struct expression *policy_condition(struct arena *arena, const struct policy *policy,
+                                          const struct source *text, const struct table *extra,
+                                          struct diagnostic *error);
+
+/* Whether the condition holds for the job in its first partition, with `row` as the values of
+ * the extra columns. False if it cannot be evaluated. */
+bool policy_condition_holds(struct arena *arena, const struct policy *policy,
+                            const struct expression *condition, const struct job *job,
+                            const struct context *context, const struct value *row);
+
+/* One entry of a site's rules, for a page or a report. */
+struct rule_summary {
+    const char *name;
+    const char *description; /* may be NULL */
+    const char *condition;   /* as written; may be NULL */
+    const char *refusal;     /* as written; may be NULL */
+    const char *warning;     /* as written; may be NULL */
+    enum mode mode;
+    bool at_client;
+    int64_t from;  /* dates; 0 for always */
+    int64_t until; /* the last second; UNLIMITED for always */
+};
+size_t policy_rule_count(const struct policy *policy);
+const struct rule_summary *policy_rule(const struct policy *policy, size_t index);
+
+#endif

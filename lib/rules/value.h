@@ -1,0 +1,110 @@
+/* The values that conditions work on, and the sets and tables that hold them. */
+#ifndef SPOLICY_RULES_VALUE_H
+#define SPOLICY_RULES_VALUE_H
+
+#include "base/diagnostic.h"
+#include "base/units.h"
+
+enum type {
+    TYPE_NONE, /* no value: equals nothing and is in nothing */
+    TYPE_BOOL,
+    TYPE_NUMBER,
+    TYPE_SIZE,     /* MiB */
+    TYPE_DURATION, /* minutes */
+    TYPE_DATE,     /* see date_parse() */
+    TYPE_TEXT,
+    TYPE_LIST, /* of texts */
+    TYPE_COUNT
+};
+/* With an article, for messages: "a size". */
+extern const char *const type_names[TYPE_COUNT];
+
+struct value {
+    enum type type;
+    double number; /* also a bool's 0 or 1 */
+    const char *text;
+    struct list list;
+    const char **sorted; /* a set's items without regard to case, for a quick look-up; or NULL */
+};
+
+static inline struct value number_value(enum type type, double number)
+{
+    return (struct value){.type = type, .number = number};
+}
+
+static inline struct value bool_value(bool truth)
+{
+    return number_value(TYPE_BOOL, truth);
+}
+
+/* No value for NULL. */
+static inline struct value text_value(const char *text)
+{
+    return (struct value){.type = text ? TYPE_TEXT : TYPE_NONE, .text = text};
+}
+
+static inline struct value list_value(struct list list)
+{
+    return (struct value){.type = TYPE_LIST, .list = list};
+}
+
+static inline bool value_is_true(const struct value *value)
+{
+    return value->type == TYPE_BOOL && value->number > 0;
+}
+
+static inline bool type_is_amount(enum type type)
+{
+    return type >= TYPE_NUMBER && type <= TYPE_DATE;
+}
+
+/* A list that is quick to search. */
+struct value set_value(struct arena *arena, struct list list);
+bool value_contains(const struct value *list, const char *item, bool any_case);
+
+/* Orders two values of one type, as strcmp() does. */
+int value_compare(const struct value *a, const struct value *b, bool any_case);
+
+/* Reads text as a value of that type. Returns NULL, or a sentence that says what is wrong. */
+const char *value_parse(struct arena *arena, const char *text, enum type type, struct value *value);
+
+/* As people write it, with a list's items between commas. NULL for no value. */
+const char *value_format(struct arena *arena, const struct value *value);
+
+struct column {
+    const char *name;
+    enum type type;
+    bool any_case;
+};
+
+/* A row is found by its first column. */
+struct table {
+    const char *name;
+    struct place place;
+    struct column *columns;
+    size_t column_count;
+    struct value *cells; /* row by row */
+    size_t row_count;
+    const struct value **by_key; /* the rows that have a key, sorted */
+    size_t key_count;
+};
+
+static inline const struct value *table_row(const struct table *table, size_t row)
+{
+    return table->cells + row * table->column_count;
+}
+
+/* The column's position, or column_count. */
+size_t table_column(const struct table *table, const char *name);
+
+/* The rows in the order of some columns, with empty cells last; ties keep their order. */
+const struct value **table_sort(struct arena *arena, const struct table *table,
+                                const size_t *columns, size_t column_count);
+
+/* Makes table_find() work, once the cells are filled. */
+void table_index(struct arena *arena, struct table *table);
+
+/* The first row with that key, or NULL. */
+const struct value *table_find(const struct table *table, const struct value *key, bool any_case);
+
+#endif

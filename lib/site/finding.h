@@ -1,0 +1,62 @@
+/* What a rule or a built-in check has to say about a job. */
+#ifndef SPOLICY_SITE_FINDING_H
+#define SPOLICY_SITE_FINDING_H
+
+#include "site/site.h"
+
+/* What a finding of each enum mode is called: "reject", "warn", "audit". */
+extern const char *const level_names[MODE_AUDIT + 1];
+
+/* Which of Slurm's error codes fits a refusal. */
+enum refusal_code {
+    CODE_DENIED,
+    CODE_TIME,
+    CODE_NODES,
+    CODE_CPUS,
+    CODE_TASKS,
+    CODE_MEMORY,
+    CODE_GRES,
+    CODE_PARTITION,
+    CODE_ACCOUNT,
+    CODE_QOS,
+    CODE_FEATURE,
+    CODE_LICENSES,
+    CODE_WCKEY,
+    CODE_RESERVATION,
+    CODE_NODE_CONFIG,
+    CODE_ARRAY,
+    CODE_TOO_LONG,
+    CODE_LIMIT,
+    CODE_COUNT
+};
+extern const char *const refusal_code_names[CODE_COUNT];
+
+/* A value that a condition read. */
+struct evidence {
+    const char *name;
+    const char *value; /* NULL for no value */
+    double number;     /* its size, if it has one; else NAN */
+    option_set given;  /* for given(x), the options that x stands for */
+};
+
+struct finding {
+    const char *rule;
+    enum mode level;
+    enum refusal_code code;
+    const char *message;   /* one printable line, without the rule's name */
+    const char *partition; /* the member that it is about; may be NULL */
+    enum check_id check;   /* CHECK_COUNT for a rule */
+    int64_t amount;        /* how much was asked, to tell whether an update makes it worse */
+    const char *advice;    /* a rule's own `try` */
+    const struct evidence *evidence;
+    size_t evidence_count;
+};
+
+struct findings {
+    struct finding *items;
+    size_t count;
+};
+
+bool findings_refuse(const struct findings *findings);
+
+#endif

@@ -1,0 +1,121 @@
+/* A site's tables: its node types, partitions and limits. A limit left out is UNLIMITED. */
+#ifndef SPOLICY_SITE_SITE_H
+#define SPOLICY_SITE_SITE_H
+
+#include "base/diagnostic.h"
+#include "job/gres.h"
+#include "script/module_policy.h"
+
+enum {
+    MAX_TYPES_PER_PARTITION = 256
+};
+
+/* From the strictest to the mildest. */
+enum mode {
+    MODE_ENFORCE,
+    MODE_WARN,
+    MODE_AUDIT
+};
+
+enum check_id {
+    CHECK_REQUIRE_GPU,
+    CHECK_WHOLE_NODES,
+    CHECK_MAX_TIME,
+    CHECK_NODE_FIT,
+    CHECK_GPU_RESERVE,
+    CHECK_MEMORY,
+    CHECK_MAX_NODES,
+    CHECK_MAX_SIZE,
+    CHECK_LIMITS,
+    CHECK_MODULE_VERSION,
+    CHECK_COUNT
+};
+
+struct node_type {
+    const char *name;
+    struct place place;
+    int64_t count;
+    int64_t cores;
+    int64_t threads_per_core;
+    int64_t sockets;
+    int64_t memory_mib;
+    int64_t tmp_mib;
+    struct gres_list gres; /* GPUs included */
+    int64_t gpus;
+    int64_t gpu_memory_mib;
+    const char *arch;
+    bool has_features; /* without a list, any constraint matches */
+    struct list features;
+};
+
+struct node_share {
+    const struct node_type *type;
+    int64_t count;
+};
+
+struct variable {
+    const char *name;
+    const char *value;
+};
+
+struct partition {
+    const char *name; /* may be a glob; NULL in the rows of site.defaults and site.anywhere */
+    struct place place;
+    const char *description;
+    const struct node_share *nodes; /* none: the hardware is not checked */
+    size_t node_count;
+    int64_t default_time_min;
+    int64_t max_time_min;
+    int64_t max_nodes;
+    int64_t max_cpus;
+    int64_t max_gpus;
+    int64_t max_memory_mib;
+    int64_t default_memory_per_core_mib;
+    int64_t cores_reserved_per_gpu;
+    enum {
+        RESERVE_FOR_GPU_JOBS,
+        RESERVE_FOR_IDLE_GPUS
+    } reserve_for;
+    enum {
+        WHOLE_NODES_OFF,
+        WHOLE_NODES_FORCE,
+        WHOLE_NODES_REQUIRE
+    } whole_nodes;
+    bool require_gpu;
+    bool narrow;
+    struct module_policy modules;
+    bool modules_warn; /* require_version: warn */
+    bool modules_at_runtime;
+    const struct variable *env;
+    size_t env_count;
+    size_t row; /* its place in the rules' table of partitions */
+};
+
+struct totals {
+    int64_t cores;
+    int64_t gpus;
+    int64_t running_jobs;
+    int64_t submitted_jobs;
+};
+
+struct site {
+    const struct node_type *node_types;
+    size_t node_type_count;
+    const struct partition *partitions; /* in the policy's order */
+    size_t partition_count;
+    const struct partition **by_name; /* the same, sorted */
+    struct partition defaults;        /* for a partition that the policy does not list */
+    struct partition anywhere;        /* the defaults on all node types, for an unknown partition */
+    struct list gres_names;           /* what some node type has, so the others lack */
+    struct totals user_limits;
+    struct totals account_limits;
+    enum mode check_modes[CHECK_COUNT];
+};
+
+/* The row of that name, else the first glob that matches, else the defaults. With no name, the
+ * row for a partition that cannot be known. */
+const struct partition *site_partition(const struct site *site, const char *name);
+
+bool partition_is_glob(const struct partition *partition);
+
+#endif

@@ -1,0 +1,64 @@
+/* What the subcommands of spolicy share. */
+#ifndef SPOLICY_TOOL_COMMAND_H
+#define SPOLICY_TOOL_COMMAND_H
+
+#include <json.h>
+#include <stdio.h>
+
+#include "policy.h"
+
+enum exit_status {
+    EXIT_GOOD = 0,
+    EXIT_FINDINGS = 1,
+    EXIT_USAGE = 2
+};
+
+/* A subcommand runs inside arena_try() on `arena`. argv[0] is its name. */
+struct invocation {
+    struct arena *arena;
+    const char *policy_path;
+    int argc;
+    char **argv;
+};
+
+struct command {
+    const char *name;
+    const char *summary; /* one line */
+    const char *help;    /* usage, options and examples; main() prints it for --help */
+    enum exit_status (*run)(const struct invocation *invocation);
+};
+
+/* Prints "spolicy: ..." on standard error and returns EXIT_USAGE. */
+enum exit_status fail(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* For the '?' of getopt_long(), which has printed the problem: points at --help. */
+enum exit_status fail_usage(const struct invocation *invocation);
+
+/* Loads a policy that lives as long as the arena, whether or not it has an error. */
+const struct policy *load_policy(struct arena *arena, const char *path);
+/* The same, but prints the error and returns NULL if it has one. */
+const struct policy *load_usable_policy(struct arena *arena, const char *path);
+
+void print_diagnostic(struct arena *arena, FILE *stream, const char *level,
+                      const struct diagnostic *diagnostic);
+
+/* The wall clock, as a date of the library's. */
+int64_t date_now(void);
+
+enum colour {
+    RED = 31,
+    GREEN = 32,
+    YELLOW = 33,
+    BOLD = 1
+};
+/* `text` in colour if `stream` is a terminal and NO_COLOR is not set. */
+const char *paint(struct arena *arena, FILE *stream, enum colour colour, const char *text);
+
+/* JSON null for NULL, and for UNLIMITED. */
+json_object *json_text(const char *text);
+json_object *json_amount(int64_t amount);
+json_object *json_list(const struct list *list);
+/* Prints the object on standard output and frees it. */
+void json_print(json_object *object);
+
+#endif
