@@ -1,0 +1,1 @@
+setenv("CUDA_VERSION", myModuleVersion())

@@ -1,0 +1,1 @@
+setenv("GCC_VERSION", myModuleVersion())

@@ -1,0 +1,1 @@
+setenv("INTEL_VERSION", myModuleVersion())

@@ -1,0 +1,1 @@
+setenv("OPENMPI_VERSION", myModuleVersion())

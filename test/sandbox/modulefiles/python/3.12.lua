@@ -1,0 +1,1 @@
+setenv("PYTHON_VERSION", myModuleVersion())
