@@ -1,2 +1,8 @@
 libpolicy_la_SOURCES += \
-	lib/script/catalog.h lib/script/module_policy.h lib/script/modules.h lib/script/versions.h
+	lib/script/catalog.c lib/script/catalog.h \
+	lib/script/dialect.c lib/script/dialect.h \
+	lib/script/lexer.c lib/script/lexer.h \
+	lib/script/module_policy.c lib/script/module_policy.h \
+	lib/script/modules.c lib/script/modules.h \
+	lib/script/shell.c lib/script/shell.h \
+	lib/script/versions.c lib/script/versions.h

@@ -1,0 +1,118 @@
+#include "script/catalog.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHOWN_BYTES = 60
+};
+
+struct catalog {
+    struct list modules; /* sorted, and each once */
+};
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Cuts a trimmed line down to its module, which may be nothing. False if it holds more. */
+static bool cut_to_module(char *line)
+{
+    size_t length = strcspn(line, "#");
+
+    /* A directory's heading, in the style of Lmod or of Environment Modules. */
+    if ((length > 0 && line[length - 1] == ':') || line[0] == '-')
+        length = 0;
+    line[length] = '\0';
+
+    char *const end = line + strcspn(line, " \t(<");
+    const char *mark = end + strspn(end, " \t");
+    while (*mark == '(' || *mark == '<') {
+        mark = strchr(mark, *mark == '(' ? ')' : '>');
+        if (!mark)
+            return false;
+        mark += 1 + strspn(mark + 1, " \t");
+    }
+    if (*mark)
+        return false;
+    *(end > line && end[-1] == '/' ? line : end) = '\0';
+    return true;
+}
+
+static void sort_and_merge(struct list *list)
+{
+    size_t kept = 1;
+
+    qsort(list->items, list->count, sizeof(*list->items), compare_names);
+    for (size_t i = 1; i < list->count; i++)
+        if (strcmp(list->items[i], list->items[kept - 1]) != 0)
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+const struct catalog *catalog_parse(struct arena *arena, const char *text, size_t *bad_line,
+                                    const char **problem)
+{
+    struct catalog *const catalog = ARENA_NEW(arena, struct catalog, 1);
+
+    *bad_line = 0;
+    *problem = NULL;
+    for (size_t number = 1; *text; number++) {
+        const size_t length = strcspn(text, "\n");
+        char *const line = text_trim(arena, text, length);
+
+        if (!cut_to_module(line)) {
+            *bad_line = number;
+            *problem = text_format(
+                arena, "\"%s\" is not one name/version, as \"module -t avail\" prints them.",
+                text_printable(arena, line, SHOWN_BYTES));
+            return NULL;
+        }
+        if (*line)
+            list_add(arena, &catalog->modules, line);
+        text += length + (text[length] != '\0');
+    }
+    if (catalog->modules.count == 0) {
+        *bad_line = 1;
+        *problem = "The catalogue lists no modules. \"module -t avail\" prints to standard error, "
+                   "so save its output with \"2>\".";
+        return NULL;
+    }
+    sort_and_merge(&catalog->modules);
+    return catalog;
+}
+
+/* How many modules sort before those that start with the prefix, with or without these. */
+static size_t count_before(const struct list *modules, const char *prefix, bool inclusive)
+{
+    const size_t length = strlen(prefix);
+    size_t low = 0;
+    size_t high = modules->count;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = strncmp(modules->items[middle], prefix, length);
+        if (order < 0 || (order == 0 && inclusive))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct list catalog_starting_with(const struct catalog *catalog, const char *prefix)
+{
+    if (!catalog)
+        return (struct list){0};
+
+    const size_t first = count_before(&catalog->modules, prefix, false);
+    return (struct list){catalog->modules.items + first,
+                         count_before(&catalog->modules, prefix, true) - first};
+}
+
+bool catalog_has(const struct catalog *catalog, const char *module)
+{
+    return catalog && bsearch(&module, catalog->modules.items, catalog->modules.count,
+                              sizeof(module), compare_names);
+}

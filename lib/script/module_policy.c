@@ -1,0 +1,156 @@
+#include "script/module_policy.h"
+
+#include <string.h>
+
+enum {
+    MAX_CHOICES = 5,
+    MAX_CANDIDATES = 1000, /* of one name's versions, so that a huge catalogue costs no more */
+    SHOWN_BYTES = 100
+};
+
+/* The entry of `versions` with the longest name that `module` is a version of, or NULL. */
+static const struct module_versions *find_versions(const struct module_policy *policy,
+                                                   const char *module)
+{
+    const struct module_versions *best = NULL;
+
+    for (size_t i = 0; i < policy->version_count; i++) {
+        const struct module_versions *const entry = &policy->versions[i];
+        if (text_starts_with(module, entry->name) && module[strlen(entry->name)] == '/' &&
+            (!best || strlen(entry->name) > strlen(best->name)))
+            best = entry;
+    }
+    return best;
+}
+
+static bool allows(const struct module_versions *versions, const char *module, bool whole)
+{
+    return !versions ||
+           version_range_allows(&versions->range, module + strlen(versions->name) + 1, whole);
+}
+
+static bool is_default(const char *module)
+{
+    return text_equal(strrchr(module, '/'), "/default");
+}
+
+static struct list versions_of(struct arena *arena, const struct module_policy *policy,
+                               const char *name)
+{
+    if (!policy->catalog)
+        return (struct list){0};
+
+    char *const prefix = arena_alloc(arena, strlen(name) + sizeof("/"), 1);
+    *stpcpy(prefix, name) = '/';
+    return catalog_starting_with(policy->catalog, prefix);
+}
+
+/* Keeps the newest MAX_CHOICES in `newest`, newest first. It has room for one more. */
+static void keep_newest(const char **newest, size_t count, const char *module)
+{
+    size_t place = count < MAX_CHOICES ? count : MAX_CHOICES;
+
+    for (; place > 0 && version_compare(newest[place - 1], module) < 0; place--)
+        newest[place] = newest[place - 1];
+    newest[place] = module;
+}
+
+/* The newest versions that the policy allows, as "gcc/12.3.0, gcc/13.2.0", or NULL. */
+static const char *choices(struct arena *arena, const struct module_policy *policy,
+                           const char *name)
+{
+    const struct list all = versions_of(arena, policy, name);
+    const char *newest[MAX_CHOICES + 1];
+    struct list shown = {0};
+    size_t count = 0;
+
+    for (size_t i = 0; i < all.count && i < MAX_CANDIDATES; i++) {
+        const char *const module = all.items[i];
+        const bool hidden = strstr(module, "/.");
+        if (!hidden && !is_default(module) && allows(find_versions(policy, module), module, true))
+            keep_newest(newest, count++, module);
+    }
+    for (size_t i = count < MAX_CHOICES ? count : MAX_CHOICES; i > 0; i--)
+        list_add(arena, &shown, text_printable(arena, newest[i - 1], SHOWN_BYTES));
+    if (count > MAX_CHOICES)
+        list_add(arena, &shown, "and others");
+    return count > 0 ? list_join(arena, &shown, ", ") : NULL;
+}
+
+static bool is_exempt(const struct module_policy *policy, const char *name, const char *word)
+{
+    for (size_t i = 0; i < policy->exempt.count; i++)
+        if (text_glob(policy->exempt.items[i], name) || text_glob(policy->exempt.items[i], word))
+            return true;
+    return false;
+}
+
+/* Whether the catalogue has the module, and no version of it to choose. */
+static bool has_no_versions(struct arena *arena, const struct module_policy *policy,
+                            const char *name)
+{
+    const struct list all = versions_of(arena, policy, name);
+
+    return all.count == 0 ? catalog_has(policy->catalog, name)
+                          : all.count == 1 && is_default(all.items[0]);
+}
+
+static const char *missing_version(struct arena *arena, const struct module_policy *policy,
+                                   const struct module_load *load, const char *name)
+{
+    if (!policy->require_version || load->fallback || is_exempt(policy, name, load->word) ||
+        has_no_versions(arena, policy, name))
+        return NULL;
+
+    const char *const command = text_printable(arena, load->command, SHOWN_BYTES);
+    const char *const offer = choices(arena, policy, name);
+    if (offer)
+        return text_format(arena, "Line %zu: \"%s\" needs a version: %s.", load->line, command,
+                           offer);
+    return text_format(arena, "Line %zu: \"%s\" needs a version, as in %s/VERSION.", load->line,
+                       command, text_printable(arena, name, SHOWN_BYTES));
+}
+
+static const char *wrong_version(struct arena *arena, const struct module_policy *policy,
+                                 const struct module_load *load, const char *module)
+{
+    const struct module_versions *const versions = find_versions(policy, module);
+
+    if (allows(versions, module, catalog_has(policy->catalog, module)))
+        return NULL;
+
+    const char *const offer = choices(arena, policy, versions->name);
+    return text_format(arena, "Line %zu: \"%s\" needs a version that is %s%s%s.", load->line,
+                       text_printable(arena, load->command, SHOWN_BYTES), versions->text,
+                       offer ? ": " : "", offer ? offer : "");
+}
+
+/* Whether a word with a slash is still only a name, as lang/Python is. */
+static bool is_name(struct arena *arena, const struct module_policy *policy, const char *module)
+{
+    for (size_t i = 0; i < policy->version_count; i++)
+        if (strcmp(policy->versions[i].name, module) == 0)
+            return true;
+    return versions_of(arena, policy, module).count > 0 && !catalog_has(policy->catalog, module);
+}
+
+const char *module_problem(struct arena *arena, const struct module_policy *policy,
+                           const struct module_load *load)
+{
+    size_t length = strlen(load->word);
+    char *const module = text_copy(arena, load->word, length);
+    char *const at_sign = strchr(module, '@');
+
+    /* Spack's names keep their @, and Environment Modules reads it as a slash. */
+    if (at_sign && !catalog_has(policy->catalog, module))
+        *at_sign = '/';
+    while (length > 0 && module[length - 1] == '/')
+        module[--length] = '\0';
+    if (is_default(module)) {
+        module[length - strlen("/default")] = '\0';
+        return missing_version(arena, policy, load, module);
+    }
+    if (!strpbrk(module, "/@") || is_name(arena, policy, module))
+        return missing_version(arena, policy, load, module);
+    return wrong_version(arena, policy, load, module);
+}

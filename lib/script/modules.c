@@ -1,0 +1,277 @@
+#include "script/modules.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "script/shell.h"
+
+enum program {
+    PROGRAM_MODULE,
+    PROGRAM_ML
+};
+
+static const char *const program_names[] = {[PROGRAM_MODULE] = "module", [PROGRAM_ML] = "ml"};
+
+/* The verbs that load. `module` takes any prefix of at least `shortest` letters. */
+static const struct verb {
+    const char *name;
+    size_t shortest;
+    bool swaps;
+    bool in_ml; /* which takes whole words only */
+} verbs[] = {
+    {"load", 2, false, true},      {"add", 2, false, true},      {"swap", 2, true, true},
+    {"switch", 2, true, true},     {"sw", 2, true, true},        {"try-load", 5, false, true},
+    {"try-add", 5, false, true},   {"tryload", 4, false, true},  {"tryadd", 4, false, true},
+    {"try_load", 5, false, false}, {"try_add", 5, false, false}, {"try", 3, false, false},
+};
+
+/* Sets of words, each word between blanks. They join those of Lmod and Environment Modules. */
+static const char other_ml_verbs[] =
+    " add-any aliases append-path apropos av avail available cachebuild cacheclear cat category"
+    " clear config del delete describe disable display edit gd getdefault help info-loaded initadd"
+    " initclear initlist initprepend initrm initswitch is-avail is-loaded is-saved is-used isAvail"
+    " isloaded key keyword last-error ld lint list listdefault load-any load_any mcc mod-to-sh ov"
+    " overview path paths prepend-path purge r refresh reload remove remove-path reset restore rm s"
+    " save savelist saverm saveshow sd search setdefault sh-to-mod show sl source spider stash"
+    " stashclear stashlist stashpop stashrm stashshow state tablelist test unload unuse update use"
+    " whatis ";
+static const char options_that_load_nothing[] = " -h -H -? -v -V --help --version --show ";
+static const char long_options_with_no_value[] =
+    " --auto --force --ignore-cache --ignore_cache --initial-load --initial_load --latest --no-auto"
+    " --no-redirect --no_redirect --quiet --redirect --silent --terse --trace --verbose ";
+
+enum {
+    WORD_SIZE = MODULES_MAX_WORD_BYTES + 1,
+    SLOT_COUNT = 2 * MODULES_MAX_LOADS,
+    MAX_PROBES = 16,
+    MAX_SET_WORD_BYTES = 20,
+    LINE_BLOCK_BYTES = 128
+};
+
+struct found {
+    struct module_load load;
+    const char *at;
+    enum program program;
+};
+
+struct reader {
+    struct arena *arena;
+    bool redefined[COUNT_OF(program_names)];
+    struct found *found;
+    size_t count;
+    uint16_t slots[SLOT_COUNT]; /* a hash table of words: 1 + an index into `found`, or 0 */
+};
+
+/* What a command's arguments mean. */
+struct call {
+    const struct shell_command *command;
+    const struct token *operands[SHELL_MAX_ARGUMENTS];
+    size_t count;
+    char verb[WORD_SIZE]; /* as written; empty in `ml gcc` */
+    bool swaps;
+};
+
+static bool set_has(const char *set, const char *word)
+{
+    char padded[MAX_SET_WORD_BYTES + sizeof("  ")] = " ";
+
+    if (strnlen(word, MAX_SET_WORD_BYTES + 1) > MAX_SET_WORD_BYTES)
+        return false;
+    *stpcpy(padded + 1, word) = ' ';
+    return strstr(set, padded);
+}
+
+/* Whether the word can only be a module: no expansion, glob, variant, option or path of a file. */
+static bool is_module_word(const char *word)
+{
+    for (const char *c = word; *c; c++) {
+        const bool alphanumeric =
+            (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') || (*c >= '0' && *c <= '9');
+        const bool mark = *c == '/' || *c == '.' || *c == '-' || *c == '+' || *c == '@';
+        if (!alphanumeric && *c != '_' && !(mark && c > word))
+            return false;
+    }
+    return *word != '\0';
+}
+
+static const struct verb *find_verb(enum program program, const char *word)
+{
+    const size_t length = strlen(word);
+
+    for (const struct verb *verb = verbs; verb < verbs + COUNT_OF(verbs); verb++) {
+        if (verb->name[0] != word[0] || strncmp(verb->name, word, length) != 0)
+            continue;
+        if (program == PROGRAM_ML ? verb->in_ml && !verb->name[length] : length >= verb->shortest)
+            return verb;
+    }
+    return NULL;
+}
+
+/* An unknown long option may have one, so the word after it is not judged. */
+static bool option_takes_value(const char *option)
+{
+    if (option[1] != '-')
+        return (option[1] == 's' || option[1] == 'w') && option[2] == '\0';
+    return !strchr(option, '=') && !set_has(long_options_with_no_value, option);
+}
+
+/* Takes a word that comes before any verb. Returns false if the command loads nothing. */
+static bool read_possible_verb(struct call *call, const struct token *token, const char *word)
+{
+    const enum program program = (enum program)call->command->name;
+    const struct verb *const verb = find_verb(program, word);
+
+    if (verb) {
+        stpcpy(call->verb, word);
+        call->swaps = verb->swaps;
+        return true;
+    }
+    /* `ml` finds its verb anywhere on the line, and `ml $x gcc` may well be an unload. */
+    if (program == PROGRAM_MODULE || (call->count == 0 && !is_module_word(word)) ||
+        (!strchr(word, '/') && set_has(other_ml_verbs, word)))
+        return false;
+    call->operands[call->count++] = token;
+    return true;
+}
+
+/* Returns false if the command loads nothing. */
+static bool read_call(struct call *call)
+{
+    const struct shell_command *const command = call->command;
+    char word[WORD_SIZE];
+
+    for (size_t i = 0; i < command->count; i++) {
+        const struct token *const token = &command->arguments[i];
+        if (!token_unquote(token, word, sizeof(word)))
+            word[0] = '\0';
+
+        if (word[0] == '-') {
+            if (set_has(options_that_load_nothing, word))
+                return false;
+            /* Before the verb, `-s` is Environment Modules' --silent. */
+            i += option_takes_value(word) && (call->verb[0] || command->name == PROGRAM_ML);
+        } else if (word[0] == '@') {
+            /* `gcc @12` is one module, with a version. */
+            call->count -= call->count > 0;
+        } else if (call->verb[0]) {
+            call->operands[call->count++] = token;
+        } else if (!read_possible_verb(call, token, word)) {
+            return false;
+        }
+    }
+    return call->count > 0;
+}
+
+/* The word's slot, which is 0 if the word is new; or NULL if colliding words crowd it out. */
+static uint16_t *find_slot(struct reader *reader, const char *word)
+{
+    uint32_t hash = 0;
+
+    for (const char *c = word; *c; c++)
+        hash = hash * 31 + (unsigned char)*c;
+    hash = hash * 0x9e3779b1U >> 16;
+    for (uint32_t probe = 0; probe < MAX_PROBES; probe++) {
+        uint16_t *const slot = &reader->slots[(hash + probe * (probe + 1) / 2) % SLOT_COUNT];
+        if (*slot == 0 || strcmp(reader->found[*slot - 1].load.word, word) == 0)
+            return slot;
+    }
+    return NULL;
+}
+
+static void add_load(struct reader *reader, const struct call *call, const struct token *token)
+{
+    const enum program program = (enum program)call->command->name;
+    const bool fallback = call->command->fallback;
+    char word[WORD_SIZE];
+
+    if (reader->count == MODULES_MAX_LOADS || !token_unquote(token, word, sizeof(word)) ||
+        !is_module_word(word))
+        return;
+
+    uint16_t *const slot = find_slot(reader, word);
+    if (!slot)
+        return;
+    if (*slot) {
+        struct module_load *const earlier = &reader->found[*slot - 1].load;
+        if (fallback || !earlier->fallback)
+            return;
+        earlier->command = NULL;
+    }
+
+    char *const command =
+        arena_alloc(reader->arena, sizeof("module  ") + strlen(call->verb) + strlen(word), 1);
+    char *end = stpcpy(stpcpy(command, program_names[program]), " ");
+    if (call->verb[0])
+        end = stpcpy(stpcpy(end, call->verb), " ");
+    stpcpy(end, word);
+    *ARENA_PUSH(reader->arena, reader->found, reader->count) =
+        (struct found){{end, command, .fallback = fallback}, token->start, program};
+    *slot = (uint16_t)reader->count;
+}
+
+static bool read_command(void *data, const struct shell_command *command)
+{
+    struct reader *const reader = data;
+    struct call call;
+
+    call.command = command;
+    call.count = 0;
+    call.verb[0] = '\0';
+    call.swaps = false;
+    if (reader->redefined[command->name] || !read_call(&call))
+        return false;
+    if (call.swaps)
+        add_load(reader, &call, call.operands[call.count - 1]);
+    for (size_t i = 0; !call.swaps && i < call.count; i++)
+        add_load(reader, &call, call.operands[i]);
+    return true;
+}
+
+static void read_definition(void *data, size_t name)
+{
+    struct reader *const reader = data;
+
+    /* `ml` works by calling `module`. */
+    reader->redefined[name] = reader->redefined[PROGRAM_ML] = true;
+}
+
+static size_t count_newlines(const char *from, const char *to)
+{
+    size_t count = 0;
+
+    /* Compilers vectorise the inner loop, as its length is fixed. */
+    for (; to - from >= LINE_BLOCK_BYTES; from += LINE_BLOCK_BYTES) {
+        unsigned char in_block = 0;
+        for (size_t i = 0; i < LINE_BLOCK_BYTES; i++)
+            in_block = (unsigned char)(in_block + (from[i] == '\n'));
+        count += in_block;
+    }
+    for (; from < to; from++)
+        count += *from == '\n';
+    return count;
+}
+
+struct module_loads modules_scan(struct arena *arena, const char *script)
+{
+    struct reader reader = {.arena = arena};
+    const struct shell_watch watch = {{program_names[PROGRAM_MODULE], program_names[PROGRAM_ML]},
+                                      read_command,
+                                      read_definition,
+                                      &reader};
+    struct module_loads loads = {0};
+    size_t line = 1;
+
+    if (script)
+        shell_scan(script, &watch);
+    if (reader.count > 0)
+        loads.items = ARENA_NEW(arena, struct module_load, reader.count);
+    for (size_t i = 0; i < reader.count; i++) {
+        struct found *const found = &reader.found[i];
+        line += count_newlines(i > 0 ? found[-1].at : script, found->at);
+        found->load.line = line;
+        if (found->load.command && !reader.redefined[found->program])
+            loads.items[loads.count++] = found->load;
+    }
+    return loads;
+}
