@@ -5,6 +5,11 @@
 #include <json.h>
 #include <stdio.h>
 
+/* getopt's "struct option" would clash with the library's "enum option". */
+#define option long_option
+#include <getopt.h>
+#undef option
+
 #include "policy.h"
 
 enum exit_status {
@@ -34,7 +39,11 @@ enum exit_status fail(const char *format, ...) PRINTF_LIKE(1, 2);
 /* For the '?' of getopt_long(), which has printed the problem: points at --help. */
 enum exit_status fail_usage(const struct invocation *invocation);
 
-/* Loads a policy that lives as long as the arena, whether or not it has an error. */
+/* Text from outside, made safe and short enough for a message. */
+const char *shown(struct arena *arena, const char *text);
+
+/* Loads a policy that lives as long as the arena, whether or not it has an error. `path` may be
+ * its folder. */
 const struct policy *load_policy(struct arena *arena, const char *path);
 /* The same, but prints the error and returns NULL if it has one. */
 const struct policy *load_usable_policy(struct arena *arena, const char *path);

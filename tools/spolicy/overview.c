@@ -1,0 +1,159 @@
+#include "overview.h"
+
+#include <inttypes.h>
+
+static const char *count_cell(struct arena *arena, int64_t count)
+{
+    return stated(count) ? count_format(arena, count) : NULL;
+}
+
+static const char *time_cell(struct arena *arena, int64_t minutes)
+{
+    return stated(minutes) ? duration_format(arena, minutes) : NULL;
+}
+
+/* Exact, so that it can be given to sbatch. */
+static const char *size_cell(struct arena *arena, int64_t mib)
+{
+    return stated(mib) ? size_format(arena, mib) : NULL;
+}
+
+/* Rounded down, so that a job that asks for this much fits. */
+static const char *node_memory_cell(struct arena *arena, int64_t mib)
+{
+    if (!stated(mib) || mib % 1024 == 0 || mib < 1024)
+        return size_cell(arena, mib);
+    return text_format(arena, "%s (%" PRId64 ".%02" PRId64 "G)", size_format(arena, mib),
+                       mib / 1024, mib % 1024 * 100 / 1024);
+}
+
+static const char *list_cell(struct arena *arena, const struct list *list, const char *separator)
+{
+    return list->count ? list_join(arena, list, separator) : NULL;
+}
+
+static const char *notes(struct arena *arena, const struct policy *policy,
+                         const struct partition *partition)
+{
+    const struct {
+        bool applies;
+        const char *note;
+    } all[] = {
+        {partition->name && text_equal(partition->name, policy->default_partition), "default"},
+        {partition->require_gpu, "needs a GPU"},
+        {partition->whole_nodes == WHOLE_NODES_FORCE, "whole nodes"},
+        {partition->whole_nodes == WHOLE_NODES_REQUIRE, "needs --exclusive"},
+        {partition->description != NULL, partition->description},
+    };
+    struct list list = {0};
+
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].applies)
+            list_add(arena, &list, all[i].note);
+    return list_cell(arena, &list, "; ");
+}
+
+struct sheet overview_limits(struct arena *arena, const struct policy *policy,
+                             const struct partition *partitions, size_t count)
+{
+    struct sheet sheet = {.arena = arena};
+
+    SHEET_ROW(&sheet, "Partition", "Max time", "Default time", "Max nodes", "Max CPUs", "Max GPUs",
+              "Max memory", "Default memory per core", "Notes");
+    for (const struct partition *row = partitions; row < partitions + count; row++)
+        SHEET_ROW(&sheet, row->name ? row->name : "any", time_cell(arena, row->max_time_min),
+                  time_cell(arena, stated(row->default_time_min)
+                                       ? smaller(row->default_time_min, row->max_time_min)
+                                       : row->max_time_min),
+                  count_format(arena, row->max_nodes), count_format(arena, row->max_cpus),
+                  count_format(arena, row->max_gpus), size_cell(arena, row->max_memory_mib),
+                  size_cell(arena, row->default_memory_per_core_mib), notes(arena, policy, row));
+    return sheet;
+}
+
+static const char *gres_cell(struct arena *arena, const struct node_type *type, bool gpus)
+{
+    struct list list = {0};
+
+    for (size_t i = 0; i < type->gres.count; i++) {
+        const struct gres *const gres = &type->gres.items[i];
+        if (gres_is_gpu(gres) == gpus)
+            list_add(arena, &list,
+                     gpus ? text_format(arena, "%" PRId64 "%s%s", gres->count,
+                                        gres->type ? " " : "", gres->type ? gres->type : "")
+                          : gres_format(arena, gres));
+    }
+    return list_cell(arena, &list, ", ");
+}
+
+static void add_node_row(struct sheet *sheet, const struct partition *partition,
+                         const struct node_share *share)
+{
+    struct arena *const arena = sheet->arena;
+    const struct node_type *const type = share->type;
+    const int64_t reserve = times(partition->cores_reserved_per_gpu, type->gpus);
+    const bool reserves = stated(reserve) && stated(type->cores) && !partition->require_gpu;
+
+    SHEET_ROW(sheet, partition->name ? partition->name : "any", type->name,
+              count_cell(arena, share->count), count_cell(arena, type->cores),
+              reserves ? count_format(arena, larger(type->cores - reserve, 0)) : NULL,
+              type->threads_per_core > 1 ? count_cell(arena, type->threads_per_core) : NULL,
+              node_memory_cell(arena, type->memory_mib), gres_cell(arena, type, true),
+              size_cell(arena, type->gpu_memory_mib),
+              type->tmp_mib == 0 ? "none" : size_cell(arena, type->tmp_mib),
+              gres_cell(arena, type, false), type->arch, list_cell(arena, &type->features, ", "));
+}
+
+struct sheet overview_nodes(struct arena *arena, const struct partition *partitions, size_t count)
+{
+    struct sheet sheet = {.arena = arena};
+
+    SHEET_ROW(&sheet, "Partition", "Node type", "Nodes", "Cores", "Cores with no GPU",
+              "Threads per core", "Memory", "GPUs", "GPU memory", "Local disk", "Other GRES",
+              "Architecture", "Features");
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < partitions[i].node_count; j++)
+            add_node_row(&sheet, &partitions[i], &partitions[i].nodes[j]);
+    return sheet;
+}
+
+static void add_totals_row(struct sheet *sheet, const char *name, const struct totals *totals)
+{
+    if (smaller(smaller(totals->cores, totals->gpus),
+                smaller(totals->running_jobs, totals->submitted_jobs)) < UNLIMITED)
+        SHEET_ROW(sheet, name, count_format(sheet->arena, totals->cores),
+                  count_format(sheet->arena, totals->gpus),
+                  count_format(sheet->arena, totals->running_jobs),
+                  count_format(sheet->arena, totals->submitted_jobs));
+}
+
+struct sheet overview_totals(struct arena *arena, const struct site *site)
+{
+    struct sheet sheet = {.arena = arena};
+
+    SHEET_ROW(&sheet, "Limit", "Cores in use", "GPUs in use", "Running jobs", "Submitted jobs");
+    add_totals_row(&sheet, "Per user", &site->user_limits);
+    add_totals_row(&sheet, "Per account", &site->account_limits);
+    return sheet;
+}
+
+struct list overview_modules(struct arena *arena, const struct partition *partition)
+{
+    const struct module_policy *const modules = &partition->modules;
+    struct list sentences = {0};
+
+    if (modules->require_version)
+        list_add(arena, &sentences,
+                 partition->modules_warn
+                     ? "A script that loads a module with no version gets a warning."
+                     : "A script must give the version of each module that it loads.");
+    if (modules->require_version && modules->exempt.count)
+        list_add(arena, &sentences,
+                 text_format(arena, "These need no version: %s.",
+                             list_join(arena, &modules->exempt, ", ")));
+    for (size_t i = 0; i < modules->version_count; i++)
+        list_add(arena, &sentences,
+                 text_format(arena, "Allowed versions of %s: %s.", modules->versions[i].name,
+                             modules->versions[i].text));
+    return sentences;
+}
