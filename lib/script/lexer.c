@@ -6,8 +6,11 @@ enum {
     BLANK = 1,    /* CR is one, so that CRLF reads like LF */
     OPERATOR = 2, /* ends a word that has nothing open */
     QUOTING = 4,
-    BRACKET = 8,
-    HASH = 16
+    BRACKET = 8
+};
+
+enum {
+    REREAD_BYTES_PER_STEP = 32
 };
 
 static const unsigned char classes[256] = {
@@ -31,7 +34,6 @@ static const unsigned char classes[256] = {
     ['['] = BRACKET,
     [']'] = BRACKET,
     ['}'] = BRACKET,
-    ['#'] = HASH,
 };
 
 static bool is(char c, unsigned mask)
@@ -173,14 +175,18 @@ static bool ends_word(const struct token *word, const char *at, bool after_blank
 
 static void read_word(struct lexer *lexer, bool merge, struct token *word)
 {
-    const unsigned outermost = OPERATOR | QUOTING | (merge ? HASH : BLANK);
+    /* At most 16, which strcspn() tests at once. */
+    static const char merged_run_ends[] = "\n;&|<>()'\"`\\$#";
     const char *at = word->start;
 
     word->plain = true;
     do {
         const char until = closer(lexer);
         const char *const run = at;
-        at = find(at, !until ? outermost : until == '"' ? QUOTING : QUOTING | BRACKET);
+        if (merge && !until)
+            at += strcspn(at, merged_run_ends);
+        else
+            at = find(at, QUOTING | (!until ? OPERATOR | BLANK : until == '"' ? 0 : BRACKET));
         if (!until && ends_word(word, at, at > run && is(at[-1], BLANK)))
             break;
         word->plain = false;
@@ -368,6 +374,44 @@ void lexer_next(struct lexer *lexer, bool merge, struct token *token)
         continue;
     if (lexer->stopped)
         *token = (struct token){.kind = TOKEN_END};
+}
+
+const char *lexer_peek(struct lexer *lexer)
+{
+    lexer->at = skip_blanks(lexer->at);
+    return lexer->at;
+}
+
+bool lexer_skip_simple_line(struct lexer *lexer, const char *limit)
+{
+    const char *const start = lexer->at;
+    const size_t depth = lexer->depth;
+    struct token words = {.kind = TOKEN_WORD};
+
+    while (lexer->at < limit && !words.suspended) {
+        const char *const at = lexer->at;
+        if (*at == '\n') {
+            lexer->at++;
+            return lexer_spend(lexer, 1);
+        }
+        if (!lexer_spend(lexer, at > start))
+            break;
+        if (*at == '#') {
+            lexer->at = strchrnul(at, '\n');
+        } else if (*at == '>') {
+            lexer->at = skip_blanks(at + 1 + (at[1] == '&'));
+        } else if (is(*at, OPERATOR) || *at == '\\') {
+            break;
+        } else {
+            words.start = at;
+            read_word(lexer, true, &words);
+        }
+    }
+    /* These bytes will be read again. */
+    lexer_spend(lexer, (size_t)(lexer->at - start) / REREAD_BYTES_PER_STEP);
+    lexer->at = start;
+    lexer->depth = depth;
+    return false;
 }
 
 void lexer_start(struct lexer *lexer, const char *script, bool csh)

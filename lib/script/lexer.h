@@ -10,7 +10,7 @@ enum {
     LEXER_MAX_HEREDOCS = 8, /* on one line */
     LEXER_MAX_DELIMITER_BYTES = 127,
     /* A step is a token, a quote or the like in a word, or a line of a here-document. */
-    LEXER_MAX_STEPS = 600 * 1000
+    LEXER_MAX_STEPS = 400 * 1000
 };
 
 enum token_kind {
@@ -59,6 +59,13 @@ void lexer_start(struct lexer *lexer, const char *script, bool csh);
 /* With `merge`, a run of words may come as one, which is faster. */
 void lexer_next(struct lexer *lexer, bool merge, struct token *token);
 
+/* Steps over the next line if it ends before `limit` and holds only words, output redirections
+ * and a comment. Call it only after TOKEN_NEWLINE or itself. */
+bool lexer_skip_simple_line(struct lexer *lexer, const char *limit);
+
+/* Steps over blanks, and returns where the next token starts. */
+const char *lexer_peek(struct lexer *lexer);
+
 /* Goes on with a suspended word, after the TOKEN_CLOSE of its substitution. */
 void lexer_resume(struct lexer *lexer);
 
@@ -72,6 +79,14 @@ static inline bool lexer_spend(struct lexer *lexer, size_t steps)
     if (lexer->steps > LEXER_MAX_STEPS)
         lexer->stopped = true;
     return !lexer->stopped;
+}
+
+/* Whether it can be in the name of a variable. It has no branch, so that loops can be vectorised.
+ */
+static inline bool lexer_is_name_character(char c)
+{
+    return ((unsigned char)((c | ('a' - 'A')) - 'a') < 26) | ((unsigned char)(c - '0') < 10) |
+           (c == '_');
 }
 
 /* Copies a word without its quotes, leaving expansions as written. False if it does not fit. */

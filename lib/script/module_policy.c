@@ -4,7 +4,7 @@
 
 enum {
     MAX_CHOICES = 5,
-    MAX_CANDIDATES = 1000, /* of one name's versions, so that a huge catalogue costs no more */
+    MAX_CANDIDATES = 200, /* of one name's versions, so that a huge catalogue costs no more */
     SHOWN_BYTES = 100
 };
 
@@ -64,7 +64,7 @@ static const char *choices(struct arena *arena, const struct module_policy *poli
     struct list shown = {0};
     size_t count = 0;
 
-    for (size_t i = 0; i < all.count && i < MAX_CANDIDATES; i++) {
+    for (size_t i = all.count > MAX_CANDIDATES ? all.count - MAX_CANDIDATES : 0; i < all.count; i++) {
         const char *const module = all.items[i];
         const bool hidden = strstr(module, "/.");
         if (!hidden && !is_default(module) && allows(find_versions(policy, module), module, true))

@@ -1,6 +1,7 @@
 #include "script/modules.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -26,26 +27,34 @@ static const struct verb {
     {"try_load", 5, false, false}, {"try_add", 5, false, false}, {"try", 3, false, false},
 };
 
-/* Sets of words, each word between blanks. They join those of Lmod and Environment Modules. */
-static const char other_ml_verbs[] =
-    " add-any aliases append-path apropos av avail available cachebuild cacheclear cat category"
-    " clear config del delete describe disable display edit gd getdefault help info-loaded initadd"
-    " initclear initlist initprepend initrm initswitch is-avail is-loaded is-saved is-used isAvail"
-    " isloaded key keyword last-error ld lint list listdefault load-any load_any mcc mod-to-sh ov"
-    " overview path paths prepend-path purge r refresh reload remove remove-path reset restore rm s"
-    " save savelist saverm saveshow sd search setdefault sh-to-mod show sl source spider stash"
-    " stashclear stashlist stashpop stashrm stashshow state tablelist test unload unuse update use"
-    " whatis ";
-static const char options_that_load_nothing[] = " -h -H -? -v -V --help --version --show ";
-static const char long_options_with_no_value[] =
-    " --auto --force --ignore-cache --ignore_cache --initial-load --initial_load --latest --no-auto"
-    " --no-redirect --no_redirect --quiet --redirect --silent --terse --trace --verbose ";
+/* Sets of words, in byte order. They join those of Lmod and Environment Modules. */
+static const char *const other_ml_verbs[] = {
+    "add-any",   "aliases",    "append-path",  "apropos",   "av",          "avail",
+    "available", "cachebuild", "cacheclear",   "cat",       "category",    "clear",
+    "config",    "del",        "delete",       "describe",  "disable",     "display",
+    "edit",      "gd",         "getdefault",   "help",      "info-loaded", "initadd",
+    "initclear", "initlist",   "initprepend",  "initrm",    "initswitch",  "is-avail",
+    "is-loaded", "is-saved",   "is-used",      "isAvail",   "isloaded",    "key",
+    "keyword",   "last-error", "ld",           "lint",      "list",        "listdefault",
+    "load-any",  "load_any",   "mcc",          "mod-to-sh", "ov",          "overview",
+    "path",      "paths",      "prepend-path", "purge",     "r",           "refresh",
+    "reload",    "remove",     "remove-path",  "reset",     "restore",     "rm",
+    "s",         "save",       "savelist",     "saverm",    "saveshow",    "sd",
+    "search",    "setdefault", "sh-to-mod",    "show",      "sl",          "source",
+    "spider",    "stash",      "stashclear",   "stashlist", "stashpop",    "stashrm",
+    "stashshow", "state",      "tablelist",    "test",      "unload",      "unuse",
+    "update",    "use",        "whatis"};
+static const char *const options_that_load_nothing[] = {"--help", "--show", "--version", "-?",
+                                                        "-H",     "-V",     "-h",        "-v"};
+static const char *const long_options_with_no_value[] = {
+    "--auto",   "--force",   "--ignore-cache", "--ignore_cache", "--initial-load", "--initial_load",
+    "--latest", "--no-auto", "--no-redirect",  "--no_redirect",  "--quiet",        "--redirect",
+    "--silent", "--terse",   "--trace",        "--verbose"};
 
 enum {
     WORD_SIZE = MODULES_MAX_WORD_BYTES + 1,
     SLOT_COUNT = 2 * MODULES_MAX_LOADS,
     MAX_PROBES = 16,
-    MAX_SET_WORD_BYTES = 20,
     LINE_BLOCK_BYTES = 128
 };
 
@@ -72,24 +81,21 @@ struct call {
     bool swaps;
 };
 
-static bool set_has(const char *set, const char *word)
+static int compare_with_entry(const void *word, const void *entry)
 {
-    char padded[MAX_SET_WORD_BYTES + sizeof("  ")] = " ";
+    const char *const text = *(const char *const *)entry;
 
-    if (strnlen(word, MAX_SET_WORD_BYTES + 1) > MAX_SET_WORD_BYTES)
-        return false;
-    *stpcpy(padded + 1, word) = ' ';
-    return strstr(set, padded);
+    return *(const char *)word != *text ? *(const char *)word - *text : strcmp(word, text);
 }
+
+#define SET_HAS(set, word) bsearch(word, set, COUNT_OF(set), sizeof(*(set)), compare_with_entry)
 
 /* Whether the word can only be a module: no expansion, glob, variant, option or path of a file. */
 static bool is_module_word(const char *word)
 {
     for (const char *c = word; *c; c++) {
-        const bool alphanumeric =
-            (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') || (*c >= '0' && *c <= '9');
-        const bool mark = *c == '/' || *c == '.' || *c == '-' || *c == '+' || *c == '@';
-        if (!alphanumeric && *c != '_' && !(mark && c > word))
+        const bool mark = (*c == '/' && c[1] != '/') || *c == '.' || *c == '-' || *c == '+' || *c == '@';
+        if (!lexer_is_name_character(*c) && !(mark && c > word))
             return false;
     }
     return *word != '\0';
@@ -113,7 +119,7 @@ static bool option_takes_value(const char *option)
 {
     if (option[1] != '-')
         return (option[1] == 's' || option[1] == 'w') && option[2] == '\0';
-    return !strchr(option, '=') && !set_has(long_options_with_no_value, option);
+    return !strchr(option, '=') && !SET_HAS(long_options_with_no_value, option);
 }
 
 /* Takes a word that comes before any verb. Returns false if the command loads nothing. */
@@ -129,7 +135,7 @@ static bool read_possible_verb(struct call *call, const struct token *token, con
     }
     /* `ml` finds its verb anywhere on the line, and `ml $x gcc` may well be an unload. */
     if (program == PROGRAM_MODULE || (call->count == 0 && !is_module_word(word)) ||
-        (!strchr(word, '/') && set_has(other_ml_verbs, word)))
+        SET_HAS(other_ml_verbs, word))
         return false;
     call->operands[call->count++] = token;
     return true;
@@ -147,7 +153,7 @@ static bool read_call(struct call *call)
             word[0] = '\0';
 
         if (word[0] == '-') {
-            if (set_has(options_that_load_nothing, word))
+            if (SET_HAS(options_that_load_nothing, word))
                 return false;
             /* Before the verb, `-s` is Environment Modules' --silent. */
             i += option_takes_value(word) && (call->verb[0] || command->name == PROGRAM_ML);

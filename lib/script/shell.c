@@ -2,42 +2,18 @@
 
 #include <string.h>
 
-#include "base/arena.h"
 #include "script/dialect.h"
-
-/* A construct that is open. */
-enum block {
-    BLOCK_SCRIPT,
-    BLOCK_SUBSHELL,
-    BLOCK_SUBSTITUTION,
-    BLOCK_GROUP,
-    BLOCK_IF,
-    BLOCK_LOOP,
-    BLOCK_CASE,
-    BLOCK_LIST, /* words in parentheses: an array, or csh's condition */
-    BLOCK_TEST  /* [[ ]] */
-};
-
-/* What the next word is. */
-enum expect {
-    EXPECT_COMMAND,
-    EXPECT_NAME, /* as a command, but after an assignment, where no word is reserved */
-    EXPECT_WATCHED_ARGUMENT,
-    EXPECT_OTHER_ARGUMENT,
-    EXPECT_ALIAS,
-    EXPECT_FUNCTION_NAME,
-    EXPECT_EXEC_PROGRAM,
-    EXPECT_DATA /* a pattern of `case`, or a word in a list or a test */
-};
+#include "script/keywords.h"
 
 struct frame {
     enum block block;
     enum expect expect;
-    bool redirected;   /* the next word is a redirection's target */
-    bool joined;       /* after `&&`, `||` or `|`, and before their command */
-    bool list_marked;  /* this and-or list has a marked command */
-    bool block_marked; /* this block has one */
-    bool tests_marked; /* the condition of this `if` has one */
+    bool redirected;    /* the next word is a redirection's target */
+    bool joined;        /* after `&&`, `||` or `|`, and before their command */
+    bool list_marked;   /* this and-or list has a marked command */
+    bool block_marked;  /* so has this block */
+    bool clause_marked; /* so has the text since the last `if` or `elif` */
+    bool tests_marked;  /* so has a condition of this `if` */
     bool negated;
     bool list_fallback;
     bool block_fallback;
@@ -46,7 +22,6 @@ struct frame {
 struct scan {
     const struct shell_watch *watch;
     struct lexer lexer;
-    const char *mentions[SHELL_NAME_COUNT]; /* where each name is next written, or NULL */
     struct frame *frame;
     struct frame frames[SHELL_MAX_NESTING + 1];
     const struct frame *owner; /* the frame that `command` is being read in, or NULL */
@@ -54,98 +29,28 @@ struct scan {
     struct token arguments[SHELL_MAX_ARGUMENTS];
 };
 
-enum action {
-    ACTION_OPEN,
-    ACTION_CLOSE,
-    ACTION_THEN,
-    ACTION_ELSE,
-    ACTION_NOT,
-    ACTION_EXIT,
-    ACTION_NONE
-};
-
 enum {
-    KEYWORD_BYTES = 16,
-    STEPS_PER_ARGUMENT = 2, /* what a watcher is taken to spend on one, besides its bytes */
-    BYTES_PER_STEP = 8
+    /* Other work, in the lexer's steps. */
+    STEPS_PER_ARGUMENT = 4,
+    ARGUMENT_BYTES_PER_STEP = 3,
+    NAME_BYTES_PER_STEP = 12
 };
-
-static const struct keyword {
-    char text[KEYWORD_BYTES];
-    enum action action;
-    enum expect next;
-    enum block block;
-} keywords[] = {
-    {"alias", ACTION_NONE, .next = EXPECT_ALIAS}, /* first, as it is the only one of csh */
-    {"if", ACTION_OPEN, EXPECT_COMMAND, BLOCK_IF},
-    {"then", ACTION_THEN, .next = EXPECT_COMMAND},
-    {"elif", ACTION_ELSE, .next = EXPECT_COMMAND},
-    {"else", ACTION_ELSE, .next = EXPECT_COMMAND},
-    {"fi", ACTION_CLOSE, .block = BLOCK_IF},
-    {"for", ACTION_OPEN, EXPECT_OTHER_ARGUMENT, BLOCK_LOOP},
-    {"select", ACTION_OPEN, EXPECT_OTHER_ARGUMENT, BLOCK_LOOP},
-    {"while", ACTION_OPEN, EXPECT_COMMAND, BLOCK_LOOP},
-    {"until", ACTION_OPEN, EXPECT_COMMAND, BLOCK_LOOP},
-    {"do", ACTION_NONE, .next = EXPECT_COMMAND},
-    {"done", ACTION_CLOSE, .block = BLOCK_LOOP},
-    {"case", ACTION_OPEN, EXPECT_DATA, BLOCK_CASE},
-    {"esac", ACTION_CLOSE, .block = BLOCK_CASE},
-    {"{", ACTION_OPEN, EXPECT_COMMAND, BLOCK_GROUP},
-    {"}", ACTION_CLOSE, .block = BLOCK_GROUP},
-    {"[[", ACTION_OPEN, EXPECT_DATA, BLOCK_TEST},
-    {"!", ACTION_NOT, .next = EXPECT_COMMAND},
-    {"time", ACTION_NONE, .next = EXPECT_COMMAND},
-    {"command", ACTION_NONE, .next = EXPECT_NAME},
-    {"eval", ACTION_NONE, .next = EXPECT_NAME},
-    {"function", ACTION_NONE, .next = EXPECT_FUNCTION_NAME},
-    {"exit", ACTION_EXIT, .next = EXPECT_OTHER_ARGUMENT},
-    {"exec", ACTION_EXIT, .next = EXPECT_EXEC_PROGRAM},
-};
-
-static bool is_name_character(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
 
 static bool word_is(const struct token *word, const char *text)
 {
-    return word->length == strlen(text) && memcmp(word->start, text, word->length) == 0;
+    return word->start[0] == text[0] && word->length == strlen(text) &&
+           memcmp(word->start, text, word->length) == 0;
 }
 
 static bool is_assignment(const struct token *word)
 {
     const char *at = word->start;
 
-    while (is_name_character(*at))
+    if (!word->suspended && !memchr(at, '=', word->length))
+        return false;
+    while (lexer_is_name_character(*at))
         at++;
     return at > word->start && (*at == '=' || *at == '[' || (at[0] == '+' && at[1] == '='));
-}
-
-/* The next place at or after `from` where the name is not part of a longer one, or NULL. */
-static const char *find_mention(struct lexer *lexer, const char *from, const char *name)
-{
-    const char *at = from;
-
-    while ((at = strstr(at, name)) && lexer_spend(lexer, 2)) {
-        const char *const end = at + strlen(name);
-        if (!is_name_character(*end) && (at == from || !is_name_character(at[-1])))
-            return at;
-        at = end;
-    }
-    return NULL;
-}
-
-/* Whether the rest of the script is worth reading. No byte is searched twice for one name. */
-static bool has_mention_ahead(struct scan *scan)
-{
-    for (size_t i = 0; i < SHELL_NAME_COUNT; i++) {
-        const char **const mention = &scan->mentions[i];
-        if (*mention && *mention <= scan->lexer.at)
-            *mention = find_mention(&scan->lexer, scan->lexer.at, scan->watch->names[i]);
-        if (*mention)
-            return true;
-    }
-    return false;
 }
 
 static void open_block(struct scan *scan, enum block block, enum expect expect)
@@ -160,7 +65,7 @@ static void open_block(struct scan *scan, enum block block, enum expect expect)
 
 static void mark(struct frame *frame)
 {
-    frame->list_marked = frame->block_marked = true;
+    frame->list_marked = frame->block_marked = frame->clause_marked = true;
 }
 
 static void close_block(struct scan *scan, enum block block)
@@ -189,11 +94,12 @@ static void read_keyword(struct scan *scan, const struct keyword *keyword)
         close_block(scan, keyword->block);
         return;
     case ACTION_THEN:
-        frame->tests_marked |= frame->block_marked && frame->block == BLOCK_IF && !frame->negated;
-        frame->block_fallback |= frame->block_marked && frame->negated;
+        frame->tests_marked |= frame->clause_marked && !frame->negated;
+        frame->block_fallback |= frame->clause_marked && frame->negated;
         break;
     case ACTION_ELSE:
         frame->block_fallback |= frame->tests_marked;
+        frame->clause_marked = frame->negated = false;
         break;
     case ACTION_NOT:
         frame->negated = true;
@@ -214,32 +120,32 @@ static void read_keyword(struct scan *scan, const struct keyword *keyword)
 
 static const struct keyword *find_keyword(const struct scan *scan, const struct token *word)
 {
-    const size_t count = scan->lexer.csh ? 1 : COUNT_OF(keywords);
+    const struct keyword *const keyword = keyword_at(word->start);
 
-    if (!word->plain || word->length >= KEYWORD_BYTES)
+    /* csh's blocks need no tracking, as each of their words has a line to itself. */
+    if (!keyword || (scan->lexer.csh && keyword->next != EXPECT_ALIAS))
         return NULL;
-    for (const struct keyword *keyword = keywords; keyword < keywords + count; keyword++)
-        if (keyword->text[0] == word->start[0] && keyword->text[word->length] == '\0' &&
-            memcmp(keyword->text, word->start, word->length) == 0)
-            return keyword;
-    return NULL;
+    return word->length == strlen(keyword->text) ? keyword : NULL;
 }
 
 /* Returns SHELL_NAME_COUNT if the word is no watched name. */
-static size_t find_name(const struct scan *scan, const struct token *word)
+static size_t find_name(struct scan *scan, const struct token *word)
 {
-    char text[SHELL_MAX_NAME_BYTES + sizeof("''")];
+    char text[MENTION_MAX_NAME_BYTES + sizeof("''")];
+    struct token unquoted;
+    size_t name = 0;
 
-    for (size_t i = 0; i < SHELL_NAME_COUNT; i++) {
-        const char *const name = scan->watch->names[i];
-        if ((!word->plain || word->start[0] == name[0]) &&
-            token_unquote(word, text, sizeof(text)) && strcmp(text, name) == 0)
-            return i;
+    if (!word->plain && token_unquote(word, text, sizeof(text))) {
+        unquoted = (struct token){.start = text, .length = strlen(text)};
+        word = &unquoted;
+        lexer_spend(&scan->lexer, 1);
     }
-    return SHELL_NAME_COUNT;
+    while (name < SHELL_NAME_COUNT && !word_is(word, scan->watch->names[name]))
+        name++;
+    return name;
 }
 
-static void define(const struct scan *scan, const struct token *word)
+static void define(struct scan *scan, const struct token *word)
 {
     const size_t name = find_name(scan, word);
 
@@ -266,6 +172,7 @@ static void read_command_name(struct scan *scan, const struct token *word)
     const struct keyword *const keyword =
         frame->expect == EXPECT_COMMAND ? find_keyword(scan, word) : NULL;
 
+    lexer_spend(&scan->lexer, word->length / NAME_BYTES_PER_STEP);
     if (keyword) {
         read_keyword(scan, keyword);
     } else if (is_assignment(word)) {
@@ -298,7 +205,7 @@ static void read_word(struct scan *scan, const struct token *word)
     case EXPECT_WATCHED_ARGUMENT:
         if (scan->owner == frame && scan->command.count < SHELL_MAX_ARGUMENTS)
             scan->arguments[scan->command.count++] = *word;
-        lexer_spend(&scan->lexer, STEPS_PER_ARGUMENT + word->length / BYTES_PER_STEP);
+        lexer_spend(&scan->lexer, STEPS_PER_ARGUMENT + word->length / ARGUMENT_BYTES_PER_STEP);
         break;
     case EXPECT_OTHER_ARGUMENT:
         break;
@@ -376,16 +283,16 @@ static void read_token(struct scan *scan, const struct token *token)
 {
     struct frame *const frame = scan->frame;
     const bool target = frame->redirected;
+    const bool is_operator = token->kind != TOKEN_WORD && token->kind != TOKEN_WORD_REST &&
+                             token->kind != TOKEN_REDIRECT;
 
     frame->redirected = token->kind == TOKEN_REDIRECT;
     if (token->kind == TOKEN_WORD && !target) {
         read_word(scan, token);
         frame->joined = false;
-    } else if (token->kind == TOKEN_WORD || token->kind == TOKEN_WORD_REST || frame->redirected) {
-        /* Neither a name nor an argument. */
-    } else if (frame->expect == EXPECT_DATA) {
+    } else if (is_operator && frame->expect == EXPECT_DATA) {
         read_operator_in_data(scan, token->kind);
-    } else {
+    } else if (is_operator) {
         frame->joined &= token->kind == TOKEN_NEWLINE;
         read_operator(scan, token->kind);
     }
@@ -393,11 +300,20 @@ static void read_token(struct scan *scan, const struct token *token)
         open_block(scan, BLOCK_SUBSTITUTION, EXPECT_COMMAND);
 }
 
+/* Most lines are one command that opens nothing and is not watched, and need no tokens. */
+static void skip_simple_lines(struct scan *scan, const char *mention)
+{
+    if (scan->frame->expect != EXPECT_COMMAND || scan->frame->joined)
+        return;
+    while (!keyword_at(lexer_peek(&scan->lexer)) && lexer_skip_simple_line(&scan->lexer, mention))
+        continue;
+}
+
 void shell_scan(const char *script, const struct shell_watch *watch)
 {
     const enum dialect dialect = dialect_of(script);
     struct scan scan; /* large, so only what is read gets a value */
-    struct token token;
+    struct token token = {.kind = TOKEN_NEWLINE};
 
     if (dialect == DIALECT_OTHER)
         return;
@@ -406,14 +322,18 @@ void shell_scan(const char *script, const struct shell_watch *watch)
     scan.frame = scan.frames;
     *scan.frame = (struct frame){.block = BLOCK_SCRIPT, .expect = EXPECT_COMMAND};
     lexer_start(&scan.lexer, script, dialect == DIALECT_CSH);
-    for (size_t i = 0; i < SHELL_NAME_COUNT; i++)
-        scan.mentions[i] = script;
 
-    while (scan.owner || has_mention_ahead(&scan)) {
+    struct mentions mentions = {script, script + strlen(script), watch->names, 0};
+    const char *mention = mention_next(&mentions, script);
+    while (mention || scan.owner) {
+        if (mention && token.kind == TOKEN_NEWLINE)
+            skip_simple_lines(&scan, mention);
         lexer_next(&scan.lexer, scan.frame->expect == EXPECT_OTHER_ARGUMENT, &token);
         if (token.kind == TOKEN_END)
             break;
         read_token(&scan, &token);
+        if (mention && mention < scan.lexer.at && lexer_spend(&scan.lexer, 1))
+            mention = mention_next(&mentions, scan.lexer.at);
     }
     if (!scan.lexer.stopped)
         end_command(&scan);

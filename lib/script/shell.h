@@ -4,12 +4,12 @@
 #define SPOLICY_SCRIPT_SHELL_H
 
 #include "script/lexer.h"
+#include "script/mention.h"
 
 enum {
     SHELL_MAX_NESTING = 64,
     SHELL_MAX_ARGUMENTS = 256, /* those of a command past this are left out */
-    SHELL_NAME_COUNT = 2,
-    SHELL_MAX_NAME_BYTES = 7
+    SHELL_NAME_COUNT = MENTION_NAME_COUNT
 };
 
 struct shell_command {

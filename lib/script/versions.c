@@ -28,9 +28,14 @@ static const struct comparison {
     unsigned allowed;
     bool covers_series;
 } comparisons[] = {
-    {">=", AT | ABOVE, false}, {"<=", AT | BELOW, false}, {"!=", BELOW | ABOVE, true},
-    {"==", AT, true},          {">", ABOVE, false},       {"<", BELOW, false},
-    {"=", AT, true},           {"", AT, true},
+    {">=", AT | ABOVE, false},
+    {"<=", AT | BELOW, false},
+    {"!=", BELOW | ABOVE, true},
+    {"==", AT, true},
+    {">", ABOVE, false},
+    {"<", BELOW, false},
+    {"=", AT, true},
+    {"", AT, true},
 };
 
 /* A run of digits without leading zeros, or a run of letters. */
@@ -206,7 +211,8 @@ const char *version_range_parse(struct arena *arena, const char *text, struct ve
         text += text_starts_with(text, "||") ? 2 : more;
     }
     if (lists_exact_versions(&range))
-        return "A comma means that both must hold. For a choice of versions, write \"11.8 || 12.4\".";
+        return "A comma means that both must hold. For a choice of versions, write \"11.8 || "
+               "12.4\".";
     *out = range;
     return NULL;
 }

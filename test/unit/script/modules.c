@@ -40,7 +40,8 @@ static void expect(struct arena *arena, const char *script, const char *words)
 
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         if (strcmp(words_of(arena, forms[i]), words) != 0)
-            fail_msg("\"%s\" and not \"%s\" in:\n%s", words_of(arena, forms[i]), words, forms[i]);
+            fail_msg("\"%s\" and not \"%s\" in:\n%.2000s", words_of(arena, forms[i]), words,
+                     forms[i]);
 }
 
 #define EXPECT(...)                                                                                \
@@ -144,18 +145,18 @@ TEST(a_load_is_found_wherever_a_command_can_stand)
 
 TEST(verbs_and_options_are_read_as_the_module_system_reads_them)
 {
-    EXPECT({"module add gcc/12.3.0 cuda", "gcc/12.3.0 cuda"},
-           {"module lo a; module ad b; module try-load c; module try-a d; module try e",
-            "a b c d e"},
-           {"module --ignore-cache load a; module -q -s load b", "a b"},
-           {"module load --force a --tag sticky b --tag=x c -w 80", "a b c"},
-           {"module swap gcc/12.3.0 intel; module sw $old a; module switch b", "intel a b"},
-           {"module swap gcc intel/2021.10.0; module swap gcc $new", "intel/2021.10.0"},
-           {"ml R", "R"}, {"ml -gcc intel/2021.10.0", "intel/2021.10.0"},
-           {"ml load a list; ml sw b c; ml -q --width 80 d", "a list c d"},
-           {"module load gcc@12.3 mpi=on +debug ~cuda hdf5 @1.2", "gcc@12.3"},
-           {"module load matlab/R2024a gaussian/g16 project/ondemand gcc/default",
-            "matlab/R2024a gaussian/g16 project/ondemand gcc/default"});
+    EXPECT(
+        {"module add gcc/12.3.0 cuda", "gcc/12.3.0 cuda"},
+        {"module lo a; module ad b; module try-load c; module try-a d; module try e", "a b c d e"},
+        {"module --ignore-cache load a; module -q -s load b", "a b"},
+        {"module load --force a --tag sticky b --tag=x c -w 80", "a b c"},
+        {"module swap gcc/12.3.0 intel; module sw $old a; module switch b", "intel a b"},
+        {"module swap gcc intel/2021.10.0; module swap gcc $new", "intel/2021.10.0"}, {"ml R", "R"},
+        {"ml -gcc intel/2021.10.0", "intel/2021.10.0"},
+        {"ml load a list; ml sw b c; ml -q --width 80 d", "a list c d"},
+        {"module load gcc@12.3 mpi=on +debug ~cuda hdf5 @1.2", "gcc@12.3"},
+        {"module load matlab/R2024a gaussian/g16 project/ondemand gcc/default",
+         "matlab/R2024a gaussian/g16 project/ondemand gcc/default"});
 }
 
 TEST(a_load_that_runs_only_when_another_fails_is_a_fallback)
@@ -163,8 +164,7 @@ TEST(a_load_that_runs_only_when_another_fails_is_a_fallback)
     EXPECT({"module load cuda/12.4.1 || module load cuda", "cuda/12.4.1 cuda?"},
            {"ml a/1 2>&1 ||\n\n ml a\nml b", "a/1 a? b"},
            {"module load $a || { echo no; ml a; }; ml b", "a? b"},
-           {"(ml a/1) || echo no || ml a", "a/1 a?"},
-           {"ml a/1 ||\n(ml a)\nml b", "a/1 a? b"},
+           {"(ml a/1) || echo no || ml a", "a/1 a?"}, {"ml a/1 ||\n(ml a)\nml b", "a/1 a? b"},
            {"if ! ml a/1; then ml a; fi; ml b", "a/1 a? b"},
            {"if ml a/1; then ml b; else ml a; fi", "a/1 b a?"},
            {"if a; then ml a; elif b; then ml b; else ml c; fi", "a b c"},
@@ -242,8 +242,8 @@ TEST(an_ordinary_script_of_four_megabytes_is_read_to_its_end)
 TEST(a_random_nest_of_loads_and_decoys_gives_exactly_its_loads)
 {
     static const char *const blocks[][2] = {
-        {"if a; then", "fi"},   {"while a; do", "done"},    {"( ", ")"},
-        {"f() {", "} 2>&1"},    {"a=\"b $(", ") ml no\""},  {"cat <(", ") ml no"},
+        {"if a; then", "fi"},       {"while a; do", "done"},      {"( ", ")"},
+        {"f() {", "} 2>&1"},        {"a=\"b $(", ") ml no\""},    {"cat <(", ") ml no"},
         {"for a in b; do", "done"}, {"case a in ml)", ";; esac"},
     };
 
