@@ -10,7 +10,7 @@ enum {
     LEXER_MAX_HEREDOCS = 8, /* on one line */
     LEXER_MAX_DELIMITER_BYTES = 127,
     /* A step is a token, a quote or the like in a word, or a line of a here-document. */
-    LEXER_MAX_STEPS = 400 * 1000
+    LEXER_MAX_STEPS = 320 * 1000
 };
 
 enum token_kind {

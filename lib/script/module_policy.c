@@ -64,7 +64,8 @@ static const char *choices(struct arena *arena, const struct module_policy *poli
     struct list shown = {0};
     size_t count = 0;
 
-    for (size_t i = all.count > MAX_CANDIDATES ? all.count - MAX_CANDIDATES : 0; i < all.count; i++) {
+    for (size_t i = all.count > MAX_CANDIDATES ? all.count - MAX_CANDIDATES : 0; i < all.count;
+         i++) {
         const char *const module = all.items[i];
         const bool hidden = strstr(module, "/.");
         if (!hidden && !is_default(module) && allows(find_versions(policy, module), module, true))

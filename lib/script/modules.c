@@ -94,7 +94,8 @@ static int compare_with_entry(const void *word, const void *entry)
 static bool is_module_word(const char *word)
 {
     for (const char *c = word; *c; c++) {
-        const bool mark = (*c == '/' && c[1] != '/') || *c == '.' || *c == '-' || *c == '+' || *c == '@';
+        const bool mark =
+            (*c == '/' && c[1] != '/') || *c == '.' || *c == '-' || *c == '+' || *c == '@';
         if (!lexer_is_name_character(*c) && !(mark && c > word))
             return false;
     }

@@ -231,7 +231,7 @@ static void end_command(struct scan *scan)
 {
     struct frame *const frame = scan->frame;
 
-    if (scan->owner == frame) {
+    if (scan->owner && scan->owner == frame) {
         scan->owner = NULL;
         if (scan->watch->on_command(scan->watch->data, &scan->command))
             mark(frame);
