@@ -52,13 +52,13 @@ def gpu_count: [.gpus[].count] | add // 0;
         | "\($nodes) Name=\($name)\(if $type then " Type=\($type)" else "" end)"
           + " Count=\(.value) Flags=CountOnly");
 
-  if $part == "slurm.conf" then
+  if $part == "nodes" then
     "ClusterName=\(.cluster // "sandbox" | ascii_downcase)",
     "GresTypes=\(["gpu", ($types[].gres | keys[] | split(":")[0])] | unique | join(","))",
     (foreach $types[] as $type (7000; . + $type.count; (. - $type.count) as $port | $type
         | node_line(1; .up; $port; "UNKNOWN"), node_line(.up + 1; .count; $port; "DOWN"))),
     ($partitions[] | partition_line)
-  elif $part == "gres.conf" then $types[] | gres_lines
+  elif $part == "gres" then $types[] | gres_lines
   elif $part == "up" then $types[] | "\(.prefix)\(range(1; .up + 1))"
   else range($types | map(gpu_count) | max)
   end
