@@ -18,4 +18,5 @@ TESTS =
 
 include lib/local.mk
 include lib/script/local.mk
+include test/cluster/local.mk
 include test/unit/local.mk
