@@ -99,7 +99,7 @@ completes() {
 }
 
 cancel_all_jobs() {
-    squeue --noheader --format=%F | sort -u | xargs -r scancel --quiet
+    squeue --noheader --format=%u | sort -u | xargs -r -n1 scancel --quiet --user
 }
 
 # slurm_is_at_least 23.02

@@ -92,7 +92,7 @@ teardown() {
 }
 
 @test "a scrontab entry is refused, or stored with the partition's defaults" {
-    command -v scrontab || skip "this build of Slurm has no scrontab"
+    command -v scrontab >/dev/null || skip "this build of Slurm has no scrontab"
     mark_log
     # After a refusal, scrontab asks whether to edit the table again.
     table=$(printf '#SCRON -p nextgen -t 8-0\n@yearly true\n' | script)
@@ -129,11 +129,14 @@ teardown() {
     equals "$(field "$job" Priority)" 0
 }
 
-@test "an update cannot undo a job's narrowing" {
-    accepted alice --hold -p nextgen -N2 -n200 --wrap 'printenv SLURM_JOB_CPUS_PER_NODE'
-    # It may be refused, or narrowed again.
-    as alice scontrol update "JobId=$job" TasksPerNode=120 || true
+@test "a job cannot give up its GPUs by an update and keep the cores reserved for them" {
+    # shellcheck disable=SC2016  # the job expands them
+    accepted alice --hold -p nextgen -N2 -n200 --gres=gpu:1 \
+        --wrap 'echo "gpus=$SLURM_JOB_GPUS cores=$SLURM_JOB_CPUS_PER_NODE"'
+    # Refusing the update and narrowing the job are both right.
+    expected='gpus= cores=100(x2)'
+    as alice scontrol update "JobId=$job" Gres=gpu:0 || expected='gpus=0 '
     as alice scontrol release "$job"
     completes "$job"
-    equals "$(<"/home/alice/slurm-$job.out")" "100(x2)"
+    contains "$(<"/home/alice/slurm-$job.out")" "$expected"
 }
