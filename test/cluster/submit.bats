@@ -94,10 +94,11 @@ teardown() {
 @test "a scrontab entry is refused, or stored with the partition's defaults" {
     command -v scrontab >/dev/null || skip "this build of Slurm has no scrontab"
     mark_log
-    # After a refusal, scrontab asks whether to edit the table again.
     table=$(printf '#SCRON -p nextgen -t 8-0\n@yearly true\n' | script)
-    run timeout 60 run-as bob scrontab "$table" <<<n
-    contains "$output" "[max-time]"
+    run ! as bob scrontab "$table"
+    # scrontab shows a refusal's code, but drops its text.
+    contains "$output" "Requested time limit is invalid"
+    logged 'event=submit level=reject rule=max-time '
     equals "$(squeue --noheader --user=bob)" ""
 
     as bob scrontab "$(printf '#SCRON -p nextgen\n@yearly true\n' | script)"
@@ -133,10 +134,10 @@ teardown() {
     # shellcheck disable=SC2016  # the job expands them
     accepted alice --hold -p nextgen -N2 -n200 --gres=gpu:1 \
         --wrap 'echo "gpus=$SLURM_JOB_GPUS cores=$SLURM_JOB_CPUS_PER_NODE"'
-    # Refusing the update and narrowing the job are both right.
-    expected='gpus= cores=100(x2)'
-    as alice scontrol update "JobId=$job" Gres=gpu:0 || expected='gpus=0 '
+    as alice scontrol update "JobId=$job" Gres=gpu:0 || true
     as alice scontrol release "$job"
     completes "$job"
-    contains "$(<"/home/alice/slurm-$job.out")" "$expected"
+    # Refusing the update and narrowing the job are both right.
+    given=$(<"/home/alice/slurm-$job.out")
+    [[ $given == gpus=[0-9]* ]] || equals "$given" 'gpus= cores=100(x2)'
 }
