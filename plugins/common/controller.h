@@ -1,0 +1,27 @@
+/* What only slurmctld can tell. The job_submit plugin alone may link this. */
+#ifndef SPOLICY_PLUGINS_CONTROLLER_H
+#define SPOLICY_PLUGINS_CONTROLLER_H
+
+#include "plugins/common/host.h"
+#include "site/finding.h"
+
+/* slurmctld's job_record_t, whose layout changes even within a release. */
+struct job_record;
+
+bool controller_is_operator(uid_t uid);
+
+/* These return NULL where there is none. */
+const char *controller_default_partition(void);
+const char *controller_default_account(struct arena *arena, uid_t uid);
+const char *controller_default_qos(struct arena *arena, uid_t uid, const char *account,
+                                   const char *partition);
+
+/* A stored job as a descriptor that lives as long as the arena. This reads the job's files. */
+const job_desc_msg_t *controller_copy_job(struct arena *arena, struct job_record *record);
+
+bool controller_job_is_pending(const job_desc_msg_t *copy);
+
+/* The ESLURM_* code for a refusal. None of them makes a client try again. */
+int controller_error_code(enum refusal_code code);
+
+#endif

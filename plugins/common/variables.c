@@ -1,0 +1,211 @@
+#include "plugins/common/variables.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "job/derive.h"
+#include "plugins/common/site_option.h"
+
+/* Slurm puts this before each name in SPANK's list, for some requests before we see them. */
+#define SPANK_PREFIX "SPANK_"
+#define NOTE_ARRAY "SPOLICY_ARRAY"
+#define NOTE_HETEROGENEOUS "SPOLICY_HETEROGENEOUS"
+#define NOTE_TASKS_PER_GPU "SPOLICY_TASKS_PER_GPU"
+
+enum {
+    MAX_NOTE_BYTES = 256
+};
+
+/* What to do when an option changes. Slurm itself sets the tasks and the memory again at launch. */
+static const struct {
+    const char *name;
+    option_set options;
+    enum {
+        REPLACE, /* steps inherit it from the job anyway */
+        ADD,
+        REMOVE /* it may have come from a job that submitted this one, and srun refuses two kinds */
+    } action;
+    enum option value;
+} followers[] = {
+#define FOLLOWS(option, action) OPTION(option), action, option
+    {"SLURM_JOB_NAME", FOLLOWS(OPT_JOB_NAME, REPLACE)},
+    {"SLURM_NTASKS", FOLLOWS(OPT_TASKS, REPLACE)},
+    {"SLURM_NPROCS", FOLLOWS(OPT_TASKS, REPLACE)},
+    {"SLURM_NTASKS_PER_NODE", FOLLOWS(OPT_TASKS_PER_NODE, REPLACE)},
+    {"SLURM_NTASKS_PER_SOCKET", FOLLOWS(OPT_TASKS_PER_SOCKET, REPLACE)},
+    {"SLURM_NTASKS_PER_CORE", FOLLOWS(OPT_TASKS_PER_CORE, REPLACE)},
+    {"SLURM_NTASKS_PER_GPU", FOLLOWS(OPT_TASKS_PER_GPU, REPLACE)},
+    {"SLURM_THREADS_PER_CORE", FOLLOWS(OPT_THREADS_PER_CORE, REPLACE)},
+    {"SLURM_CPUS_PER_TASK", FOLLOWS(OPT_CPUS_PER_TASK, ADD)},
+    {"SLURM_CPUS_PER_GPU", FOLLOWS(OPT_CPUS_PER_GPU, ADD)},
+    {"SLURM_GPUS", FOLLOWS(OPT_GPUS, REPLACE)},
+    {"SLURM_GPUS_PER_NODE", FOLLOWS(OPT_GPUS_PER_NODE, REPLACE)},
+    {"SLURM_GPUS_PER_SOCKET", FOLLOWS(OPT_GPUS_PER_SOCKET, REPLACE)},
+    {"SLURM_GPUS_PER_TASK", FOLLOWS(OPT_GPUS_PER_TASK, REPLACE)},
+    {"SLURM_MEM_PER_GPU", MEMORY_OPTIONS, ADD, OPT_MEMORY_PER_GPU},
+    {"SLURM_MEM_PER_CPU", MEMORY_OPTIONS, REMOVE, OPT_MEMORY_PER_CPU},
+    {"SLURM_MEM_PER_NODE", MEMORY_OPTIONS, REMOVE, OPT_MEMORY_PER_NODE},
+};
+
+/* One of a descriptor's lists. Slurm needs both its count and the NULL at its end. */
+struct variables {
+    char ***items;
+    uint32_t *count;
+    const char *optional_prefix;
+};
+
+static const char *value_in(const char *entry, const char *optional_prefix, const char *name)
+{
+    if (!entry)
+        return NULL;
+    if (optional_prefix && text_starts_with(entry, optional_prefix))
+        entry += strlen(optional_prefix);
+    if (*entry != *name || !text_starts_with(entry, name))
+        return NULL;
+    entry += strlen(name);
+    return *entry == '=' ? entry + 1 : NULL;
+}
+
+/* Returns whether there was one. */
+static bool variable_remove(struct variables list, const char *name)
+{
+    char **const items = *list.items;
+    const uint32_t count = *list.count;
+    uint32_t kept = 0;
+
+    for (uint32_t i = 0; i < count; i++)
+        if (value_in(items[i], list.optional_prefix, name))
+            host_text_set(&items[i], NULL);
+        else
+            items[kept++] = items[i];
+    for (uint32_t i = kept; i < count; i++)
+        items[i] = NULL;
+    *list.count = kept;
+    return kept < count;
+}
+
+static void variable_add(struct arena *arena, struct variables list, const char *name,
+                         const char *value)
+{
+    const char *const entry = text_format(
+        arena, "%s%s=%s", list.optional_prefix ? list.optional_prefix : "", name, value);
+    char **const items = slurm_xcalloc((size_t)*list.count + 2, sizeof(char *), true, false,
+                                       __FILE__, __LINE__, __func__);
+
+    for (uint32_t i = 0; i < *list.count; i++)
+        items[i] = (*list.items)[i];
+    items[(*list.count)++] = slurm_xstrdup(entry);
+    slurm_xfree((void **)list.items);
+    *list.items = items;
+}
+
+/* One pass over a long environment costs less than a pass for each name. */
+static bool has_any(const job_desc_msg_t *descriptor, const char *prefix)
+{
+    for (uint32_t i = 0; i < descriptor->env_size; i++) {
+        const char *const entry = descriptor->environment[i];
+        if (entry && *entry == *prefix && text_starts_with(entry, prefix))
+            return true;
+    }
+    return false;
+}
+
+static void follow(struct arena *arena, job_desc_msg_t *descriptor, const char *name,
+                   const char *value, bool add)
+{
+    const struct variables list = {&descriptor->environment, &descriptor->env_size, NULL};
+
+    if (descriptor->het_job_offset == 0 && !(descriptor->bitflags & CRON_JOB))
+        name = text_format(arena, "%s_HET_GROUP_0", name);
+    if ((variable_remove(list, name) || add) && value)
+        variable_add(arena, list, name, value);
+}
+
+static const char *value_of(struct arena *arena, const job_desc_msg_t *descriptor,
+                            const struct job *job, enum option option)
+{
+    if (option == OPT_JOB_NAME)
+        return descriptor->name;
+    if (!job_has(job, option) || option_table[option].kind == KIND_TEXT)
+        return job_text(job, option);
+    return text_format(arena, "%" PRId64, job_number(job, option, 0));
+}
+
+void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
+                          option_set changed)
+{
+    if (descriptor->env_size == 0)
+        return;
+    if ((changed & MEMORY_OPTIONS) && !job_has(job, OPT_MEMORY_PER_GPU) &&
+        !has_any(descriptor, "SLURM_MEM_PER_"))
+        changed &= ~MEMORY_OPTIONS;
+    for (size_t i = 0; i < COUNT_OF(followers); i++)
+        if (changed & followers[i].options)
+            follow(arena, descriptor, followers[i].name,
+                   followers[i].action == REMOVE
+                       ? NULL
+                       : value_of(arena, descriptor, job, followers[i].value),
+                   followers[i].action == ADD);
+    if (changed &
+        (OPTION(OPT_CPUS_PER_TASK) | OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK)))
+        follow(arena, descriptor, "SLURM_TRES_PER_TASK", descriptor->tres_per_task, false);
+}
+
+/* The last one counts, as it does for a prolog. */
+static const char *spank_value(const job_desc_msg_t *descriptor, const char *name)
+{
+    const char *value = NULL;
+
+    for (uint32_t i = descriptor->spank_job_env_size; i > 0 && !value; i--)
+        value = value_in(descriptor->spank_job_env[i - 1], SPANK_PREFIX, name);
+    return value;
+}
+
+void variables_read_site_options(struct arena *arena, const job_desc_msg_t *descriptor,
+                                 const struct policy *policy, struct job *job)
+{
+    for (size_t i = 0; i < policy->option_count && descriptor->spank_job_env_size > 0; i++) {
+        const struct site_option *const option = &policy->options[i];
+        const char *const value =
+            spank_value(descriptor, site_option_variable(arena, option->name));
+        /* Slurm sends "(null)" for an option with no argument. */
+        if (value)
+            job_set_named(arena, job, option->name, option->type == TYPE_BOOL ? "" : value);
+    }
+}
+
+static void note(struct arena *arena, job_desc_msg_t *submission, const char *name,
+                 const char *value)
+{
+    const struct variables list = {&submission->spank_job_env, &submission->spank_job_env_size,
+                                   SPANK_PREFIX};
+
+    variable_remove(list, name);
+    if (value)
+        variable_add(arena, list, name, value);
+}
+
+void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job)
+{
+    const char *array = submission->array_inx;
+
+    if (array && strnlen(array, MAX_NOTE_BYTES) == MAX_NOTE_BYTES)
+        array = text_format(arena, "1-%" PRId64, array_size(arena, array));
+    note(arena, submission, NOTE_ARRAY, array);
+    note(arena, submission, NOTE_HETEROGENEOUS, job->heterogeneous ? "1" : NULL);
+    note(arena, submission, NOTE_TASKS_PER_GPU,
+         submission->ntasks_per_tres == NO_VAL16
+             ? NULL
+             : text_format(arena, "%d", submission->ntasks_per_tres));
+}
+
+void variables_recall(const job_desc_msg_t *stored, struct job *job)
+{
+    const char *tasks_per_gpu = spank_value(stored, NOTE_TASKS_PER_GPU);
+    int64_t count;
+
+    job_set_text(job, OPT_ARRAY, spank_value(stored, NOTE_ARRAY));
+    job->heterogeneous = spank_value(stored, NOTE_HETEROGENEOUS) != NULL;
+    if (tasks_per_gpu && digits_read(&tasks_per_gpu, &count))
+        job_set_number(job, OPT_TASKS_PER_GPU, count);
+}

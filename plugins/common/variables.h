@@ -1,0 +1,22 @@
+/* The two lists of NAME=VALUE strings that travel with a job: its environment, and SPANK's. */
+#ifndef SPOLICY_PLUGINS_VARIABLES_H
+#define SPOLICY_PLUGINS_VARIABLES_H
+
+#include "plugins/common/host.h"
+#include "policy.h"
+
+/* sbatch has already described the job in SLURM_* variables, which srun takes for options. This
+ * brings those for the `changed` options up to date, after descriptor_write(). */
+void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
+                          option_set changed);
+
+/* Gives the job the site's own options that it was submitted with. Anyone can forge them. */
+void variables_read_site_options(struct arena *arena, const job_desc_msg_t *descriptor,
+                                 const struct policy *policy, struct job *job);
+
+/* Slurm's copy of a stored job does not say whether it is an array or heterogeneous, nor its tasks
+ * per GPU. So a submission notes these in SPANK's list, which no update can change. */
+void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job);
+void variables_recall(const job_desc_msg_t *stored, struct job *job);
+
+#endif

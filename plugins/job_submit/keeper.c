@@ -1,0 +1,299 @@
+#include "plugins/job_submit/keeper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "plugins/job_submit/log_line.h"
+#include "plugins/job_submit/ticker.h"
+
+/* The state of a list of files. */
+struct snapshot {
+    uint64_t hash;
+    int64_t changed_ms; /* the latest change, by the wall clock */
+};
+
+struct keeper {
+    struct keeper_options options;
+    struct ticker ticker;
+    pthread_mutex_t mutex; /* held only to read or swap `current` */
+    struct lease *current;
+
+    /* The rest belongs to the one thread that loads. */
+    struct arena scratch;
+    struct lease *latest; /* the last load, good or not: it names the files to watch */
+    uint64_t seen_hash;
+    int64_t seen_since_ms;
+    bool up_to_date; /* the files as last seen have been put in force, or found broken */
+};
+
+static void hash_add(uint64_t *hash, uint64_t number)
+{
+    *hash = (*hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+    *hash ^= *hash >> 32;
+}
+
+static int64_t milliseconds(struct timespec time)
+{
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+/* Any write, rename, chmod or chown moves a file's ctime. */
+static struct snapshot snapshot_take(const struct lease *lease)
+{
+    struct snapshot snapshot = {1, 0};
+
+    for (size_t i = 0; lease && i < lease->policy->watched.count; i++) {
+        struct stat file;
+        if (stat(lease->policy->watched.items[i], &file) != 0) {
+            hash_add(&snapshot.hash, (uint64_t)errno);
+            continue;
+        }
+        hash_add(&snapshot.hash, file.st_ino);
+        hash_add(&snapshot.hash, (uint64_t)file.st_size);
+        hash_add(&snapshot.hash, (uint64_t)file.st_ctim.tv_sec);
+        hash_add(&snapshot.hash, (uint64_t)file.st_ctim.tv_nsec);
+        snapshot.changed_ms = larger(snapshot.changed_ms, milliseconds(file.st_ctim));
+    }
+    return snapshot;
+}
+
+static struct lease *lease_share(struct lease *lease)
+{
+    if (lease)
+        lease->holders++;
+    return lease;
+}
+
+void lease_return(struct lease *lease)
+{
+    if (!lease || --lease->holders > 0)
+        return;
+    policy_free(lease->policy);
+    free(lease);
+}
+
+struct lease *keeper_lease(struct keeper *keeper)
+{
+    pthread_mutex_lock(&keeper->mutex);
+    struct lease *const lease = lease_share(keeper->current);
+    pthread_mutex_unlock(&keeper->mutex);
+    return lease;
+}
+
+/* From the files, or from a copy. Returns NULL if memory ran out. */
+static struct lease *load(const struct keeper *keeper, const char *packed, size_t packed_length)
+{
+    const struct load_options options = {.path = keeper->options.path,
+                                         .packed = packed,
+                                         .packed_length = packed_length,
+                                         .check_owners = !packed,
+                                         .trusted_uid = keeper->options.trusted_uid};
+    struct policy *const policy = policy_load(&options);
+    struct lease *const lease = policy ? malloc(sizeof(*lease)) : NULL;
+
+    if (lease)
+        *lease = (struct lease){policy, 1};
+    else if (policy)
+        policy_free(policy);
+    return lease;
+}
+
+static void put_in_force(struct keeper *keeper, struct lease *lease, const char *source)
+{
+    static const char *const modes[] = {"enforce", "warn", "audit"};
+    const struct policy *const policy = lease->policy;
+
+    pthread_mutex_lock(&keeper->mutex);
+    struct lease *const old = keeper->current;
+    keeper->current = lease_share(lease);
+    pthread_mutex_unlock(&keeper->mutex);
+    lease_return(old);
+    keeper->options.log(
+        false, text_format(&keeper->scratch,
+                           "spolicy: event=loaded source=%s mode=%s partitions=%zu rules=%zu",
+                           log_quote(&keeper->scratch, source), modes[policy->mode],
+                           policy->site.partition_count, policy_rule_count(policy)));
+}
+
+static void log_error(struct keeper *keeper, const char *event, const char *place,
+                      const char *message)
+{
+    struct arena *const arena = &keeper->scratch;
+
+    keeper->options.log(
+        true, text_format(arena, "spolicy: event=%s error=%s", event,
+                          log_quote(arena, text_format(arena, "%s: %s", place, message))));
+}
+
+static void log_copy_error(struct keeper *keeper, int number)
+{
+    char buffer[128];
+
+    log_error(keeper, "copy-failed", keeper->options.copy_path,
+              strerror_r(number, buffer, sizeof(buffer)));
+}
+
+/* A backup controller may share the directory, so each writer has a temporary file of its own. */
+static void copy_save(struct keeper *keeper, const struct policy *policy)
+{
+    size_t length;
+    const char *const packed = policy_pack(&keeper->scratch, policy, &length);
+    char *const temporary = text_format(&keeper->scratch, "%s.XXXXXX", keeper->options.copy_path);
+    const int file = mkostemp(temporary, O_CLOEXEC);
+
+    if (file < 0) {
+        log_copy_error(keeper, errno);
+        return;
+    }
+    errno = ENOSPC; /* what a short write means */
+    const bool saved = write(file, packed, length) == (ssize_t)length && fsync(file) == 0 &&
+                       rename(temporary, keeper->options.copy_path) == 0;
+    const int number = errno;
+    close(file);
+    if (!saved) {
+        unlink(temporary);
+        log_copy_error(keeper, number);
+    }
+}
+
+static void return_later(void *data)
+{
+    lease_return(*(struct lease **)data);
+}
+
+static void copy_load(void *data)
+{
+    struct keeper *const keeper = data;
+    struct lease **const lease = ARENA_NEW(&keeper->scratch, struct lease *, 1);
+    struct stat status;
+
+    arena_defer(&keeper->scratch, return_later, lease);
+    if (stat(keeper->options.copy_path, &status) != 0)
+        return;
+
+    const size_t length = (size_t)status.st_size;
+    char *const packed = ARENA_NEW(&keeper->scratch, char, length + 1);
+    FILE *const file = fopen(keeper->options.copy_path, "re");
+    if (!file) {
+        log_copy_error(keeper, errno);
+        return;
+    }
+    const size_t read = fread(packed, 1, length, file);
+    fclose(file);
+    *lease = load(keeper, packed, read);
+    if (*lease && (*lease)->policy->error.message)
+        log_error(keeper, "copy-failed", keeper->options.copy_path,
+                  (*lease)->policy->error.message);
+    else if (*lease)
+        put_in_force(keeper, *lease, keeper->options.copy_path);
+}
+
+static void act_on_latest(void *data)
+{
+    struct keeper *const keeper = data;
+    const struct policy *const policy = keeper->latest->policy;
+
+    if (policy->error.message) {
+        log_error(keeper, "load-failed", place_format(&keeper->scratch, policy->error.place),
+                  policy->error.message);
+        return;
+    }
+    /* Saved first, so that a policy that has been in force is never lost to a restart. */
+    copy_save(keeper, policy);
+    put_in_force(keeper, keeper->latest, keeper->options.path);
+}
+
+static bool with_scratch(struct keeper *keeper, void (*work)(void *data))
+{
+    const bool done = arena_try(&keeper->scratch, work, keeper);
+
+    arena_free(&keeper->scratch);
+    return done;
+}
+
+/* Returns whether the watched files are as they were when last seen. */
+static bool look(struct keeper *keeper)
+{
+    const uint64_t hash = snapshot_take(keeper->latest).hash;
+
+    if (hash == keeper->seen_hash)
+        return true;
+    keeper->seen_hash = hash;
+    keeper->seen_since_ms = ticker_now_ms();
+    keeper->up_to_date = false;
+    return false;
+}
+
+static void reload(struct keeper *keeper)
+{
+    struct lease *const lease = load(keeper, NULL, 0);
+
+    if (!lease)
+        return;
+    lease_return(keeper->latest);
+    keeper->latest = lease;
+    /* If a file changed meanwhile, or the load found a new one, the wait starts again. */
+    if (look(keeper))
+        keeper->up_to_date = with_scratch(keeper, act_on_latest);
+}
+
+static void tick(void *data)
+{
+    struct keeper *const keeper = data;
+
+    if (look(keeper) && !keeper->up_to_date &&
+        ticker_now_ms() - keeper->seen_since_ms >= keeper->options.quiet_ms)
+        reload(keeper);
+}
+
+/* Files that have only just changed get the rest of their quiet time, and no more. */
+static void load_at_start(struct keeper *keeper)
+{
+    const int64_t quiet_ms = keeper->options.quiet_ms;
+    struct timespec now;
+
+    reload(keeper);
+    clock_gettime(CLOCK_REALTIME, &now);
+
+    const int64_t age_ms = milliseconds(now) - snapshot_take(keeper->latest).changed_ms;
+    if (age_ms < quiet_ms) {
+        const int64_t wait_ms = smaller(quiet_ms - age_ms, quiet_ms);
+        nanosleep(&(struct timespec){wait_ms / 1000, wait_ms % 1000 * 1000000}, NULL);
+    }
+    if (!keeper->up_to_date)
+        reload(keeper);
+    if (!keeper->current)
+        with_scratch(keeper, copy_load);
+}
+
+struct keeper *keeper_start(const struct keeper_options *options)
+{
+    struct keeper *const keeper = calloc(1, sizeof(*keeper));
+
+    if (!keeper)
+        return NULL;
+    keeper->options = *options;
+    pthread_mutex_init(&keeper->mutex, NULL);
+    load_at_start(keeper);
+    if (ticker_start(&keeper->ticker, options->poll_ms, tick, keeper))
+        return keeper;
+    keeper_stop(keeper);
+    return NULL;
+}
+
+void keeper_stop(struct keeper *keeper)
+{
+    if (!keeper)
+        return;
+    ticker_stop(&keeper->ticker);
+    lease_return(keeper->current);
+    lease_return(keeper->latest);
+    pthread_mutex_destroy(&keeper->mutex);
+    free(keeper);
+}

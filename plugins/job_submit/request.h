@@ -1,0 +1,23 @@
+/* One call from slurmctld: a submission or an update, from its descriptor to the answer. */
+#ifndef SPOLICY_PLUGINS_REQUEST_H
+#define SPOLICY_PLUGINS_REQUEST_H
+
+#include "plugins/common/controller.h"
+#include "plugins/job_submit/names.h"
+
+struct request {
+    struct arena arena;
+    const struct policy *policy; /* NULL if there has never been a good one */
+    struct names *names;
+    job_desc_msg_t *descriptor;
+    struct job_record *record; /* NULL for a submission */
+    uid_t sender;
+    char **message; /* NULL where Slurm takes none */
+    int result;
+};
+
+/* These take a struct request, and run inside arena_try() on its arena. */
+void request_submit(void *data);
+void request_update(void *data);
+
+#endif

@@ -1,0 +1,38 @@
+# Each plugin holds its own copy of the library, and exports only what is marked EXPORTED.
+plugin_ldflags = -module -avoid-version -shared -Wl,--gc-sections -Wl,--as-needed
+host_sources = plugins/common/host.c plugins/common/host.h plugins/common/site_option.h
+
+# The parts of job_submit that know nothing of Slurm, so that unit tests can link them.
+noinst_LTLIBRARIES += libkeeper.la
+libkeeper_la_LIBADD = -lpthread
+libkeeper_la_SOURCES = \
+	plugins/job_submit/keeper.c \
+	plugins/job_submit/keeper.h \
+	plugins/job_submit/log_line.c \
+	plugins/job_submit/log_line.h \
+	plugins/job_submit/names.c \
+	plugins/job_submit/names.h \
+	plugins/job_submit/ticker.c \
+	plugins/job_submit/ticker.h
+
+slurmplugin_LTLIBRARIES += job_submit_policy.la
+# With -z now, a symbol that slurmctld lacks is named in its log at once, not found by a crash.
+job_submit_policy_la_LDFLAGS = $(plugin_ldflags) -Wl,-z,now
+job_submit_policy_la_LIBADD = libkeeper.la libpolicy.la
+job_submit_policy_la_SOURCES = \
+	$(host_sources) \
+	plugins/common/controller.c \
+	plugins/common/controller.h \
+	plugins/common/descriptor.c \
+	plugins/common/descriptor.h \
+	plugins/common/submission.c \
+	plugins/common/submission.h \
+	plugins/common/tres.c \
+	plugins/common/tres.h \
+	plugins/common/update.c \
+	plugins/common/update.h \
+	plugins/common/variables.c \
+	plugins/common/variables.h \
+	plugins/job_submit/plugin.c \
+	plugins/job_submit/request.c \
+	plugins/job_submit/request.h
