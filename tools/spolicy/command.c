@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,6 +75,31 @@ void print_diagnostic(struct arena *arena, FILE *stream, const char *level,
             paint(arena, stream, BOLD, place.source ? place_format(arena, place) : "spolicy"),
             paint(arena, stream, strcmp(level, "error") == 0 ? RED : YELLOW, level),
             diagnostic->message, place_excerpt(arena, place));
+}
+
+const char *read_to_end(struct arena *arena, int descriptor)
+{
+    struct list pieces = {0};
+    char piece[BUFSIZ];
+
+    for (ssize_t got; (got = read(descriptor, piece, sizeof(piece))) != 0;) {
+        if (got < 0)
+            return NULL;
+        list_add(arena, &pieces, text_copy(arena, piece, (size_t)got));
+    }
+    return list_join(arena, &pieces, "");
+}
+
+const char *read_file(struct arena *arena, const char *path)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        return NULL;
+
+    const char *const text = read_to_end(arena, descriptor);
+    close(descriptor);
+    return text;
 }
 
 int64_t date_now(void)

@@ -51,6 +51,10 @@ const struct policy *load_usable_policy(struct arena *arena, const char *path);
 void print_diagnostic(struct arena *arena, FILE *stream, const char *level,
                       const struct diagnostic *diagnostic);
 
+/* All that is left to read, as a text; NULL, with errno set, on an error. */
+const char *read_to_end(struct arena *arena, int descriptor);
+const char *read_file(struct arena *arena, const char *path);
+
 /* The wall clock, as a date of the library's. */
 int64_t date_now(void);
 

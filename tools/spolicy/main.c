@@ -6,14 +6,15 @@
 
 extern const struct command check_command;
 extern const struct command explain_command;
+extern const struct command export_command;
+extern const struct command import_command;
+extern const struct command replay_command;
 extern const struct command show_command;
 extern const struct command test_command;
 
 static const struct command *const commands[] = {
-    &check_command,
-    &explain_command,
-    &test_command,
-    &show_command,
+    &check_command, &explain_command, &test_command,   &replay_command,
+    &show_command,  &import_command,  &export_command,
 };
 
 static void print_help(FILE *stream)

@@ -2,6 +2,41 @@
 
 #include <inttypes.h>
 
+const char *const total_keys[TOTAL_COUNT] = {"cores", "gpus", "running_jobs", "submitted_jobs"};
+
+int64_t totals_get(const struct totals *totals, size_t index)
+{
+    const int64_t all[TOTAL_COUNT] = {totals->cores, totals->gpus, totals->running_jobs,
+                                      totals->submitted_jobs};
+
+    return all[index];
+}
+
+bool totals_any(const struct totals *totals)
+{
+    for (size_t i = 0; i < TOTAL_COUNT; i++)
+        if (totals_get(totals, i) < UNLIMITED)
+            return true;
+    return false;
+}
+
+struct totals totals_in_cpus(const struct site *site, struct totals totals)
+{
+    int64_t threads = 1;
+
+    for (size_t i = 0; i < site->node_type_count; i++)
+        threads = larger(threads, site->node_types[i].threads_per_core);
+    totals.cores = times(totals.cores, threads);
+    return totals;
+}
+
+int64_t partition_default_time(const struct partition *partition)
+{
+    return stated(partition->default_time_min)
+               ? smaller(partition->default_time_min, partition->max_time_min)
+               : partition->max_time_min;
+}
+
 static const char *count_cell(struct arena *arena, int64_t count)
 {
     return stated(count) ? count_format(arena, count) : NULL;
@@ -62,9 +97,7 @@ struct sheet overview_limits(struct arena *arena, const struct policy *policy,
               "Max memory", "Default memory per core", "Notes");
     for (const struct partition *row = partitions; row < partitions + count; row++)
         SHEET_ROW(&sheet, row->name ? row->name : "any", time_cell(arena, row->max_time_min),
-                  time_cell(arena, stated(row->default_time_min)
-                                       ? smaller(row->default_time_min, row->max_time_min)
-                                       : row->max_time_min),
+                  time_cell(arena, partition_default_time(row)),
                   count_format(arena, row->max_nodes), count_format(arena, row->max_cpus),
                   count_format(arena, row->max_gpus), size_cell(arena, row->max_memory_mib),
                   size_cell(arena, row->default_memory_per_core_mib), notes(arena, policy, row));
@@ -119,8 +152,7 @@ struct sheet overview_nodes(struct arena *arena, const struct partition *partiti
 
 static void add_totals_row(struct sheet *sheet, const char *name, const struct totals *totals)
 {
-    if (smaller(smaller(totals->cores, totals->gpus),
-                smaller(totals->running_jobs, totals->submitted_jobs)) < UNLIMITED)
+    if (totals_any(totals))
         SHEET_ROW(sheet, name, count_format(sheet->arena, totals->cores),
                   count_format(sheet->arena, totals->gpus),
                   count_format(sheet->arena, totals->running_jobs),

@@ -1,4 +1,4 @@
-/* A policy's tables in its users' words, for `show` and `export docs`. */
+/* A policy's tables as the subcommands present them. */
 #ifndef SPOLICY_TOOL_OVERVIEW_H
 #define SPOLICY_TOOL_OVERVIEW_H
 
@@ -9,6 +9,19 @@ static inline bool stated(int64_t amount)
 {
     return amount > 0 && amount < UNLIMITED;
 }
+
+/* The time that a job gets if it asks for none, or UNLIMITED. */
+int64_t partition_default_time(const struct partition *partition);
+
+/* The members of a struct totals, by position. */
+enum {
+    TOTAL_COUNT = 4
+};
+extern const char *const total_keys[TOTAL_COUNT];
+int64_t totals_get(const struct totals *totals, size_t index);
+bool totals_any(const struct totals *totals);
+/* Slurm counts threads. Where node types differ in them, the most is taken. */
+struct totals totals_in_cpus(const struct site *site, struct totals totals);
 
 /* A row for each of `count` partitions. */
 struct sheet overview_limits(struct arena *arena, const struct policy *policy,

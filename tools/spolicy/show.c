@@ -85,10 +85,8 @@ static json_object *totals_json(const struct totals *totals)
 {
     json_object *const object = json_object_new_object();
 
-    json_object_object_add(object, "cores", json_amount(totals->cores));
-    json_object_object_add(object, "gpus", json_amount(totals->gpus));
-    json_object_object_add(object, "running_jobs", json_amount(totals->running_jobs));
-    json_object_object_add(object, "submitted_jobs", json_amount(totals->submitted_jobs));
+    for (size_t i = 0; i < TOTAL_COUNT; i++)
+        json_object_object_add(object, total_keys[i], json_amount(totals_get(totals, i)));
     return object;
 }
 

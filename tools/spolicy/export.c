@@ -1,0 +1,75 @@
+/* spolicy export: the policy as a page for users, or as settings for Slurm. */
+#include "export.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "plugins/common/release.h"
+
+static const struct {
+    const char *name;
+    void (*write)(const struct export_request *request);
+} forms[] = {{"docs", export_docs}, {"slurm", export_slurm}, {"sacctmgr", export_sacctmgr}};
+
+bool is_plain_word(const char *name)
+{
+    for (const char *c = name; *c; c++)
+        if (!isalnum((unsigned char)*c) && *c != '_' && (c == name || !strchr("-.+", *c)))
+            return false;
+    return *name;
+}
+
+static bool release_parse(const char *text, long *release)
+{
+    int64_t year;
+    int64_t month;
+
+    if (!digits_read(&text, &year) || *text++ != '.' || !digits_read(&text, &month) ||
+        (*text && *text != '.') || year > 99 || month > 12)
+        return false;
+    *release = SLURM_VERSION_NUM(year, month, 0);
+    return true;
+}
+
+static enum exit_status run(const struct invocation *invocation)
+{
+    static const struct long_option options[] = {
+        {"qos", required_argument, NULL, 'q'}, {"release", required_argument, NULL, 'r'}, {0}};
+    struct export_request request = {.arena = invocation->arena, .release = SLURM_VERSION_NUMBER};
+
+    for (int c; (c = getopt_long(invocation->argc, invocation->argv, "", options, NULL)) != -1;) {
+        if (c == '?')
+            return fail_usage(invocation);
+        if (c == 'r' && !release_parse(optarg, &request.release))
+            return fail("--release takes a Slurm release, such as 24.11.");
+        if (c == 'q' && !is_plain_word(request.qos = optarg))
+            return fail("--qos takes a name of letters, digits, \"_\", \"-\" and \".\".");
+    }
+    for (size_t i = 0; optind + 1 == invocation->argc && i < COUNT_OF(forms); i++) {
+        if (strcmp(forms[i].name, invocation->argv[optind]) != 0)
+            continue;
+        request.policy = load_usable_policy(request.arena, invocation->policy_path);
+        if (!request.policy)
+            return EXIT_USAGE;
+        forms[i].write(&request);
+        return EXIT_GOOD;
+    }
+    return fail("export takes one of docs, slurm and sacctmgr.");
+}
+
+const struct command export_command = {
+    "export",
+    "write the users' page, slurm.conf lines or sacctmgr commands",
+    "Usage: spolicy export docs|slurm|sacctmgr [OPTION]...\n"
+    "Print the policy in another form. Nothing is run or changed.\n\n"
+    "  docs      the site's page for its users, in Markdown\n"
+    "  slurm     the slurm.conf settings for what Slurm can enforce by itself\n"
+    "  sacctmgr  commands that put the totals per user and per account in a QOS\n\n"
+    "  --qos NAME       keep the totals in this partition QOS, not in the QOS \"normal\"\n"
+    "  --release YY.MM  write for this Slurm release, not the one that spolicy was built for\n\n"
+    "Examples:\n"
+    "  spolicy export docs > limits.md\n"
+    "  spolicy export slurm --release 24.11\n"
+    "  spolicy export sacctmgr > limits.sh && less limits.sh && sh limits.sh\n",
+    run,
+};

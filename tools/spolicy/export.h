@@ -1,0 +1,21 @@
+/* What `spolicy export` can write from a policy. */
+#ifndef SPOLICY_TOOL_EXPORT_H
+#define SPOLICY_TOOL_EXPORT_H
+
+#include "command.h"
+
+struct export_request {
+    struct arena *arena;
+    const struct policy *policy;
+    long release;    /* as SLURM_VERSION_NUMBER */
+    const char *qos; /* a plain word; NULL for "normal" */
+};
+
+void export_docs(const struct export_request *request);
+void export_slurm(const struct export_request *request);
+void export_sacctmgr(const struct export_request *request);
+
+/* Whether a name needs no quotes in slurm.conf or a shell. */
+bool is_plain_word(const char *name);
+
+#endif

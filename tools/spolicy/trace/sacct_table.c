@@ -1,0 +1,181 @@
+/* The header and the cells of `sacct -P` output, also as a spreadsheet saves it. */
+#include <string.h>
+#include <strings.h>
+
+#include "formats.h"
+
+const char *const sacct_column_names[SACCT_COLUMN_COUNT] = {
+    [SACCT_OTHER] = "",
+    [SACCT_JOB_ID] = "JobID",
+    [SACCT_JOB_ID_RAW] = "JobIDRaw",
+    [SACCT_USER] = "User",
+    [SACCT_UID] = "UID",
+    [SACCT_GROUP] = "Group",
+    [SACCT_CLUSTER] = "Cluster",
+    [SACCT_STATE] = "State",
+    [SACCT_SUBMIT] = "Submit",
+    [SACCT_START] = "Start",
+    [SACCT_ELAPSED] = "Elapsed",
+    [SACCT_ELAPSED_RAW] = "ElapsedRaw",
+    [SACCT_TIME_LIMIT] = "Timelimit",
+    [SACCT_TIME_LIMIT_RAW] = "TimelimitRaw",
+    [SACCT_REQ_CPUS] = "ReqCPUS",
+    [SACCT_ALLOC_CPUS] = "AllocCPUS",
+    [SACCT_NCPUS] = "NCPUS",
+    [SACCT_REQ_NODES] = "ReqNodes",
+    [SACCT_ALLOC_NODES] = "AllocNodes",
+    [SACCT_NNODES] = "NNodes",
+    [SACCT_NODE_LIST] = "NodeList",
+    [SACCT_REQ_MEM] = "ReqMem",
+    [SACCT_REQ_TRES] = "ReqTRES",
+    [SACCT_ALLOC_TRES] = "AllocTRES",
+    [SACCT_PARTITION] = "Partition",
+    [SACCT_ACCOUNT] = "Account",
+    [SACCT_QOS] = "QOS",
+    [SACCT_RESERVATION] = "Reservation",
+    [SACCT_WCKEY] = "WCKey",
+    [SACCT_JOB_NAME] = "JobName",
+    [SACCT_COMMENT] = "Comment",
+    [SACCT_CONSTRAINTS] = "Constraints",
+    [SACCT_WORK_DIR] = "WorkDir",
+};
+
+/* Letter case, blanks, underscores and sacct's "%width" make no difference. */
+static bool names_column(const char *text, const char *name)
+{
+    for (; *text && *text != '%'; text++)
+        if (!strchr(" _-", *text) && strncasecmp(text, name++, 1) != 0)
+            return false;
+    return !*name;
+}
+
+static void add_field(struct sacct *sacct, const char *name)
+{
+    enum sacct_column column = SACCT_COLUMN_COUNT - 1;
+
+    while (column > SACCT_OTHER && !names_column(name, sacct_column_names[column]))
+        column--;
+    if (sacct->field_count < MAX_SACCT_FIELDS)
+        sacct->fields[sacct->field_count++] = column;
+}
+
+static size_t position(const struct sacct *sacct, enum sacct_column column)
+{
+    size_t i = 0;
+
+    while (i < sacct->field_count && sacct->fields[i] != column)
+        i++;
+    return i;
+}
+
+static bool has_column(const struct sacct *sacct, enum sacct_column column)
+{
+    return position(sacct, column) < sacct->field_count;
+}
+
+bool sacct_has_size(const struct sacct *sacct)
+{
+    return has_column(sacct, SACCT_REQ_TRES) || has_column(sacct, SACCT_REQ_CPUS) ||
+           has_column(sacct, SACCT_NCPUS) || has_column(sacct, SACCT_ALLOC_CPUS) ||
+           has_column(sacct, SACCT_ALLOC_TRES);
+}
+
+static char find_delimiter(const char *line)
+{
+    const char *candidate = "|\t;,";
+
+    while (candidate[1] && !strchr(line, *candidate))
+        candidate++;
+    return *candidate;
+}
+
+/* The quote that closes a whole cell, or NULL: a job's name may start with a quote of its own. */
+static char *closing_quote(char *cell, char delimiter)
+{
+    char *quote = *cell == '"' ? strchr(cell + 1, '"') : NULL;
+
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    if (!quote)
+        return NULL;
+
+    const char after = quote[1 + strspn(quote + 1, " \r")];
+    return !after || after == delimiter ? quote : NULL;
+}
+
+/* Cuts the next cell off *rest, which is NULL after the last. */
+static char *cell_cut(char **rest, char delimiter)
+{
+    char *const cell = *rest + strspn(*rest, " ");
+    char *const quote = closing_quote(cell, delimiter);
+    char *end = strchrnul(quote ? quote : cell, delimiter);
+
+    *rest = *end ? end + 1 : NULL;
+    if (quote) {
+        end = cell;
+        for (const char *c = cell + 1; c < quote; c += *c == '"' ? 2 : 1)
+            *end++ = *c;
+    }
+    while (end > cell && (end[-1] == ' ' || end[-1] == '\r'))
+        end--;
+    *end = '\0';
+    return cell;
+}
+
+bool sacct_read_header(struct arena *scratch, struct sacct *sacct, const char *line)
+{
+    struct sacct header = {.delimiter = find_delimiter(line)};
+    size_t known = 0;
+    size_t named = 0;
+
+    for (char *rest = text_copy(scratch, line, strlen(line)); rest;) {
+        const char *const name = cell_cut(&rest, header.delimiter);
+        add_field(&header, name);
+        known += header.fields[header.field_count - 1] != SACCT_OTHER;
+        named = *name ? header.field_count : named;
+    }
+    if (known < 2)
+        return false;
+    header.field_count = named;
+    *sacct = header;
+    return true;
+}
+
+void sacct_read_format(struct arena *arena, struct sacct *sacct, const char *format)
+{
+    const struct list names = list_split(arena, format, ",| ");
+
+    for (size_t i = 0; i < names.count; i++)
+        add_field(sacct, names.items[i]);
+}
+
+const char *sacct_split(struct arena *scratch, const struct sacct *sacct, char *line,
+                        const char *cells[SACCT_COLUMN_COUNT])
+{
+    const char delimiter = (char)(sacct->delimiter ? sacct->delimiter : find_delimiter(line));
+    const size_t name = position(sacct, SACCT_JOB_NAME);
+    struct list found = {0};
+
+    while (line)
+        list_add(scratch, &found, cell_cut(&line, delimiter));
+
+    /* sacct -p ends each line with the delimiter. */
+    while (found.count > sacct->field_count && !*found.items[found.count - 1])
+        found.count--;
+
+    /* sacct does not quote a "|" in a job's name. Beside other free text, it could be either's. */
+    const bool name_is_cut = found.count > sacct->field_count && delimiter == '|' &&
+                             name < sacct->field_count && !has_column(sacct, SACCT_COMMENT) &&
+                             !has_column(sacct, SACCT_CONSTRAINTS);
+    if (found.count != sacct->field_count && !name_is_cut)
+        return text_format(scratch, "It has %zu column%s, not %zu.", found.count,
+                           plural((int64_t)found.count), sacct->field_count);
+
+    const size_t extra = found.count - sacct->field_count;
+    for (size_t i = 0; i < sacct->field_count; i++)
+        cells[sacct->fields[i]] = found.items[i > name ? i + extra : i];
+    if (name_is_cut)
+        cells[SACCT_JOB_NAME] =
+            list_join(scratch, &(struct list){found.items + name, extra + 1}, "|");
+    return NULL;
+}
