@@ -1,6 +1,6 @@
 # Each plugin holds its own copy of the library, and exports only what is marked EXPORTED.
 plugin_ldflags = -module -avoid-version -shared -Wl,--gc-sections -Wl,--as-needed
-host_sources = plugins/common/host.c plugins/common/host.h plugins/common/site_option.h
+host_sources = plugins/common/host.c plugins/common/host.h plugins/common/relay.h
 
 # The parts of job_submit that know nothing of Slurm, so that unit tests can link them.
 noinst_LTLIBRARIES += libkeeper.la
@@ -36,3 +36,29 @@ job_submit_policy_la_SOURCES = \
 	plugins/job_submit/plugin.c \
 	plugins/job_submit/request.c \
 	plugins/job_submit/request.h
+
+local_policy_sources = plugins/common/local_policy.c plugins/common/local_policy.h
+
+slurmplugin_LTLIBRARIES += cli_filter_policy.la
+cli_filter_policy_la_LDFLAGS = $(plugin_ldflags)
+cli_filter_policy_la_LIBADD = libpolicy.la
+cli_filter_policy_la_SOURCES = \
+	$(host_sources) \
+	$(local_policy_sources) \
+	plugins/cli_filter/notes.c \
+	plugins/cli_filter/notes.h \
+	plugins/cli_filter/plugin.c \
+	plugins/common/client.c \
+	plugins/common/client.h
+
+slurmplugin_LTLIBRARIES += spank_policy.la
+spank_policy_la_LDFLAGS = $(plugin_ldflags)
+spank_policy_la_LIBADD = libpolicy.la
+spank_policy_la_SOURCES = \
+	$(host_sources) \
+	$(local_policy_sources) \
+	plugins/spank/environment.c \
+	plugins/spank/environment.h \
+	plugins/spank/options.c \
+	plugins/spank/options.h \
+	plugins/spank/plugin.c

@@ -5,7 +5,10 @@
 
 #include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
+/* Its declarations of the entry points must not hide them. */
+#pragma GCC visibility push(default)
 #include <slurm/spank.h>
+#pragma GCC visibility pop
 
 #include "base/text.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "job/derive.h"
-#include "plugins/common/site_option.h"
+#include "plugins/common/relay.h"
 
 /* Slurm puts this before each name in SPANK's list, for some requests before we see them. */
 #define SPANK_PREFIX "SPANK_"
@@ -183,6 +183,18 @@ static void note(struct arena *arena, job_desc_msg_t *submission, const char *na
     variable_remove(list, name);
     if (value)
         variable_add(arena, list, name, value);
+}
+
+void variables_apply_wrap(struct arena *arena, job_desc_msg_t *submission)
+{
+    const char *const command = spank_value(submission, WRAP_VARIABLE);
+
+    if (!command)
+        return;
+    if (submission->script)
+        host_text_set(&submission->script,
+                      text_format(arena, "#!/bin/sh\n# From sbatch --wrap.\n\n%s\n", command));
+    note(arena, submission, WRAP_VARIABLE, NULL);
 }
 
 void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job)

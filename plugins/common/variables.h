@@ -14,6 +14,10 @@ void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const
 void variables_read_site_options(struct arena *arena, const job_desc_msg_t *descriptor,
                                  const struct policy *policy, struct job *job);
 
+/* Replaces the script if the cli_filter sent a new command for --wrap. Anyone may, as it is their
+ * own script, and it is judged afterwards. */
+void variables_apply_wrap(struct arena *arena, job_desc_msg_t *submission);
+
 /* Slurm's copy of a stored job does not say whether it is an array or heterogeneous, nor its tasks
  * per GPU. So a submission notes these in SPANK's list, which no update can change. */
 void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job);

@@ -5,6 +5,7 @@
 #include "job/derive.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
+#include "plugins/common/variables.h"
 #include "plugins/job_submit/log_line.h"
 
 enum {
@@ -132,6 +133,7 @@ void request_submit(void *data)
             refuse_for_no_policy(request, &reading.job);
         return;
     }
+    variables_apply_wrap(arena, request->descriptor);
     submission_read(arena, request->descriptor, request->policy, &reading);
     if (!is_readable(request, &reading) ||
         !context_fill(request, request->descriptor, &reading.job, &context))

@@ -1,6 +1,6 @@
-/* How a site's own option gets from the command line to the other two plugins. */
-#ifndef SPOLICY_PLUGINS_SITE_OPTION_H
-#define SPOLICY_PLUGINS_SITE_OPTION_H
+/* The names under which options get from a client to the controller, in SPANK's variables. */
+#ifndef SPOLICY_PLUGINS_RELAY_H
+#define SPOLICY_PLUGINS_RELAY_H
 
 #include <ctype.h>
 
@@ -8,6 +8,9 @@
 
 /* Slurm carries an option of the SPANK plugin "policy" in a variable with this prefix. */
 #define SITE_OPTION_PREFIX "_SLURM_SPANK_OPTION_policy_"
+
+/* The command of a --wrap that a client rule has rewritten. */
+#define WRAP_VARIABLE "SPOLICY_WRAP"
 
 static inline const char *site_option_variable(struct arena *arena, const char *name)
 {

@@ -1,0 +1,36 @@
+#include "plugins/common/local_policy.h"
+
+#include <string.h>
+
+#include "plugins/common/host.h"
+
+/* Without a slurm.conf of its own, a node works from a copy in one of these places. Slurm ships no
+ * other file there. */
+static bool is_configless(const char *path)
+{
+    return strstr(path, "/conf-cache/") || text_starts_with(path, "/run/slurm/conf/") ||
+           text_starts_with(path, "/proc/");
+}
+
+static void release(void *data)
+{
+    struct policy *const policy = *(struct policy **)data;
+
+    if (policy)
+        policy_free(policy);
+}
+
+const struct policy *local_policy_load(struct arena *arena)
+{
+    struct policy **const policy = ARENA_NEW(arena, struct policy *, 1);
+    const char *const path = host_policy_path(arena);
+
+    arena_defer(arena, release, policy);
+    *policy = policy_load(&(struct load_options){
+        .path = is_configless(path) ? SLURM_CONFDIR "/policy.yaml" : path,
+        .check_owners = true,
+        .trusted_uid = slurm_conf.slurm_user_id,
+        .for_client = true,
+    });
+    return *policy && !(*policy)->error.message ? *policy : NULL;
+}
