@@ -41,3 +41,7 @@ spolicy_SOURCES = \
 	tools/spolicy/trace/swf.c \
 	tools/spolicy/trace/trace.c \
 	tools/spolicy/trace/trace.h
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = etc/bash-completion/spolicy
+EXTRA_DIST += doc/tools.md test/bench/replay test/fuzz/trace.c

@@ -213,7 +213,8 @@ static enum exit_status read_options(struct replay *replay, const struct invocat
         return fail("Choose one of --csv and --json.");
     if (invocation->argc - optind > 1 || (optind == invocation->argc && isatty(STDIN_FILENO)))
         return fail("replay takes one trace, or - for standard input.");
-    replay->path = optind < invocation->argc ? invocation->argv[optind] : "-";
+    if (optind < invocation->argc)
+        replay->path = invocation->argv[optind];
     return EXIT_GOOD;
 }
 
@@ -265,7 +266,8 @@ static enum exit_status finish(struct replay *replay, const char *error)
 static enum exit_status run(const struct invocation *invocation)
 {
     struct arena *const arena = invocation->arena;
-    struct replay replay = {.arena = arena, .trace = {.visit = visit, .data = &replay}};
+    struct replay replay = {
+        .arena = arena, .path = "-", .trace = {.visit = visit, .data = &replay}};
 
     if (read_options(&replay, invocation) != EXIT_GOOD ||
         !(replay.policy = load_usable_policy(arena, invocation->policy_path)))

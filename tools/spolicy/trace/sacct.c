@@ -195,7 +195,7 @@ static void read_memory(const struct row *row, int64_t total_mib)
                             ? size_read(row, SACCT_REQ_MEM,
                                         text_copy(row->arena, text, strlen(text) - (scope != NULL)))
                             : 0;
-    const int64_t nodes = job_number(job, OPT_MIN_NODES, 0);
+    const int64_t nodes = job_number(job, OPT_MIN_NODES, 1);
 
     /* Before 21.08, ReqMem says whether it is for a node or a CPU. Since then it is the total. */
     if (scope && *scope != '?' && mib > 0) {
@@ -209,7 +209,7 @@ static void read_memory(const struct row *row, int64_t total_mib)
     } else {
         job_set_number(job, OPT_MEMORY_PER_CPU,
                        larger(total_mib / job_number(job, OPT_TASKS, 1), 1));
-        row->out->memory_per_node_instead = total_mib / larger(nodes, 1);
+        row->out->memory_per_node_instead = total_mib / nodes;
     }
     known(row, MEMORY_OPTIONS);
 }
