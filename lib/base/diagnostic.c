@@ -38,7 +38,7 @@ static bool continues_character(char c)
     return ((unsigned char)c & 0xc0) == 0x80;
 }
 
-static void step(struct place *place, const char *c)
+void place_step(struct place *place, const char *c)
 {
     if (*c == '\n' || (*c == '\r' && c[1] != '\n')) {
         place->line++;
@@ -53,7 +53,7 @@ struct place place_at(const struct source *source, size_t offset)
     struct place place = {source, 1, 1};
 
     for (size_t i = 0; i < offset && i < source->length; i++)
-        step(&place, source->text + i);
+        place_step(&place, source->text + i);
     return place;
 }
 
@@ -64,7 +64,7 @@ size_t place_offset(struct place place)
 
     while (offset < place.source->length &&
            (here.line < place.line || (here.line == place.line && here.column < place.column)))
-        step(&here, place.source->text + offset++);
+        place_step(&here, place.source->text + offset++);
     return offset;
 }
 

@@ -37,6 +37,8 @@ _Noreturn void report_error(struct reporter *reporter, struct place place, const
 void report_warning(struct reporter *reporter, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+/* Moves a place past the byte at `c`. */
+void place_step(struct place *place, const char *c);
 struct place place_at(const struct source *source, size_t offset);
 /* The byte offset of a place. */
 size_t place_offset(struct place place);

@@ -47,13 +47,14 @@ void job_derive_as_client(struct job *job)
         (job->present & TOPOLOGY_OPTIONS) && (nodes > 0 || job_named(job, "extra-node-info")) &&
         job_number(job, OPT_MAX_NODES, nodes) == nodes) {
         int64_t product = larger(nodes, 1);
-        for (enum option option = OPT_SOCKETS_PER_NODE; option <= OPT_THREADS_PER_CORE; option++)
+        for (enum job_option option = OPT_SOCKETS_PER_NODE; option <= OPT_THREADS_PER_CORE;
+             option++)
             product = times(product, job_number(job, option, 1));
         job_set_number(job, OPT_TASKS, product);
     }
 }
 
-static void set_if_missing(struct job *job, enum option option, int64_t number)
+static void set_if_missing(struct job *job, enum job_option option, int64_t number)
 {
     if (!job_has(job, option) && number > 0)
         job_set_number(job, option, number);
@@ -86,7 +87,7 @@ static void settle_gpus(struct arena *arena, struct job *job)
         set_if_missing(job, OPT_TASKS, times(job_fixed_nodes(job), tasks_per_gpu));
 }
 
-static void lower_case(struct arena *arena, struct job *job, enum option option)
+static void lower_case(struct arena *arena, struct job *job, enum job_option option)
 {
     const char *const text = job_text(job, option);
 

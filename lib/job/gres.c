@@ -6,14 +6,14 @@
 
 static const char gpu[] = "gpu";
 
-static enum option gpu_option(enum gres_scope scope)
+static enum job_option gpu_option(enum gres_scope scope)
 {
-    return (enum option)(OPT_GPUS + (int)scope);
+    return (enum job_option)(OPT_GPUS + (int)scope);
 }
 
-static enum option other_option(enum gres_scope scope)
+static enum job_option other_option(enum gres_scope scope)
 {
-    return (enum option)(OPT_GRES_PER_JOB + (int)scope);
+    return (enum job_option)(OPT_GRES_PER_JOB + (int)scope);
 }
 
 bool gres_is_gpu(const struct gres *gres)

@@ -69,7 +69,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPT_HOLD] = {"hold", NULL, KIND_FLAG, 1},
 };
 
-void job_set_number(struct job *job, enum option option, int64_t number)
+void job_set_number(struct job *job, enum job_option option, int64_t number)
 {
     if (OPTION(option) & MEMORY_OPTIONS)
         job_unset(job, MEMORY_OPTIONS);
@@ -77,7 +77,7 @@ void job_set_number(struct job *job, enum option option, int64_t number)
     job->present |= OPTION(option);
 }
 
-void job_set_text(struct job *job, enum option option, const char *text)
+void job_set_text(struct job *job, enum job_option option, const char *text)
 {
     job->values[option].text = text;
     if (text && *text)
@@ -108,7 +108,7 @@ option_set job_differences(const struct job *a, const struct job *b)
     return differences;
 }
 
-const char *job_format(struct arena *arena, const struct job *job, enum option option)
+const char *job_format(struct arena *arena, const struct job *job, enum job_option option)
 {
     if (!job_has(job, option))
         return NULL;

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 
-enum option {
+enum job_option {
     OPT_PARTITION, /* may be a comma-separated list */
     OPT_ACCOUNT,
     OPT_QOS,
@@ -136,18 +136,18 @@ struct job {
     struct list arguments; /* the script's, without its name */
 };
 
-static inline bool job_has(const struct job *job, enum option option)
+static inline bool job_has(const struct job *job, enum job_option option)
 {
     return (job->present & OPTION(option)) != 0;
 }
 
-static inline int64_t job_number(const struct job *job, enum option option, int64_t otherwise)
+static inline int64_t job_number(const struct job *job, enum job_option option, int64_t otherwise)
 {
     return job_has(job, option) ? job->values[option].number : otherwise;
 }
 
 /* NULL if the job does not state it. */
-static inline const char *job_text(const struct job *job, enum option option)
+static inline const char *job_text(const struct job *job, enum job_option option)
 {
     return job_has(job, option) ? job->values[option].text : NULL;
 }
@@ -158,9 +158,9 @@ static inline void job_unset(struct job *job, option_set options)
 }
 
 /* Setting one kind of memory takes away the other two. */
-void job_set_number(struct job *job, enum option option, int64_t number);
+void job_set_number(struct job *job, enum job_option option, int64_t number);
 /* NULL or "" takes the option away. */
-void job_set_text(struct job *job, enum option option, const char *text);
+void job_set_text(struct job *job, enum job_option option, const char *text);
 
 /* Makes `options` of `job` what they are in `from`, stated or not. */
 void job_copy_options(struct job *job, const struct job *from, option_set options);
@@ -168,7 +168,7 @@ void job_copy_options(struct job *job, const struct job *from, option_set option
 option_set job_differences(const struct job *a, const struct job *b);
 
 /* The option's value as people write it, or NULL if the job does not state it. */
-const char *job_format(struct arena *arena, const struct job *job, enum option option);
+const char *job_format(struct arena *arena, const struct job *job, enum job_option option);
 
 const char *job_named(const struct job *job, const char *name);
 void job_set_named(struct arena *arena, struct job *job, const char *name, const char *value);

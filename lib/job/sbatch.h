@@ -16,7 +16,7 @@ struct sbatch_option {
     /* Stores the value in the job. NULL for an option that only the client acts on. */
     bool (*store)(struct arena *arena, struct job *job, const struct sbatch_option *option,
                   const char *value);
-    enum option target;
+    enum job_option target;
     bool not_in_sbatch; /* only srun or salloc has it */
 };
 extern const struct sbatch_option sbatch_options[];

@@ -19,7 +19,7 @@ static const struct {
     [OPT_MAX_NODES] = {"nodes", "at most ", ""},
 };
 
-static const char *label_of(struct arena *arena, enum option option)
+static const char *label_of(struct arena *arena, enum job_option option)
 {
     char *const label = text_format(arena, "%s", option_table[option].name);
 
@@ -29,7 +29,8 @@ static const char *label_of(struct arena *arena, enum option option)
 }
 
 static const char *change_of(struct arena *arena, const struct policy *policy,
-                             const struct reason *reason, const struct job *job, enum option option)
+                             const struct reason *reason, const struct job *job,
+                             enum job_option option)
 {
     const char *const full = job_format(arena, job, option);
     const char *const value = full ? text_printable(arena, full, MAX_VALUE_BYTES) : "none";
@@ -82,7 +83,7 @@ struct list notes_of(struct arena *arena, const struct policy *policy, const str
     if (job->present & MEMORY_OPTIONS)
         untold &= ~(MEMORY_OPTIONS & ~job->present);
     for (; untold; untold &= untold - 1) {
-        const enum option option = (enum option)__builtin_ctzll(untold);
+        const enum job_option option = (enum job_option)__builtin_ctzll(untold);
         const struct reason *last = NULL;
         for (size_t i = 0; i < verdict->reason_count; i++)
             if (verdict->reasons[i].changed & OPTION(option))

@@ -10,13 +10,13 @@
 
 struct text_field {
     size_t offset;
-    enum option option;
+    enum job_option option;
 };
 
 struct number_field {
     size_t offset;
     size_t size;
-    enum option option;
+    enum job_option option;
     enum {
         INFINITE_IS_A_COUNT,
         INFINITE_IS_UNSET,
@@ -166,7 +166,7 @@ static void read_plain(const job_desc_msg_t *descriptor, struct reading *reading
         job_unset(&reading->job, OPTION(OPT_SHARING));
 }
 
-static void read_per_gpu(struct arena *arena, const char *text, enum option option,
+static void read_per_gpu(struct arena *arena, const char *text, enum job_option option,
                          struct reading *reading)
 {
     int64_t amount;
@@ -326,7 +326,7 @@ static void write_plain(struct arena *arena, job_desc_msg_t *descriptor, const s
 }
 
 static void write_per_gpu(struct arena *arena, char **field, const struct job *job,
-                          enum option option, enum absence absence)
+                          enum job_option option, enum absence absence)
 {
     text_write(field, job_has(job, option) ? tres_per_gpu(arena, job_number(job, option, 0)) : NULL,
                absence);

@@ -25,7 +25,7 @@ static const struct {
         ADD,
         REMOVE /* it may have come from a job that submitted this one, and srun refuses two kinds */
     } action;
-    enum option value;
+    enum job_option value;
 } followers[] = {
 #define FOLLOWS(option, action) OPTION(option), action, option
     {"SLURM_JOB_NAME", FOLLOWS(OPT_JOB_NAME, REPLACE)},
@@ -122,7 +122,7 @@ static void follow(struct arena *arena, job_desc_msg_t *descriptor, const char *
 }
 
 static const char *value_of(struct arena *arena, const job_desc_msg_t *descriptor,
-                            const struct job *job, enum option option)
+                            const struct job *job, enum job_option option)
 {
     if (option == OPT_JOB_NAME)
         return descriptor->name;

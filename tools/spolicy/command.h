@@ -5,10 +5,7 @@
 #include <json.h>
 #include <stdio.h>
 
-/* getopt's "struct option" would clash with the library's "enum option". */
-#define option long_option
 #include <getopt.h>
-#undef option
 
 #include "policy.h"
 

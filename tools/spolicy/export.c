@@ -33,7 +33,7 @@ static bool release_parse(const char *text, long *release)
 
 static enum exit_status run(const struct invocation *invocation)
 {
-    static const struct long_option options[] = {
+    static const struct option options[] = {
         {"qos", required_argument, NULL, 'q'}, {"release", required_argument, NULL, 'r'}, {0}};
     struct export_request request = {.arena = invocation->arena, .release = SLURM_VERSION_NUMBER};
 

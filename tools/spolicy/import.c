@@ -313,7 +313,7 @@ static enum exit_status import_cluster(struct arena *arena, bool by_features)
 
 static enum exit_status run(const struct invocation *invocation)
 {
-    static const struct long_option options[] = {{"no-features", no_argument, NULL, 'n'}, {0}};
+    static const struct option options[] = {{"no-features", no_argument, NULL, 'n'}, {0}};
     bool by_features = true;
 
     for (int c; (c = getopt_long(invocation->argc, invocation->argv, "", options, NULL)) != -1;) {

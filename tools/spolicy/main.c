@@ -78,10 +78,10 @@ static enum exit_status run_command(const struct invocation *invocation)
 
 static enum exit_status dispatch(struct arena *arena, int argc, char **argv)
 {
-    static const struct long_option options[] = {{"config", required_argument, NULL, 'c'},
-                                                 {"help", no_argument, NULL, 'h'},
-                                                 {"version", no_argument, NULL, 'V'},
-                                                 {0}};
+    static const struct option options[] = {{"config", required_argument, NULL, 'c'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, 'V'},
+                                            {0}};
     const char *path = default_policy(arena);
 
     for (int letter; (letter = getopt_long(argc, argv, "+c:hV", options, NULL)) != -1;) {

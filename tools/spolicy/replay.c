@@ -176,13 +176,13 @@ static void add_condition(struct replay *replay, const char *text)
 
 static enum exit_status read_options(struct replay *replay, const struct invocation *invocation)
 {
-    static const struct long_option options[] = {{"against", required_argument, NULL, 'a'},
-                                                 {"csv", no_argument, NULL, 'c'},
-                                                 {"format", required_argument, NULL, 'f'},
-                                                 {"json", no_argument, NULL, 'j'},
-                                                 {"partition-map", required_argument, NULL, 'p'},
-                                                 {"where", required_argument, NULL, 'w'},
-                                                 {0}};
+    static const struct option options[] = {{"against", required_argument, NULL, 'a'},
+                                            {"csv", no_argument, NULL, 'c'},
+                                            {"format", required_argument, NULL, 'f'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"partition-map", required_argument, NULL, 'p'},
+                                            {"where", required_argument, NULL, 'w'},
+                                            {0}};
 
     for (int c; (c = getopt_long(invocation->argc, invocation->argv, "", options, NULL)) != -1;) {
         switch (c) {

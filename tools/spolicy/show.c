@@ -152,7 +152,7 @@ static enum exit_status fail_partition(struct arena *arena, const struct site *s
 
 static enum exit_status run(const struct invocation *invocation)
 {
-    static const struct long_option options[] = {{"json", no_argument, NULL, 'j'}, {0}};
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, {0}};
     struct arena *const arena = invocation->arena;
     bool json = false;
 

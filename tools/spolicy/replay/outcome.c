@@ -129,7 +129,7 @@ static const char *changes_format(struct arena *arena, const struct job *job, op
     struct list words = {0};
 
     for (; changed; changed &= changed - 1) {
-        const enum option option = (enum option)__builtin_ctzll(changed);
+        const enum job_option option = (enum job_option)__builtin_ctzll(changed);
         const char *const value = job_format(arena, job, option);
         list_add(arena, &words,
                  text_format(arena, "%s=%s", option_table[option].name, value ? value : ""));

@@ -8,9 +8,13 @@
 #include "job/derive.h"
 
 static struct column column_list[] = {
-    {"job", TYPE_NUMBER, false},  {"user", TYPE_TEXT, false},        {"group", TYPE_TEXT, false},
-    {"submit", TYPE_DATE, false}, {"elapsed", TYPE_DURATION, false}, {"state", TYPE_TEXT, true},
-    {"cluster", TYPE_TEXT, true},
+    {.name = "job", TYPE_NUMBER},
+    {.name = "user", TYPE_TEXT},
+    {.name = "group", TYPE_TEXT},
+    {.name = "submit", TYPE_DATE},
+    {.name = "elapsed", TYPE_DURATION},
+    {.name = "state", TYPE_TEXT, .any_case = true},
+    {.name = "cluster", TYPE_TEXT, .any_case = true},
 };
 static const struct table columns = {
     .name = "trace", .columns = column_list, .column_count = COUNT_OF(column_list)};
@@ -283,7 +287,7 @@ static void read_texts(const struct row *row, const struct trace *trace)
 {
     static const struct {
         enum sacct_column column;
-        enum option option;
+        enum job_option option;
     } texts[] = {
         {SACCT_ACCOUNT, OPT_ACCOUNT},         {SACCT_QOS, OPT_QOS},
         {SACCT_RESERVATION, OPT_RESERVATION}, {SACCT_WCKEY, OPT_WCKEY},

@@ -24,16 +24,16 @@ enum field {
 
 /* Without UnixStartTime a submit time is only a count of seconds. */
 static struct column undated[] = {
-    {"job", TYPE_NUMBER, false},       {"user", TYPE_NUMBER, false},
-    {"group", TYPE_NUMBER, false},     {"submit", TYPE_NUMBER, false},
-    {"elapsed", TYPE_DURATION, false}, {"status", TYPE_NUMBER, false},
-    {"queue", TYPE_NUMBER, false},
+    {.name = "job", TYPE_NUMBER},       {.name = "user", TYPE_NUMBER},
+    {.name = "group", TYPE_NUMBER},     {.name = "submit", TYPE_NUMBER},
+    {.name = "elapsed", TYPE_DURATION}, {.name = "status", TYPE_NUMBER},
+    {.name = "queue", TYPE_NUMBER},
 };
 static struct column dated[] = {
-    {"job", TYPE_NUMBER, false},       {"user", TYPE_NUMBER, false},
-    {"group", TYPE_NUMBER, false},     {"submit", TYPE_DATE, false},
-    {"elapsed", TYPE_DURATION, false}, {"status", TYPE_NUMBER, false},
-    {"queue", TYPE_NUMBER, false},
+    {.name = "job", TYPE_NUMBER},       {.name = "user", TYPE_NUMBER},
+    {.name = "group", TYPE_NUMBER},     {.name = "submit", TYPE_DATE},
+    {.name = "elapsed", TYPE_DURATION}, {.name = "status", TYPE_NUMBER},
+    {.name = "queue", TYPE_NUMBER},
 };
 static const struct table undated_columns = {
     .name = "trace", .columns = undated, .column_count = COUNT_OF(undated)};
@@ -130,7 +130,7 @@ static const char *fields_read(struct arena *arena, char *line, const char **wor
     return NULL;
 }
 
-static void set_if_known(struct job *job, enum option option, double amount)
+static void set_if_known(struct job *job, enum job_option option, double amount)
 {
     if (amount > 0)
         job_set_number(job, option, (int64_t)ceil(amount));

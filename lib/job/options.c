@@ -1,0 +1,407 @@
+/* The table of sbatch's options, and how each value is read. */
+#include "job/sbatch.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "job/gres.h"
+
+#define STORE(name)                                                                                \
+    static bool name(__attribute__((unused)) struct arena *arena, struct job *job,                 \
+                     __attribute__((unused)) const struct sbatch_option *option,                   \
+                     __attribute__((unused)) const char *value)
+
+static bool set_within_range(struct job *job, enum job_option option, int64_t number)
+{
+    job_set_number(job, option, number);
+    return number <= option_table[option].max || (number == UNLIMITED && option <= OPT_TIME_MIN);
+}
+
+STORE(text)
+{
+    job_set_text(job, option->target, value);
+    return true;
+}
+
+STORE(count)
+{
+    int64_t number;
+
+    return digits_read(&value, &number) && !*value && set_within_range(job, option->target, number);
+}
+
+STORE(size)
+{
+    int64_t mib;
+
+    return slurm_size_parse(value, &mib) && set_within_range(job, option->target, mib);
+}
+
+STORE(duration)
+{
+    int64_t minutes;
+
+    return slurm_time_parse(value, &minutes) && set_within_range(job, option->target, minutes);
+}
+
+STORE(on)
+{
+    job_set_number(job, option->target, 1);
+    return true;
+}
+
+STORE(off)
+{
+    job_set_number(job, option->target, 0);
+    return true;
+}
+
+/* A count with an optional k or m, as --nodes and --ntasks take it. */
+static bool large_count_read(const char **text, int64_t *number)
+{
+    if (!digits_read(text, number))
+        return false;
+    if (**text && strchr("kKmM", **text))
+        *number = times(*number, (*(*text)++ | 0x20) == 'k' ? 1024 : 1024 * 1024);
+    return true;
+}
+
+STORE(tasks)
+{
+    int64_t number;
+
+    return large_count_read(&value, &number) && !*value && set_within_range(job, OPT_TASKS, number);
+}
+
+/* "4", "2-8", or the sizes "1,2,4" and "2-8:2", of which the least and the most count. */
+STORE(nodes)
+{
+    int64_t least = UNLIMITED;
+    int64_t most = 0;
+
+    for (char before = ','; before; before = *value++) {
+        int64_t number;
+        if (!strchr(",-:", before) || !large_count_read(&value, &number) ||
+            (before == '-' && number < least))
+            return false;
+        least = before == ':' ? least : smaller(least, number);
+        most = before == ':' ? most : larger(most, number);
+    }
+    job_set_number(job, OPT_MIN_NODES, least);
+    return set_within_range(job, OPT_MAX_NODES, most);
+}
+
+/* sockets[:cores[:threads]], where * leaves one open. */
+STORE(topology)
+{
+    for (enum job_option part = OPT_SOCKETS_PER_NODE; *value && part <= OPT_THREADS_PER_CORE;
+         part++) {
+        int64_t number;
+        if (digits_read(&value, &number) ? !set_within_range(job, part, number) : *value != '*')
+            return false;
+        value += strcspn(value, ":");
+        value += *value == ':';
+    }
+    return !*value;
+}
+
+STORE(gpus)
+{
+    const enum gres_scope scope = (enum gres_scope)(option->target - OPT_GPUS);
+    struct gres_list list = {0};
+
+    job_unset(job, OPTION(option->target));
+    if (!gres_parse(arena, value, "gpu", &list) ||
+        !gres_parse(arena, job_text(job, (enum job_option)(OPT_GRES_PER_JOB + scope)), NULL, &list))
+        return false;
+    job_set_gres(arena, job, scope, &list);
+    return true;
+}
+
+/* --gres and --tres-per-task share their scope with an option for GPUs alone. */
+static bool set_gres_beside(struct arena *arena, struct job *job, enum gres_scope scope,
+                            const char *gpu_option, const char *entries)
+{
+    struct gres_list list = {0};
+
+    if (!gres_parse(arena, job_named(job, gpu_option), "gpu", &list) ||
+        !gres_parse(arena, entries, NULL, &list))
+        return false;
+    job_set_gres(arena, job, scope, &list);
+    return true;
+}
+
+STORE(gres)
+{
+    return set_gres_beside(arena, job, PER_NODE, "gpus-per-node",
+                           strcasecmp(value, "none") == 0 ? NULL : value);
+}
+
+STORE(tres_per_task)
+{
+    const struct list entries = list_split(arena, value, ",");
+    struct list kept = {0};
+
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *const entry = entries.items[i];
+        if (text_starts_with(entry, "gres"))
+            list_add(arena, &kept, entry);
+        else if ((text_starts_with(entry, "cpu=") || text_starts_with(entry, "cpu:")) &&
+                 !count(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
+            return false;
+    }
+    return set_gres_beside(arena, job, PER_TASK, "gpus-per-task", list_join(arena, &kept, ","));
+}
+
+STORE(sharing)
+{
+    for (int64_t i = 0; i < SHARING_COUNT; i++)
+        if (strcasecmp(*value ? value : option->name, sharing_names[i]) == 0) {
+            job_set_number(job, OPT_SHARING, i);
+            return true;
+        }
+    return false;
+}
+
+STORE(nice)
+{
+    const bool negative = *value == '-';
+    int64_t number = 100;
+
+    value += negative;
+    if ((*value && !digits_read(&value, &number)) || *value || number > option_table[OPT_NICE].max)
+        return false;
+    job_set_number(job, OPT_NICE, negative ? -number : number);
+    return true;
+}
+
+const char *mail_type_normalize(struct arena *arena, const char *types)
+{
+    static const char *const known[] = {"BEGIN",         "END",           "FAIL",
+                                        "REQUEUE",       "STAGE_OUT",     "INVALID_DEPEND",
+                                        "TIME_LIMIT",    "TIME_LIMIT_90", "TIME_LIMIT_80",
+                                        "TIME_LIMIT_50", "ARRAY_TASKS"};
+    const size_t in_all = 6;
+    const struct list given = list_split(arena, text_lower(arena, types), ",");
+    struct list names = {0};
+    bool any = list_has(&given, "none");
+
+    for (size_t i = 0; i < COUNT_OF(known) && !any; i++)
+        if (list_has(&given, text_lower(arena, known[i])) ||
+            (i < in_all && list_has(&given, "all")))
+            list_add(arena, &names, known[i]);
+    return any || names.count > 0 || given.count == 0 ? list_join(arena, &names, ",") : NULL;
+}
+
+STORE(mail_type)
+{
+    const char *const types = mail_type_normalize(arena, value);
+
+    job_set_text(job, OPT_MAIL_TYPE, types);
+    return types != NULL;
+}
+
+/* Slurm has many more spellings; sbatch_read() handles those that need the clock. */
+STORE(begin)
+{
+    int64_t date;
+    bool whole_day;
+
+    job_unset(job, OPTION(OPT_BEGIN));
+    if (!date_parse(value, &date, &whole_day))
+        job_set_number(job, OPT_BEGIN, date);
+    return true;
+}
+
+#define JOB(name, letter, argument, variable, store, target)                                       \
+    {                                                                                              \
+        name, letter, argument, variable, store, target, false                                     \
+    }
+#define CLIENT(name, letter, argument)                                                             \
+    {                                                                                              \
+        name, letter, argument, NULL, NULL, OPTION_COUNT, false                                    \
+    }
+#define SRUN(name, argument)                                                                       \
+    {                                                                                              \
+        name, 0, argument, NULL, NULL, OPTION_COUNT, true                                          \
+    }
+
+/* The options of every supported release, so that a prefix is as ambiguous as it is for sbatch. */
+const struct sbatch_option sbatch_options[] = {
+    JOB("account", 'A', ARGUMENT, "ACCOUNT", text, OPT_ACCOUNT),
+    JOB("array", 'a', ARGUMENT, "ARRAY_INX", text, OPT_ARRAY),
+    JOB("begin", 'b', ARGUMENT, NULL, begin, OPT_BEGIN),
+    JOB("chdir", 'D', ARGUMENT, NULL, text, OPT_WORK_DIR),
+    JOB("comment", 0, ARGUMENT, NULL, text, OPT_COMMENT),
+    JOB("constraint", 'C', ARGUMENT, "CONSTRAINT", text, OPT_CONSTRAINT),
+    JOB("cores-per-socket", 0, ARGUMENT, NULL, count, OPT_CORES_PER_SOCKET),
+    JOB("cpus-per-gpu", 0, ARGUMENT, "CPUS_PER_GPU", count, OPT_CPUS_PER_GPU),
+    JOB("cpus-per-task", 'c', ARGUMENT, NULL, count, OPT_CPUS_PER_TASK),
+    JOB("dependency", 'd', ARGUMENT, NULL, text, OPT_DEPENDENCY),
+    JOB("exclude", 'x', ARGUMENT, NULL, text, OPT_EXCLUDE),
+    JOB("exclusive", 0, OPTIONAL_ARGUMENT, "EXCLUSIVE", sharing, OPT_SHARING),
+    JOB("extra-node-info", 'B', ARGUMENT, NULL, topology, OPT_SOCKETS_PER_NODE),
+    JOB("gpus", 'G', ARGUMENT, "GPUS", gpus, OPT_GPUS),
+    JOB("gpus-per-node", 0, ARGUMENT, "GPUS_PER_NODE", gpus, OPT_GPUS_PER_NODE),
+    JOB("gpus-per-socket", 0, ARGUMENT, "GPUS_PER_SOCKET", gpus, OPT_GPUS_PER_SOCKET),
+    JOB("gpus-per-task", 0, ARGUMENT, "GPUS_PER_TASK", gpus, OPT_GPUS_PER_TASK),
+    JOB("gres", 0, ARGUMENT, "GRES", gres, OPT_GRES),
+    JOB("hint", 0, ARGUMENT, "HINT", NULL, OPTION_COUNT),
+    JOB("hold", 'H', NO_ARGUMENT, NULL, on, OPT_HOLD),
+    JOB("job-name", 'J', ARGUMENT, "JOB_NAME", text, OPT_JOB_NAME),
+    JOB("licenses", 'L', ARGUMENT, NULL, text, OPT_LICENSES),
+    JOB("mail-type", 0, ARGUMENT, NULL, mail_type, OPT_MAIL_TYPE),
+    JOB("mail-user", 0, ARGUMENT, NULL, text, OPT_MAIL_USER),
+    JOB("mem", 0, ARGUMENT, "MEM_PER_NODE", size, OPT_MEMORY_PER_NODE),
+    JOB("mem-per-cpu", 0, ARGUMENT, "MEM_PER_CPU", size, OPT_MEMORY_PER_CPU),
+    JOB("mem-per-gpu", 0, ARGUMENT, "MEM_PER_GPU", size, OPT_MEMORY_PER_GPU),
+    JOB("mincpus", 0, ARGUMENT, NULL, count, OPT_MIN_CPUS_PER_NODE),
+    JOB("nice", 0, OPTIONAL_ARGUMENT, NULL, nice, OPT_NICE),
+    JOB("no-requeue", 0, NO_ARGUMENT, "NO_REQUEUE", off, OPT_REQUEUE),
+    JOB("nodelist", 'w', ARGUMENT, NULL, text, OPT_NODELIST),
+    JOB("nodes", 'N', ARGUMENT, NULL, nodes, OPT_MIN_NODES),
+    JOB("ntasks", 'n', ARGUMENT, NULL, tasks, OPT_TASKS),
+    JOB("ntasks-per-core", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_CORE),
+    JOB("ntasks-per-gpu", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_GPU),
+    JOB("ntasks-per-node", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_NODE),
+    JOB("ntasks-per-socket", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_SOCKET),
+    JOB("ntasks-per-tres", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_GPU),
+    JOB("overcommit", 'O', NO_ARGUMENT, "OVERCOMMIT", on, OPT_OVERCOMMIT),
+    JOB("oversubscribe", 's', NO_ARGUMENT, NULL, sharing, OPT_SHARING),
+    JOB("partition", 'p', ARGUMENT, "PARTITION", text, OPT_PARTITION),
+    JOB("prefer", 0, ARGUMENT, NULL, text, OPT_PREFER),
+    JOB("qos", 'q', ARGUMENT, "QOS", text, OPT_QOS),
+    JOB("requeue", 0, OPTIONAL_ARGUMENT, "REQUEUE", on, OPT_REQUEUE),
+    JOB("reservation", 0, ARGUMENT, "RESERVATION", text, OPT_RESERVATION),
+    JOB("sockets-per-node", 0, ARGUMENT, NULL, count, OPT_SOCKETS_PER_NODE),
+    JOB("tasks-per-node", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_NODE),
+    JOB("threads-per-core", 0, ARGUMENT, "THREADS_PER_CORE", count, OPT_THREADS_PER_CORE),
+    JOB("time", 't', ARGUMENT, "TIMELIMIT", duration, OPT_TIME),
+    JOB("time-min", 0, ARGUMENT, NULL, duration, OPT_TIME_MIN),
+    JOB("tmp", 0, ARGUMENT, NULL, size, OPT_TMP),
+    JOB("tres-per-task", 0, ARGUMENT, "TRES_PER_TASK", tres_per_task, OPT_GRES_PER_TASK),
+    JOB("use-min-nodes", 0, NO_ARGUMENT, "USE_MIN_NODES", on, OPT_USE_MIN_NODES),
+    JOB("wckey", 0, ARGUMENT, "WCKEY", text, OPT_WCKEY),
+    CLIENT("acctg-freq", 0, ARGUMENT),
+    CLIENT("autocomplete", 0, ARGUMENT),
+    CLIENT("batch", 0, ARGUMENT),
+    CLIENT("bb", 0, ARGUMENT),
+    CLIENT("bbf", 0, ARGUMENT),
+    CLIENT("cluster", 0, ARGUMENT),
+    CLIENT("cluster-constraint", 0, ARGUMENT),
+    CLIENT("clusters", 'M', ARGUMENT),
+    CLIENT("consolidate-segments", 0, NO_ARGUMENT),
+    CLIENT("container", 0, ARGUMENT),
+    CLIENT("container-id", 0, ARGUMENT),
+    CLIENT("container-type", 0, ARGUMENT),
+    CLIENT("context", 0, ARGUMENT),
+    CLIENT("contiguous", 0, NO_ARGUMENT),
+    CLIENT("core-spec", 'S', ARGUMENT),
+    CLIENT("cpu-freq", 0, ARGUMENT),
+    CLIENT("deadline", 0, ARGUMENT),
+    CLIENT("delay-boot", 0, ARGUMENT),
+    CLIENT("distribution", 'm', ARGUMENT),
+    CLIENT("error", 'e', ARGUMENT),
+    CLIENT("export", 0, ARGUMENT),
+    CLIENT("export-file", 0, ARGUMENT),
+    CLIENT("external", 0, NO_ARGUMENT),
+    CLIENT("extra", 0, ARGUMENT),
+    CLIENT("get-user-env", 0, OPTIONAL_ARGUMENT),
+    CLIENT("gid", 0, ARGUMENT),
+    CLIENT("gpu-bind", 0, ARGUMENT),
+    CLIENT("gpu-freq", 0, ARGUMENT),
+    CLIENT("gres-flags", 0, ARGUMENT),
+    CLIENT("help", 'h', NO_ARGUMENT),
+    CLIENT("ignore-pbs", 0, NO_ARGUMENT),
+    CLIENT("input", 'i', ARGUMENT),
+    CLIENT("kill-on-invalid-dep", 0, ARGUMENT),
+    CLIENT("mcs-label", 0, ARGUMENT),
+    CLIENT("mem-bind", 0, ARGUMENT),
+    CLIENT("mem-update", 0, ARGUMENT),
+    CLIENT("network", 0, ARGUMENT),
+    CLIENT("no-kill", 'k', OPTIONAL_ARGUMENT),
+    CLIENT("nodefile", 'F', ARGUMENT),
+    CLIENT("oom-kill-step", 0, OPTIONAL_ARGUMENT),
+    CLIENT("open-mode", 0, ARGUMENT),
+    CLIENT("output", 'o', ARGUMENT),
+    CLIENT("parsable", 0, NO_ARGUMENT),
+    CLIENT("power", 0, ARGUMENT),
+    CLIENT("priority", 0, ARGUMENT),
+    CLIENT("profile", 0, ARGUMENT),
+    CLIENT("propagate", 0, OPTIONAL_ARGUMENT),
+    CLIENT("quiet", 'Q', NO_ARGUMENT),
+    CLIENT("reboot", 0, NO_ARGUMENT),
+    CLIENT("resources", 0, ARGUMENT),
+    CLIENT("resv-ports", 0, OPTIONAL_ARGUMENT),
+    CLIENT("segment", 0, ARGUMENT),
+    CLIENT("signal", 0, ARGUMENT),
+    CLIENT("spread-job", 0, NO_ARGUMENT),
+    CLIENT("spread-segments", 0, NO_ARGUMENT),
+    CLIENT("stepmgr", 0, NO_ARGUMENT),
+    CLIENT("switches", 0, ARGUMENT),
+    CLIENT("test-only", 0, NO_ARGUMENT),
+    CLIENT("thread-spec", 0, ARGUMENT),
+    CLIENT("tres-bind", 0, ARGUMENT),
+    CLIENT("uid", 0, ARGUMENT),
+    CLIENT("usage", 0, NO_ARGUMENT),
+    CLIENT("verbose", 'v', NO_ARGUMENT),
+    CLIENT("version", 'V', NO_ARGUMENT),
+    CLIENT("wait", 'W', NO_ARGUMENT),
+    CLIENT("wait-all-nodes", 0, ARGUMENT),
+    CLIENT("wrap", 0, ARGUMENT),
+    SRUN("bcast", OPTIONAL_ARGUMENT),
+    SRUN("bell", NO_ARGUMENT),
+    SRUN("compress", OPTIONAL_ARGUMENT),
+    SRUN("cpu-bind", ARGUMENT),
+    SRUN("debugger-test", NO_ARGUMENT),
+    SRUN("disable-status", NO_ARGUMENT),
+    SRUN("epilog", ARGUMENT),
+    SRUN("exact", NO_ARGUMENT),
+    SRUN("external-launcher", NO_ARGUMENT),
+    SRUN("het-group", ARGUMENT),
+    SRUN("immediate", OPTIONAL_ARGUMENT),
+    SRUN("interactive", NO_ARGUMENT),
+    SRUN("jobid", ARGUMENT),
+    SRUN("kill-command", OPTIONAL_ARGUMENT),
+    SRUN("kill-on-bad-exit", OPTIONAL_ARGUMENT),
+    SRUN("label", NO_ARGUMENT),
+    SRUN("mpi", ARGUMENT),
+    SRUN("multi-prog", NO_ARGUMENT),
+    SRUN("no-allocate", NO_ARGUMENT),
+    SRUN("no-bell", NO_ARGUMENT),
+    SRUN("no-shell", NO_ARGUMENT),
+    SRUN("overlap", NO_ARGUMENT),
+    SRUN("preserve-env", NO_ARGUMENT),
+    SRUN("prolog", ARGUMENT),
+    SRUN("pty", OPTIONAL_ARGUMENT),
+    SRUN("quit-on-interrupt", NO_ARGUMENT),
+    SRUN("relative", ARGUMENT),
+    SRUN("slurmd-debug", ARGUMENT),
+    SRUN("task-epilog", ARGUMENT),
+    SRUN("task-prolog", ARGUMENT),
+    SRUN("unbuffered", NO_ARGUMENT),
+    SRUN("whole", NO_ARGUMENT),
+    SRUN("x11", OPTIONAL_ARGUMENT),
+};
+const size_t sbatch_option_count = COUNT_OF(sbatch_options);
+
+const struct sbatch_option *sbatch_option_find(const char *name)
+{
+    for (size_t i = 0; i < sbatch_option_count; i++)
+        if (strcmp(sbatch_options[i].name, name) == 0)
+            return &sbatch_options[i];
+    return NULL;
+}
+
+bool sbatch_option_apply(struct arena *arena, struct job *job, const char *name, const char *value)
+{
+    const struct sbatch_option *const option = sbatch_option_find(name);
+
+    job_set_named(arena, job, name, value);
+    if (!option || !option->store)
+        return true;
+    if (value)
+        return option->store(arena, job, option, value);
+    job_unset(job, option->store == nodes ? NODE_OPTIONS : OPTION(option->target));
+    return option->store != gres || gres(arena, job, option, "");
+}
