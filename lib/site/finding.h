@@ -7,6 +7,9 @@
 /* What a finding of each enum mode is called: "reject", "warn", "audit". */
 extern const char *const level_names[MODE_AUDIT + 1];
 
+/* The name on a refusal of a request that is past a limit of ours, or cannot be read. */
+#define REQUEST_RULE "request"
+
 /* Which of Slurm's error codes fits a refusal. */
 enum refusal_code {
     CODE_DENIED,

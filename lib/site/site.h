@@ -53,6 +53,21 @@ struct node_share {
     int64_t count;
 };
 
+/* Some of a partition's node types, by their position in it. */
+struct type_set {
+    uint64_t words[MAX_TYPES_PER_PARTITION / 64];
+};
+
+static inline bool type_set_has(const struct type_set *set, size_t index)
+{
+    return set->words[index / 64] >> index % 64 & 1;
+}
+
+struct feature {
+    const char *name;
+    struct type_set types;
+};
+
 struct variable {
     const char *name;
     const char *value;
@@ -64,6 +79,9 @@ struct partition {
     const char *description;
     const struct node_share *nodes; /* none: the hardware is not checked */
     size_t node_count;
+    struct feature *features; /* sorted: see partition_index_features() */
+    size_t feature_count;
+    struct type_set unlabelled; /* the types with no list of features */
     int64_t default_time_min;
     int64_t max_time_min;
     int64_t max_nodes;

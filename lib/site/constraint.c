@@ -1,0 +1,213 @@
+#include "site/constraint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_DEPTH = 8,
+    MAX_CHOICES = 64
+};
+
+static const char operators[] = "&|,()[]*";
+static const struct type_set every_type = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+
+static void combine(struct type_set *set, const struct type_set *other, bool either)
+{
+    for (size_t i = 0; i < COUNT_OF(set->words); i++)
+        set->words[i] = either ? set->words[i] | other->words[i] : set->words[i] & other->words[i];
+}
+
+static int compare_features(const void *a, const void *b)
+{
+    return strcmp(((const struct feature *)a)->name, ((const struct feature *)b)->name);
+}
+
+void partition_index_features(struct arena *arena, struct partition *partition)
+{
+    struct feature *all = NULL;
+    size_t count = 0;
+
+    partition->unlabelled = (struct type_set){{0}};
+    for (size_t i = 0; i < partition->node_count; i++) {
+        const struct node_type *const type = partition->nodes[i].type;
+        struct type_set just_this = {{0}};
+        just_this.words[i / 64] = UINT64_C(1) << i % 64;
+        if (!type->has_features)
+            combine(&partition->unlabelled, &just_this, true);
+        for (size_t j = 0; j < type->features.count; j++)
+            *ARENA_PUSH(arena, all, count) = (struct feature){type->features.items[j], just_this};
+    }
+    if (all)
+        qsort(all, count, sizeof(*all), compare_features);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept > 0 && compare_features(&all[kept - 1], &all[i]) == 0)
+            combine(&all[kept - 1].types, &all[i].types, true);
+        else
+            all[kept++] = all[i];
+    partition->features = all;
+    partition->feature_count = kept;
+}
+
+struct parser {
+    struct arena *arena;
+    const struct partition *partition;
+    const char *next;
+    struct constraint result;
+    struct type_set *choices;
+    bool malformed;
+    bool either_outside_brackets;
+};
+
+static struct type_set read_feature(struct parser *parser)
+{
+    const size_t length = strcspn(parser->next, operators);
+    const struct partition *const partition = parser->partition;
+    const struct feature key = {.name = text_copy(parser->arena, parser->next, length)};
+    const struct feature *const found =
+        partition->features ? bsearch(&key, partition->features, partition->feature_count,
+                                      sizeof(key), compare_features)
+                            : NULL;
+    struct type_set types = partition->unlabelled;
+
+    parser->malformed |= length == 0;
+    parser->next += length;
+    if (found)
+        combine(&types, &found->types, true);
+    return types;
+}
+
+static struct type_set read_sequence(struct parser *parser, char close, int depth);
+
+static struct type_set read_term(struct parser *parser, int depth)
+{
+    const char open = *parser->next;
+    struct type_set types;
+    int64_t nodes;
+
+    if (open == '(' || open == '[') {
+        parser->next++;
+        types = read_sequence(parser, open == '(' ? ')' : ']', depth + 1);
+    } else {
+        types = read_feature(parser);
+    }
+    if (*parser->next != '*')
+        return types;
+    parser->next++;
+    parser->malformed |= !digits_read(&parser->next, &nodes);
+    *ARENA_PUSH(parser->arena, parser->result.quotas, parser->result.quota_count) =
+        (struct quota){types, nodes};
+    /* The job's other nodes may be anything. */
+    return every_type;
+}
+
+/* Slurm reads from left to right, with no precedence. */
+static struct type_set read_sequence(struct parser *parser, char close, int depth)
+{
+    struct type_set types = every_type;
+    bool any_both = false;
+    size_t terms = 0;
+
+    parser->malformed |= depth > MAX_DEPTH;
+    for (char joint = '&'; !parser->malformed; joint = *parser->next++) {
+        const struct type_set term = read_term(parser, depth);
+        combine(&types, &term, joint == '|');
+        any_both |= terms++ > 0 && joint != '|';
+        parser->either_outside_brackets |= joint == '|' && depth == 0;
+        if (close == ']' && parser->result.choice_count <= MAX_CHOICES)
+            *ARENA_PUSH(parser->arena, parser->choices, parser->result.choice_count) = term;
+        if (*parser->next == close) {
+            parser->next += close != '\0';
+            break;
+        }
+        parser->malformed |= !*parser->next || !strchr("&|,", *parser->next);
+    }
+    /* [a&b] asks for some nodes of each, so none is ruled out. */
+    if (close == ']' && any_both) {
+        parser->result.choice_count = 0;
+        return every_type;
+    }
+    return types;
+}
+
+/* Quotas that no one node can serve together add up. */
+static int64_t least_nodes(const struct constraint *constraint)
+{
+    struct type_set taken = {{0}};
+    int64_t sum = 0;
+    int64_t most = 0;
+
+    for (size_t i = 0; i < constraint->quota_count; i++) {
+        const struct quota *const quota = &constraint->quotas[i];
+        struct type_set shared = taken;
+        combine(&shared, &quota->types, false);
+        if (memcmp(&shared, &(struct type_set){{0}}, sizeof(shared)) == 0)
+            sum = plus(sum, quota->nodes);
+        most = larger(most, quota->nodes);
+        combine(&taken, &quota->types, true);
+    }
+    return larger(sum, most);
+}
+
+struct constraint constraint_read(struct arena *arena, const struct partition *partition,
+                                  const char *expression)
+{
+    static const struct constraint anything = {.choices = &every_type, .choice_count = 1};
+
+    if (!expression)
+        return anything;
+
+    struct parser parser = {.arena = arena, .partition = partition, .next = expression};
+    struct constraint *const result = &parser.result;
+    const struct type_set types = read_sequence(&parser, '\0', 0);
+    if (parser.malformed || (result->quota_count > 0 && parser.either_outside_brackets))
+        return anything;
+    if (result->choice_count == 0 || result->choice_count > MAX_CHOICES ||
+        parser.either_outside_brackets) {
+        result->choice_count = 0;
+        *ARENA_PUSH(arena, parser.choices, result->choice_count) = every_type;
+    }
+    for (size_t i = 0; i < result->choice_count; i++)
+        combine(&parser.choices[i], &types, false);
+    result->choices = parser.choices;
+    result->least_nodes = least_nodes(result);
+    return *result;
+}
+
+struct list constraint_features(struct arena *arena, const char *expression)
+{
+    const struct list terms = list_split(arena, expression, "&|,()[]");
+    struct list names = {0};
+
+    for (size_t i = 0; i < terms.count; i++)
+        if (terms.items[i][0] != '*')
+            list_add(arena, &names, text_copy(arena, terms.items[i], strcspn(terms.items[i], "*")));
+    return names;
+}
+
+const char *constraint_and(struct arena *arena, const char *expression, const char *addition)
+{
+    if (!expression || strcmp(expression, addition) == 0)
+        return addition;
+
+    const char *const term = strchr(addition, '|') && !strpbrk(addition, "([")
+                                 ? text_format(arena, "(%s)", addition)
+                                 : addition;
+    /* Already there if it is a whole term with no | after it, or starts the expression as such. */
+    const char *const padded = text_format(arena, "&%s&", expression);
+    const char *const spellings[] = {term, addition};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const char *const wanted = text_format(arena, "&%s&", spellings[i]);
+        const char *const found = strstr(padded, wanted);
+        if (found && (i == 0 || found == padded) && !strchr(found + strlen(wanted), '|') &&
+            !strpbrk(expression, "[*"))
+            return expression;
+    }
+    /* Slurm takes nothing after a bracket group or a count as applying to all nodes. */
+    if (strpbrk(expression, "[*"))
+        return text_starts_with(padded + 1, text_format(arena, "%s&", term))
+                   ? expression
+                   : text_format(arena, "%s&%s", term, expression);
+    return text_format(arena, "%s&%s", expression, term);
+}
