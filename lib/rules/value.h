@@ -68,6 +68,9 @@ int value_compare(const struct value *a, const struct value *b, bool any_case);
 /* Reads text as a value of that type. Returns NULL, or a sentence that says what is wrong. */
 const char *value_parse(struct arena *arena, const char *text, enum type type, struct value *value);
 
+/* The type that text has by its looks; TYPE_TEXT if no other. */
+struct value value_infer(struct arena *arena, const char *text);
+
 /* As people write it, with a list's items between commas. NULL for no value. */
 const char *value_format(struct arena *arena, const struct value *value);
 
@@ -75,6 +78,8 @@ struct column {
     const char *name;
     enum type type;
     bool any_case;
+    bool written;         /* its cells keep the text that they were read from */
+    const char *odd_cell; /* what made text of a column that holds amounts too, for a message */
 };
 
 /* A row is found by its first column. */

@@ -1,0 +1,118 @@
+/* default, set, clamp, add and remove. */
+#include "rules/rule.h"
+
+#include "job/derive.h"
+#include "job/sbatch.h"
+
+static struct list items_of(struct arena *arena, const struct value *value)
+{
+    return list_split(arena, value_format(arena, value), ",");
+}
+
+/* An option that takes no argument is given by `true` and taken away by `false`. */
+static const char *option_text(struct scope *scope, const struct edit *edit, const char *old,
+                               const struct value *value)
+{
+    const struct sbatch_option *const known = sbatch_option_find(edit->option);
+    const char *const text = value_format(scope->arena, value);
+
+    if (edit->verb == VERB_ADD || edit->verb == VERB_REMOVE) {
+        const struct list named = items_of(scope->arena, value);
+        const struct list before = list_split(scope->arena, old, ",");
+        struct list after = {0};
+        for (size_t i = 0; i < before.count; i++)
+            if (edit->verb == VERB_ADD || !list_has(&named, before.items[i]))
+                list_add(scope->arena, &after, before.items[i]);
+        for (size_t i = 0; edit->verb == VERB_ADD && i < named.count; i++)
+            list_add_new(scope->arena, &after, named.items[i]);
+        return after.count > 0 ? list_join(scope->arena, &after, ",") : NULL;
+    }
+    if (known && known->argument != ARGUMENT &&
+        (text_equal(text, "true") || text_equal(text, "false")))
+        return text_equal(text, "true") ? "" : NULL;
+    return text;
+}
+
+static void edit_option(struct scope *scope, const struct edit *edit, const struct value *value)
+{
+    struct job *const job = &scope->trial->job;
+    const struct sbatch_option *const known = sbatch_option_find(edit->option);
+    const char *const old = job_named(job, edit->option);
+    const option_set target = known && known->store ? OPTION(known->target) : 0;
+
+    if (edit->verb == VERB_DEFAULT &&
+        (old || (job->present & (target & MEMORY_OPTIONS ? MEMORY_OPTIONS : target))))
+        return;
+
+    const char *const text = option_text(scope, edit, old, value);
+    if (!sbatch_option_apply(scope->arena, job, edit->option, text))
+        scope_fail(scope,
+                   text_format(scope->arena, "it gives --%s a value that Slurm does not take",
+                               edit->option));
+}
+
+/* With no value there is nothing to clamp, but no time at all would be no limit at all. */
+static bool is_beyond(struct scope *scope, const struct edit *edit, const struct value *bound)
+{
+    const struct value now = field_get(scope, edit->field);
+
+    if (now.type == TYPE_NONE)
+        return edit->verb == VERB_AT_LEAST || edit->field->option == OPT_TIME;
+    return edit->verb == VERB_AT_LEAST ? now.number < bound->number : now.number > bound->number;
+}
+
+/* Returns whether it wrote. */
+static bool edit_field(struct scope *scope, const struct edit *edit, struct value value)
+{
+    const struct field *const field = edit->field;
+    const bool listing = edit->verb == VERB_ADD || edit->verb == VERB_REMOVE;
+
+    if ((edit->verb == VERB_AT_LEAST || edit->verb == VERB_AT_MOST) &&
+        !is_beyond(scope, edit, &value))
+        return false;
+    if (edit->value && (listing || field->type == TYPE_LIST))
+        value = list_value(items_of(scope->arena, &value));
+    else if (edit->value && field->type == TYPE_TEXT)
+        value = text_value(value_format(scope->arena, &value));
+    if (listing)
+        field_edit_list(scope, field, &value.list, edit->verb == VERB_ADD);
+    else
+        field->set(scope, field, &value);
+    return true;
+}
+
+bool edit_apply(const struct edit *edit, struct scope *scope)
+{
+    struct job *const job = &scope->trial->job;
+
+    if (edit->verb == VERB_DEFAULT && edit->field) {
+        scope->unsure |=
+            (field_writes(edit->field) & (scope->tainted | scope->hearing->docket.unknown)) != 0;
+        if (field_is_stated(edit->field, job))
+            return false;
+    }
+
+    const struct value value =
+        edit->value ? expression_evaluate(edit->value, scope) : (struct value){0};
+    if (scope->failure || (edit->value && value.type == TYPE_NONE))
+        return false;
+    if (!edit->field)
+        edit_option(scope, edit, &value);
+    else if (!edit_field(scope, edit, value))
+        return false;
+    job_settle(scope->arena, job);
+    scope_job_changed(scope);
+    return edit->verb == VERB_DEFAULT && edit->field;
+}
+
+const char *changes_format(struct arena *arena, const struct job *job, option_set changed)
+{
+    struct list parts = {0};
+
+    for (enum job_option option = 0; option < OPTION_COUNT; option++)
+        if (changed & OPTION(option))
+            list_add(arena, &parts,
+                     text_format(arena, "%s=%s", option_table[option].name,
+                                 job_has(job, option) ? job_format(arena, job, option) : ""));
+    return list_join(arena, &parts, " ");
+}

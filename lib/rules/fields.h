@@ -1,0 +1,50 @@
+/* The one table of fields: what conditions read, actions write, and the manual lists. */
+#ifndef SPOLICY_RULES_FIELDS_H
+#define SPOLICY_RULES_FIELDS_H
+
+#include "rules/scope.h"
+
+struct field {
+    const char *name;
+    enum type type;
+    const char *meaning;
+    /* The value that will take effect. NULL reads `option` as it stands. */
+    struct value (*get)(struct scope *scope, const struct field *field);
+    /* NULL for a field that rules cannot write. No value takes the request away. */
+    void (*set)(struct scope *scope, const struct field *field, const struct value *value);
+    enum job_option option;
+    option_set given;   /* any of these makes given() true; 0 if it makes no sense */
+    option_set depends; /* what else the value follows */
+    unsigned facts;     /* enum fact */
+    bool any_case;
+    bool is_list; /* `add` and `remove` edit it */
+};
+extern const struct field fields[];
+extern const size_t field_count;
+
+const struct field *field_find(const char *name);
+
+struct value field_get(struct scope *scope, const struct field *field);
+
+/* The options that a write to the field may change. */
+option_set field_writes(const struct field *field);
+
+/* Whether `default` leaves the field alone: the job states it, or something that rules it out. */
+bool field_is_stated(const struct field *field, const struct job *job);
+
+/* The writers, in writers.c. */
+void write_option(struct scope *scope, const struct field *field, const struct value *value);
+void write_nodes(struct scope *scope, const struct field *field, const struct value *value);
+void write_exclusive(struct scope *scope, const struct field *field, const struct value *value);
+void write_gpus(struct scope *scope, const struct field *field, const struct value *value);
+void write_gpu_type(struct scope *scope, const struct field *field, const struct value *value);
+void write_gres(struct scope *scope, const struct field *field, const struct value *value);
+
+/* Adds items to a list field, or removes them, and keeps the rest of what the user gave. */
+void field_edit_list(struct scope *scope, const struct field *field, const struct list *items,
+                     bool adding);
+
+/* What the job asks for of a licence, 0 if nothing. */
+int64_t license_count(struct arena *arena, const struct job *job, const char *name);
+
+#endif

@@ -1,0 +1,186 @@
+/* The functions that conditions and templates may call. */
+#include "rules/expression.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FUNCTION(name)                                                                             \
+    static struct value name(__attribute__((unused)) struct scope *scope,                          \
+                             const struct value *arguments, __attribute__((unused)) size_t count)
+
+static struct value extreme(const struct value *arguments, size_t count, double sign)
+{
+    struct value best = {0};
+
+    for (size_t i = 0; i < count; i++)
+        if (arguments[i].type != TYPE_NONE &&
+            (best.type == TYPE_NONE || sign * arguments[i].number > sign * best.number))
+            best = arguments[i];
+    return best;
+}
+
+FUNCTION(call_min)
+{
+    return extreme(arguments, count, -1);
+}
+
+FUNCTION(call_max)
+{
+    return extreme(arguments, count, 1);
+}
+
+FUNCTION(call_floor)
+{
+    return number_value(arguments->type, floor(arguments->number));
+}
+
+FUNCTION(call_ceil)
+{
+    return number_value(arguments->type, ceil(arguments->number));
+}
+
+FUNCTION(call_round)
+{
+    return number_value(arguments->type, round(arguments->number));
+}
+
+FUNCTION(call_exists)
+{
+    return bool_value(arguments->type != TYPE_NONE);
+}
+
+FUNCTION(call_len)
+{
+    size_t length = arguments->list.count;
+
+    for (const char *c = arguments->type == TYPE_TEXT ? arguments->text : ""; *c; c++)
+        length += ((unsigned char)*c & 0xc0) != 0x80;
+    return number_value(TYPE_NUMBER, (double)length);
+}
+
+FUNCTION(call_lower)
+{
+    return text_value(text_lower(scope->arena, arguments->text));
+}
+
+FUNCTION(call_number)
+{
+    double number;
+
+    return number_parse(arguments->text, &number) ? (struct value){0}
+                                                  : number_value(TYPE_NUMBER, number);
+}
+
+FUNCTION(call_first)
+{
+    return text_value(arguments->list.count > 0 ? arguments->list.items[0] : NULL);
+}
+
+FUNCTION(call_join)
+{
+    return text_value(list_join(scope->arena, &arguments[0].list, arguments[1].text));
+}
+
+static struct value filter(struct scope *scope, const struct value *arguments, bool wanted)
+{
+    const struct list *const list = &arguments[0].list;
+    struct list kept = {0};
+
+    if (!arguments[1].sorted && !scope_spend(scope, list->count * arguments[1].list.count))
+        return (struct value){0};
+    for (size_t i = 0; i < list->count; i++)
+        if (value_contains(&arguments[1], list->items[i], false) == wanted)
+            list_add(scope->arena, &kept, list->items[i]);
+    return list_value(kept);
+}
+
+FUNCTION(call_common)
+{
+    return filter(scope, arguments, true);
+}
+
+FUNCTION(call_without)
+{
+    return filter(scope, arguments, false);
+}
+
+FUNCTION(call_gres_count)
+{
+    struct trial *const trial = scope_effective(scope);
+    const struct layout layout = trial_smallest_layout(trial);
+    const struct demand *const demand = &trial->placement.demand;
+    int64_t total = 0;
+
+    for (size_t i = 0; i < demand->gres_count; i++) {
+        const struct gres_need *const need = &demand->gres[i];
+        const char *const typed =
+            text_format(scope->arena, "%s:%s", need->name, need->type ? need->type : "");
+        if (strcmp(need->name, arguments->text) == 0 || strcmp(typed, arguments->text) == 0)
+            total =
+                plus(total, larger(larger(need->per_node, divide_up(need->per_job, layout.nodes)),
+                                   times(need->per_task, layout.busiest.tasks)));
+    }
+    scope_spend(scope, 16 * demand->gres_count);
+    return number_value(TYPE_NUMBER, (double)total);
+}
+
+FUNCTION(call_gres_size)
+{
+    return number_value(TYPE_SIZE, call_gres_count(scope, arguments, count).number / (1024 * 1024));
+}
+
+FUNCTION(call_license_count)
+{
+    const char *const licenses = job_text(&scope->trial->job, OPT_LICENSES);
+
+    scope_spend(scope, licenses ? strlen(licenses) : 0);
+    return number_value(TYPE_NUMBER,
+                        (double)license_count(scope->arena, &scope->trial->job, arguments->text));
+}
+
+FUNCTION(call_fits)
+{
+    const struct partition *const partition =
+        site_partition(scope->hearing->docket.site, arguments->text);
+    struct trial *const probe = ARENA_NEW(scope->arena, struct trial, 1);
+
+    if (!scope_spend(scope, scope_trial_steps(partition, &scope->trial->job)))
+        return (struct value){0};
+    trial_start(probe, &scope->hearing->docket, partition, arguments->text, &scope->trial->job);
+    probe->waived = scope->trial->waived;
+    return bool_value(!trial_run(probe, CHECK(CHECK_MODULE_VERSION)));
+}
+
+const struct function functions[] = {
+    {"min", "aa+", TYPE_NONE, call_min, true, 0, "min(a, b, ...)",
+     "The least of those that have a value."},
+    {"max", "aa+", TYPE_NONE, call_max, true, 0, "max(a, b, ...)",
+     "The greatest of those that have a value."},
+    {"floor", "a", TYPE_NONE, call_floor, false, 0, "floor(x)",
+     "Down to a whole number, MiB or minute."},
+    {"ceil", "a", TYPE_NONE, call_ceil, false, 0, "ceil(x)", "Up to one."},
+    {"round", "a", TYPE_NONE, call_round, false, 0, "round(x)", "To the nearest one."},
+    {"exists", "x", TYPE_BOOL, call_exists, true, 0, "exists(x)", "Whether x has a value."},
+    {"len", "c", TYPE_NUMBER, call_len, false, 0, "len(x)",
+     "The characters of a text, or the items of a list."},
+    {"lower", "t", TYPE_TEXT, call_lower, false, 0, "lower(text)", "In lower case."},
+    {"number", "t", TYPE_NUMBER, call_number, false, 0, "number(text)",
+     "The number that a text spells, if it does."},
+    {"first", "l", TYPE_TEXT, call_first, false, 0, "first(list)",
+     "The first item, if there is one."},
+    {"join", "lt", TYPE_TEXT, call_join, false, 0, "join(list, text)",
+     "The items with the text between them."},
+    {"common", "ll", TYPE_LIST, call_common, false, 0, "common(a, b)",
+     "The items of a that are in b."},
+    {"without", "ll", TYPE_LIST, call_without, false, 0, "without(a, b)",
+     "The items of a that are not in b."},
+    {"fits", "t", TYPE_BOOL, call_fits, false, LAYOUT_OPTIONS | OPTION(OPT_TIME), "fits(partition)",
+     "Whether that partition's tables would accept the job as it now stands."},
+    {"gres_count", "t", TYPE_NUMBER, call_gres_count, false, LAYOUT_OPTIONS, "gres_count(name)",
+     "How many of a generic resource (`nic`, `gpu:a100`) the job takes on a node; 0 if none."},
+    {"gres_size", "t", TYPE_SIZE, call_gres_size, false, LAYOUT_OPTIONS, "gres_size(name)",
+     "The same for one that is counted in bytes, as in `--gres=tmp:100G`."},
+    {"license_count", "t", TYPE_NUMBER, call_license_count, false, OPTION(OPT_LICENSES),
+     "license_count(name)", "How many of a licence the job takes; 0 if none."},
+};
+const size_t function_count = COUNT_OF(functions);

@@ -1,0 +1,58 @@
+/* What the parts of the compiler share: tokens in token.c, operators in compile.c, and names and
+ * calls in names.c. */
+#ifndef SPOLICY_RULES_PARSER_H
+#define SPOLICY_RULES_PARSER_H
+
+#include "rules/compile.h"
+
+struct token {
+    enum {
+        TOKEN_END,
+        TOKEN_NAME,
+        TOKEN_LITERAL,
+        TOKEN_SIGN
+    } kind;
+    const char *text;
+    size_t offset;
+    struct value value;
+};
+
+struct parser {
+    struct compiler *compiler;
+    struct arena *arena;
+    struct snippet snippet;
+    size_t next;     /* the offset after `token` */
+    size_t last_end; /* the offset after the token before it */
+    struct token token;
+    int nesting;
+};
+
+struct place parser_place(const struct parser *parser, size_t offset);
+#define PARSER_FAIL(parser, offset, ...)                                                           \
+    report_error((parser)->compiler->reporter, parser_place(parser, offset), __VA_ARGS__)
+
+void parser_advance(struct parser *parser);
+/* Whether the token is this word or sign. */
+bool parser_at(const struct parser *parser, const char *text);
+/* Moves past the token if it is. */
+bool parser_take(struct parser *parser, const char *text);
+void parser_expect(struct parser *parser, const char *text);
+
+struct expression *parser_node(struct parser *parser, enum operation operation, enum type type,
+                               size_t offset);
+void parser_attach(struct parser *parser, struct expression *parent, struct expression *operand);
+/* Makes the expression of that type, where it can be read as one, or fails. */
+void parser_require(struct parser *parser, struct expression *expression, enum type type,
+                    const char *what);
+/* Brings two operands to one type, or fails. */
+void parser_unify(struct parser *parser, struct expression *a, struct expression *b);
+
+struct expression *parse_expression(struct parser *parser);
+/* All of a snippet, as a part of what `outer` is reading. */
+struct expression *parse_snippet(const struct parser *outer, struct snippet snippet);
+/* What starts with a name. */
+struct expression *parse_name(struct parser *parser);
+/* The table that the next name is, if it stands alone, as on the right of `in`. Else NULL. */
+const struct table *parse_table_name(struct parser *parser);
+
+#endif

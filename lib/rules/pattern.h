@@ -1,0 +1,37 @@
+/* Regular expressions that match whole strings, in bounded time. The only user of PCRE2. */
+#ifndef SPOLICY_RULES_PATTERN_H
+#define SPOLICY_RULES_PATTERN_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+enum {
+    MAX_SUBJECT_BYTES = 1024,
+    MAX_CAPTURES = 10 /* the whole match and nine groups */
+};
+
+struct pattern;
+
+/* Returns NULL for a bad pattern, with the reason and its offset in `text`. */
+const struct pattern *pattern_compile(struct arena *arena, const char *text, bool any_case,
+                                      const char **problem, size_t *offset);
+size_t pattern_groups(const struct pattern *pattern);
+
+/* One request's working memory for matches. */
+struct matcher;
+struct matcher *matcher_create(struct arena *arena);
+
+enum match {
+    NO_MATCH,
+    MATCH,
+    MATCH_GAVE_UP
+};
+
+/* On a match, fills in `captures`, with NULL for a group that took no part. Takes the work that it
+ * does off *steps_left. */
+enum match pattern_match(struct matcher *matcher, const struct pattern *pattern,
+                         const char *subject, const char *captures[MAX_CAPTURES],
+                         int64_t *steps_left);
+
+#endif

@@ -1,0 +1,103 @@
+/* A site's rules, and how one of them acts on a job. */
+#ifndef SPOLICY_RULES_RULE_H
+#define SPOLICY_RULES_RULE_H
+
+#include "rules/compile.h"
+
+enum {
+    MAX_MESSAGE_BYTES = 1024
+};
+
+/* In the order in which a rule carries them out. */
+enum verb {
+    VERB_DEFAULT,
+    VERB_SET,
+    VERB_AT_LEAST,
+    VERB_AT_MOST,
+    VERB_ADD,
+    VERB_REMOVE
+};
+
+struct edit {
+    enum verb verb;
+    const struct field *field;
+    const char *option;             /* instead of a field, in a client rule */
+    const struct expression *value; /* NULL takes the request away */
+};
+
+struct actions {
+    const struct expression *reject;
+    const struct expression *warn;
+    const struct expression *advice;
+    enum refusal_code code;
+    struct edit *edits;
+    size_t edit_count;
+    option_set writes;
+    option_set frozen;
+    struct list frozen_names;
+    check_set waived;
+    bool hold;
+    bool stop;
+};
+
+struct selection {
+    const struct table *table; /* NULL if the rule selects nothing */
+    const struct value **rows;
+    bool all;
+    const struct expression *where;
+    struct actions *otherwise;
+};
+
+/* Who is exempt. Each is a set, or no value. */
+struct exemption {
+    struct value users;
+    struct value groups;
+};
+
+struct rule {
+    struct rule_summary summary;
+    struct place place;
+    const struct expression *when;
+    struct selection select;
+    struct actions actions;
+    struct exemption exempt;
+    bool for_steps;
+    bool reads_update;
+};
+
+struct rulebook {
+    struct vocabulary vocabulary;
+    const struct rule *rules;
+    size_t rule_count;
+    struct exemption exempt;
+    option_set writes; /* what the controller's rules may write */
+    bool has_client_rules;
+};
+
+enum certainty {
+    SURELY_NOT,
+    SURELY,
+    PERHAPS
+};
+enum certainty exemption_covers(const struct exemption *exemption, const struct context *context);
+
+/* What the rules have had to say about one member. */
+struct outcome {
+    struct findings findings;
+    struct reason *reasons;
+    size_t reason_count;
+    struct list unchecked;
+    option_set defaulted; /* by `default` */
+    bool stopped;
+};
+
+/* Runs the rule on the scope's job. */
+void rule_apply(const struct rule *rule, struct scope *scope, struct outcome *outcome);
+
+/* Carries out one edit. Returns whether it gave a default. */
+bool edit_apply(const struct edit *edit, struct scope *scope);
+
+/* "time=01:00:00 qos=short" */
+const char *changes_format(struct arena *arena, const struct job *job, option_set changed);
+
+#endif

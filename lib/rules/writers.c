@@ -1,0 +1,283 @@
+/* How a value that a rule gives to a field becomes the job's options. */
+#include "rules/fields.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "job/derive.h"
+#include "job/sbatch.h"
+
+#define CPU_RIVALS (OPTION(OPT_CPUS_PER_TASK) | OPTION(OPT_CPUS_PER_GPU))
+
+/* The options that Slurm does not take together with the field's own. */
+static option_set rivals(const struct field *field)
+{
+    if (field->given & MEMORY_OPTIONS)
+        return MEMORY_OPTIONS;
+    if (field->set == write_gpus)
+        return GPU_OPTIONS;
+    return field->given & CPU_RIVALS ? CPU_RIVALS : field->given;
+}
+
+option_set field_writes(const struct field *field)
+{
+    if (field->set == write_nodes)
+        return NODE_OPTIONS | OPTION(OPT_TASKS) | OPTION(OPT_USE_MIN_NODES);
+    if (field->option == OPT_TASKS_PER_NODE)
+        return field->given | OPTION(OPT_TASKS);
+    if (field->option == OPT_TIME)
+        return OPTIONS_BETWEEN(OPT_TIME, OPT_TIME_MIN);
+    return field->set == write_gpu_type ? GPU_OPTIONS : rivals(field);
+}
+
+bool field_is_stated(const struct field *field, const struct job *job)
+{
+    if (field->set != write_gpu_type)
+        return (job->present & rivals(field)) != 0;
+    for (enum job_option option = OPT_GPUS; option <= OPT_GPUS_PER_TASK; option++)
+        if (job_has(job, option) && strchr(job_text(job, option), ':'))
+            return true;
+    return false;
+}
+
+static void refuse_value(struct scope *scope, const struct field *field, const struct value *value)
+{
+    enum {
+        SHOWN_BYTES = 60
+    };
+
+    scope_fail(scope, text_format(scope->arena, "%s cannot be %s", field->name,
+                                  text_printable(scope->arena, value_format(scope->arena, value),
+                                                 SHOWN_BYTES)));
+}
+
+/* Times round up and other amounts down. Fails for what Slurm could not store. */
+static bool whole_amount(struct scope *scope, const struct field *field, const struct value *value,
+                         int64_t least, int64_t *amount)
+{
+    const double slack = 1e-9;
+    const double number =
+        value->type == TYPE_DURATION ? ceil(value->number - slack) : floor(value->number + slack);
+    const bool endless = value->type == TYPE_DURATION && number >= (double)UNLIMITED;
+
+    if (number < (double)least || (!endless && number > (double)option_table[field->option].max)) {
+        refuse_value(scope, field, value);
+        return false;
+    }
+    *amount = endless ? UNLIMITED : (int64_t)number;
+    return true;
+}
+
+/* Tasks that only follow from nodes x tasks per node are counted again when either changes. */
+static void forget_derived_tasks(struct job *job)
+{
+    if (job_number(job, OPT_TASKS, -1) ==
+        times(job_fixed_nodes(job), job_number(job, OPT_TASKS_PER_NODE, 0)))
+        job_unset(job, OPTION(OPT_TASKS));
+}
+
+static void write_text(struct scope *scope, const struct field *field, const struct value *value)
+{
+    const char *text = value_format(scope->arena, value);
+
+    if (field->option == OPT_MAIL_TYPE)
+        text = mail_type_normalize(scope->arena, text);
+    if (text && (int64_t)strlen(text) <= option_table[field->option].max)
+        job_set_text(&scope->trial->job, field->option, text);
+    else
+        refuse_value(scope, field, value);
+}
+
+void write_option(struct scope *scope, const struct field *field, const struct value *value)
+{
+    struct job *const job = &scope->trial->job;
+    const enum job_option option = field->option;
+    const int64_t least = option == OPT_NICE
+                              ? -option_table[option].max
+                              : field->type == TYPE_NUMBER || field->type == TYPE_DURATION;
+    int64_t amount;
+
+    if (value->type == TYPE_NONE) {
+        job_unset(job, OPTION(option));
+    } else if (option_table[option].kind == KIND_TEXT) {
+        write_text(scope, field, value);
+    } else if (whole_amount(scope, field, value, least, &amount)) {
+        if (option == OPT_TASKS_PER_NODE)
+            forget_derived_tasks(job);
+        if (option == OPT_TIME && job_number(job, OPT_TIME_MIN, 0) > amount)
+            job_set_number(job, OPT_TIME_MIN, amount);
+        job_unset(job, rivals(field));
+        job_set_number(job, option, amount);
+    }
+}
+
+void write_nodes(struct scope *scope, const struct field *field, const struct value *value)
+{
+    struct job *const job = &scope->trial->job;
+    int64_t nodes;
+
+    forget_derived_tasks(job);
+    if (value->type == TYPE_NONE) {
+        job_unset(job, field->given);
+    } else if (whole_amount(scope, field, value, 1, &nodes)) {
+        /* A ceiling must not become the size that Slurm aims for. */
+        if (field->option == OPT_MAX_NODES && !job_has(job, OPT_MAX_NODES))
+            job_set_number(job, OPT_USE_MIN_NODES, 1);
+        if (field->option == OPT_MIN_NODES || nodes < job_number(job, OPT_MIN_NODES, 0))
+            job_set_number(job, OPT_MIN_NODES, nodes);
+        job_set_number(job, OPT_MAX_NODES, nodes);
+    }
+}
+
+void write_exclusive(struct scope *scope, const struct field *field, const struct value *value)
+{
+    struct job *const job = &scope->trial->job;
+
+    if (value_is_true(value))
+        job_set_number(job, field->option, SHARING_EXCLUSIVE);
+    else if (job_number(job, field->option, SHARING_COUNT) == SHARING_EXCLUSIVE)
+        job_unset(job, field->given);
+}
+
+void write_gpus(struct scope *scope, const struct field *field, const struct value *value)
+{
+    struct job *const job = &scope->trial->job;
+    int64_t count = 0;
+
+    if (value->type != TYPE_NONE && !whole_amount(scope, field, value, 0, &count))
+        return;
+    job_set_gpus(scope->arena, job, field->option == OPT_GPUS ? PER_JOB : PER_NODE, count);
+    job_unset(job, GPU_OPTIONS & ~OPTION(field->option));
+}
+
+void write_gpu_type(struct scope *scope, const struct field *field, const struct value *value)
+{
+    struct job *const job = &scope->trial->job;
+
+    if (value->text && (!*value->text || strpbrk(value->text, ":,= "))) {
+        refuse_value(scope, field, value);
+        return;
+    }
+    for (enum gres_scope per = 0; per < SCOPE_COUNT; per++) {
+        const struct gres gpus = {"gpu", value->text, job_gpus(scope->arena, job, per)};
+        if (gpus.count > 0)
+            job_set_text(job, (enum job_option)(OPT_GPUS + per),
+                         gres_format(scope->arena, &gpus) + strlen("gpu:"));
+    }
+}
+
+/* New entries replace the job's own of the same name. */
+static void edit_gres(struct scope *scope, const struct field *field, const struct list *items,
+                      bool adding)
+{
+    struct job *const job = &scope->trial->job;
+    struct gres_list named = {0};
+
+    if (!gres_parse(scope->arena, list_join(scope->arena, items, ","), NULL, &named)) {
+        refuse_value(scope, field, &(struct value){.type = TYPE_LIST, .list = *items});
+        return;
+    }
+    for (enum gres_scope per = 0; per < SCOPE_COUNT; per++) {
+        struct gres_list list = job_gres(scope->arena, job, per);
+        for (size_t i = 0; i < list.count; i++)
+            if (gres_total(&named, list.items[i].name) > 0)
+                list.items[i].count = 0;
+        for (size_t i = 0; adding && per == PER_NODE && i < named.count; i++)
+            *ARENA_PUSH(scope->arena, list.items, list.count) = named.items[i];
+        job_set_gres(scope->arena, job, per, &list);
+    }
+}
+
+void write_gres(struct scope *scope, const struct field *field, const struct value *value)
+{
+    job_unset(&scope->trial->job, GRES_OPTIONS);
+    edit_gres(scope, field, &value->list, true);
+}
+
+static size_t license_name_length(const char *entry)
+{
+    return strcspn(entry, ":=*");
+}
+
+int64_t license_count(struct arena *arena, const struct job *job, const char *name)
+{
+    const struct list entries = list_split(arena, job_text(job, OPT_LICENSES), ",;|");
+    int64_t total = 0;
+
+    for (size_t i = 0; i < entries.count; i++) {
+        const size_t length = license_name_length(entries.items[i]);
+        const char *digits = entries.items[i] + length + (entries.items[i][length] != '\0');
+        int64_t count;
+        if (strlen(name) == length && strncmp(entries.items[i], name, length) == 0)
+            total = plus(total, digits_read(&digits, &count) ? count : 1);
+    }
+    return total;
+}
+
+/* Licences are the same if their names are. */
+static bool has_item(const struct field *field, const struct list *list, const char *item)
+{
+    const size_t length = license_name_length(item);
+
+    for (size_t i = 0; field->option == OPT_LICENSES && i < list->count; i++)
+        if (license_name_length(list->items[i]) == length &&
+            strncmp(list->items[i], item, length) == 0)
+            return true;
+    return value_contains(&(struct value){.list = *list}, item, field->any_case);
+}
+
+/* Only terms of a plain "a&b" or "a|b" can be taken out. */
+static const char *constraint_without(struct scope *scope, const struct field *field,
+                                      const char *constraint, const struct list *items)
+{
+    const struct list terms = constraint_features(scope->arena, constraint);
+    struct list kept = {0};
+
+    for (size_t i = 0; i < terms.count; i++)
+        if (!has_item(field, items, terms.items[i]))
+            list_add(scope->arena, &kept, terms.items[i]);
+    if (kept.count == terms.count)
+        return constraint;
+    if (strpbrk(constraint, "([*") || (strchr(constraint, '|') && strpbrk(constraint, "&,")))
+        scope_fail(scope, "a feature cannot be taken out of this constraint");
+    return list_join(scope->arena, &kept, strchr(constraint, '|') ? "|" : "&");
+}
+
+static const char *edited(struct scope *scope, const struct field *field, const char *text,
+                          const struct list *items, bool adding)
+{
+    const struct list old = list_split(scope->arena, text, ",");
+    struct list result = {0};
+
+    if (!scope_spend(scope, (old.count + 1) * items->count))
+        return text;
+    for (size_t i = 0; adding && i < items->count; i++)
+        if (!has_item(field, &old, items->items[i]))
+            text =
+                text ? text_format(scope->arena, "%s,%s", text, items->items[i]) : items->items[i];
+    for (size_t i = 0; !adding && i < old.count; i++)
+        if (!has_item(field, items, old.items[i]))
+            list_add(scope->arena, &result, old.items[i]);
+    return adding || result.count == old.count ? text : list_join(scope->arena, &result, ",");
+}
+
+void field_edit_list(struct scope *scope, const struct field *field, const struct list *items,
+                     bool adding)
+{
+    const char *text = field->option == OPT_PARTITION ? scope->trial->name
+                                                      : job_text(&scope->trial->job, field->option);
+
+    if (field->option == OPT_GRES) {
+        edit_gres(scope, field, items, adding);
+        return;
+    }
+    if (field->option != OPT_CONSTRAINT)
+        text = edited(scope, field, text, items, adding);
+    else if (!adding)
+        text = constraint_without(scope, field, text, items);
+    for (size_t i = 0; field->option == OPT_CONSTRAINT && adding && i < items->count; i++)
+        if (scope_spend(scope, text ? strlen(text) : 1))
+            text = constraint_and(scope->arena, text, items->items[i]);
+    if (text)
+        write_text(scope, field, &(struct value){.type = TYPE_TEXT, .text = text});
+}
