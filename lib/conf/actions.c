@@ -1,0 +1,265 @@
+/* What a rule does: the keys that a rule and an `otherwise` have in common. */
+#include "conf/loader.h"
+
+#include <string.h>
+
+static void read_message(struct loader *loader, const struct node *node, void *target)
+{
+    const struct snippet snippet = node_snippet(loader, node);
+    const struct list lines = list_split(loader->arena, snippet.text, "\n");
+
+    if (lines.count == 0)
+        LOAD_FAIL(loader, node, "The message is empty.");
+    if (!node->quoted && !loader->files.options->for_client && node->cut_by_comment)
+        report_warning(
+            &loader->reporter, node->place,
+            "YAML ends this message at \" #\". If that is part of it, put it in quotes.");
+    *(const struct expression **)target = compile_message(
+        &loader->compiler, (struct snippet){list_join(loader->arena, &lines, " "), node->place});
+}
+
+static void read_advice(struct loader *loader, const struct node *node, void *target)
+{
+    const struct snippet snippet = node_snippet(loader, node);
+    struct sbatch_reader reader = {
+        .arena = loader->arena, loader->policy->option_syntax, loader->policy->option_count};
+    struct list words = {0};
+    struct job job = {0};
+    size_t next = 0;
+
+    if (*snippet.text != '-')
+        LOAD_FAIL(loader, node,
+                  "\"try\" holds only options to add, such as --partition=gpu. Other advice goes "
+                  "in the message.");
+    if (!strstr(snippet.text, "${")) {
+        if (!sbatch_split(&reader, snippet.text, &words) ||
+            !sbatch_read_options(&reader, &words, &next, &job))
+            LOAD_FAIL(loader, node, "%s", reader.error);
+        if (next < words.count)
+            LOAD_FAIL(loader, node, "\"%s\" is no option.", words.items[next]);
+    }
+    *(const struct expression **)target = compile_value(&loader->compiler, snippet, TYPE_TEXT);
+}
+
+static void read_code(struct loader *loader, const struct node *node, void *target)
+{
+    *(enum refusal_code *)target =
+        (enum refusal_code)node_choice(loader, node, refusal_code_names, CODE_COUNT);
+}
+
+const struct field *node_field(struct loader *loader, const struct node *node, const char *name)
+{
+    struct guess guess = {.word = name};
+
+    if (field_find(name))
+        return field_find(name);
+    for (size_t i = 0; i < field_count; i++)
+        guess_offer(&guess, fields[i].name);
+    LOAD_FAIL(loader, node, "There is no field \"%s\".%s", name, guess_hint(loader->arena, &guess));
+}
+
+static void name_option(struct loader *loader, const struct node *key, struct edit *edit,
+                        struct actions *actions)
+{
+    const char *const name = key->text + strlen("--");
+    const struct sbatch_option *const known = sbatch_option_find(name);
+    bool sites = false;
+
+    for (size_t i = 0; i < loader->policy->option_count; i++)
+        sites |= strcmp(loader->policy->options[i].name, name) == 0;
+    if (!loader->compiler.at_client)
+        LOAD_FAIL(loader, key,
+                  "Only a rule marked \"at: client\" writes options. Name a field here.");
+    if (!known || sites)
+        LOAD_FAIL(loader, key, "sbatch, salloc and srun have no option %s of their own.",
+                  key->text);
+    if (edit->verb == VERB_AT_LEAST || edit->verb == VERB_AT_MOST)
+        LOAD_FAIL(loader, key, "\"clamp\" takes a field, not an option.");
+    edit->option = name;
+    list_add_new(loader->arena, &loader->compiler.client_options, name);
+    actions->writes |= known->store ? OPTION(known->target) | LAYOUT_OPTIONS : 0;
+}
+
+static void name_field(struct loader *loader, const struct node *key, struct edit *edit,
+                       struct actions *actions)
+{
+    const struct field *const field = node_field(loader, key, key->text);
+
+    if (!field->set)
+        LOAD_FAIL(loader, key, "Rules can read %s, but not write it.", field->name);
+    if (edit->verb >= VERB_ADD && !field->is_list)
+        LOAD_FAIL(loader, key, "%s is no list, so nothing can be added or removed. Use \"set\".",
+                  field->name);
+    if ((edit->verb == VERB_AT_LEAST || edit->verb == VERB_AT_MOST) && !type_is_amount(field->type))
+        LOAD_FAIL(loader, key, "%s is no amount, so it cannot be clamped.", field->name);
+    if (loader->compiler.at_client && field->option == OPT_ADMIN_COMMENT)
+        LOAD_FAIL(loader, key, "Only the controller can write admin_comment.");
+    edit->field = field;
+    actions->writes |= field_writes(field);
+    loader->compiler.options |= field_writes(field) | field->depends;
+    loader->compiler.facts |= field->facts & FACT_CLOCK;
+}
+
+static const struct expression *read_edit_value(struct loader *loader, const struct node *node,
+                                                const struct edit *edit)
+{
+    const enum type type =
+        edit->field && edit->field->type < TYPE_TEXT ? edit->field->type : TYPE_TEXT;
+
+    if (node->kind == NODE_NULL && *node->text && edit->verb == VERB_SET &&
+        !(edit->field && edit->field->option == OPT_PARTITION))
+        return NULL;
+    if (node->kind != NODE_LIST || type != TYPE_TEXT || node->count == 0)
+        return compile_value(&loader->compiler, node_snippet(loader, node), type);
+
+    struct snippet *const items = ARENA_NEW(loader->arena, struct snippet, node->count);
+    for (size_t i = 0; i < node->count; i++)
+        items[i] = node_snippet(loader, node->items[i]);
+    return compile_list(&loader->compiler, items, node->count);
+}
+
+/* A literal that could never be written is found now, on an empty job, and not by a user. */
+static void try_out(struct loader *loader, const struct node *node, const struct edit *edit)
+{
+    struct hearing hearing = {.docket = {loader->arena, &loader->policy->site},
+                              .steps_left = INT64_MAX};
+    struct trial trial;
+    struct scope scope = {.hearing = &hearing, .arena = loader->arena, .trial = &trial};
+    struct edit forced = *edit;
+
+    forced.verb = edit->verb < VERB_ADD ? VERB_SET : VERB_ADD;
+    trial_start(&trial, &hearing.docket, &loader->policy->site.defaults, NULL, &(struct job){0});
+    edit_apply(&forced, &scope);
+    if (scope.failure)
+        LOAD_FAIL(loader, node, "This cannot be done: %s.", scope.failure);
+}
+
+static void add_edit(struct loader *loader, const struct node *key, const struct node *node,
+                     enum verb verb, struct actions *actions)
+{
+    struct edit edit = {.verb = verb};
+
+    if (text_starts_with(key->text, "--"))
+        name_option(loader, key, &edit, actions);
+    else
+        name_field(loader, key, &edit, actions);
+    edit.value = read_edit_value(loader, node, &edit);
+    if (edit.value && edit.value->operation == OP_CONSTANT)
+        try_out(loader, node, &edit);
+    if (edit.value && edit.field && edit.field->option == OPT_PARTITION)
+        for (size_t i = 0; i < node_item_count(node); i++)
+            compile_check_partitions(&loader->compiler,
+                                     node->kind == NODE_LIST ? edit.value->operands[i] : edit.value,
+                                     node_item(node, i)->place);
+    *ARENA_PUSH(loader->arena, actions->edits, actions->edit_count) = edit;
+}
+
+static void read_edits(struct loader *loader, const struct node *node, void *target)
+{
+    static const char *const verbs[] = {[VERB_DEFAULT] = "default",
+                                        [VERB_SET] = "set",
+                                        [VERB_ADD] = "add",
+                                        [VERB_REMOVE] = "remove"};
+    enum verb verb = 0;
+
+    while (!text_equal(verbs[verb], node->key->text))
+        verb++;
+    expect_map(loader, node, verbs[verb]);
+    for (size_t i = 0; i < node->count; i++)
+        add_edit(loader, node->items[i]->key, node->items[i], verb, target);
+}
+
+const struct section bounds_section = {
+    "bounds", "a clamp", (const struct key[]){{"min", NULL, 0}, {"max", NULL, 0}, {0}}};
+
+static void read_clamp(struct loader *loader, const struct node *node, void *target)
+{
+    struct actions *const actions = target;
+
+    expect_map(loader, node, "clamp");
+    for (size_t i = 0; i < node->count; i++) {
+        const struct node *const bounds = node->items[i];
+        const struct node *const min = node_get(bounds, "min");
+        const struct node *const max = node_get(bounds, "max");
+        read_keys(loader, bounds, &bounds_section, NULL);
+        if (!min && !max)
+            LOAD_FAIL(loader, bounds->key, "A clamp needs a min, a max or both.");
+        if (min)
+            add_edit(loader, bounds->key, min, VERB_AT_LEAST, actions);
+        if (max)
+            add_edit(loader, bounds->key, max, VERB_AT_MOST, actions);
+
+        const struct edit *const last = &actions->edits[actions->edit_count - 1];
+        if (min && max && last->value->operation == OP_CONSTANT &&
+            last[-1].value->operation == OP_CONSTANT &&
+            last[-1].value->constant.number > last->value->constant.number)
+            LOAD_FAIL(loader, max, "The max is below the min.");
+    }
+}
+
+static void read_freeze(struct loader *loader, const struct node *node, void *target)
+{
+    struct actions *const actions = target;
+
+    read_names(loader, node, &actions->frozen_names);
+    for (size_t i = 0; i < actions->frozen_names.count; i++) {
+        const struct node *const item = node_item(node, i < node_item_count(node) ? i : 0);
+        const struct field *const field = node_field(loader, item, actions->frozen_names.items[i]);
+        const option_set options = field->given ? field->given : field->depends;
+        if (!options || loader->compiler.at_client)
+            LOAD_FAIL(loader, item,
+                      options ? "A client rule sees no update of %s." : "No update changes %s.",
+                      field->name);
+        actions->frozen |= options & MEMORY_OPTIONS ? MEMORY_OPTIONS : options;
+    }
+    loader->compiler.options |= actions->frozen;
+}
+
+static void read_waive(struct loader *loader, const struct node *node, void *target)
+{
+    struct list names;
+
+    if (loader->compiler.at_client)
+        LOAD_FAIL(loader, node->key,
+                  "A client rule cannot waive a check, since the controller makes it anyway.");
+    read_names(loader, node, &names);
+    for (size_t i = 0; i < names.count; i++)
+        *(check_set *)target |= CHECK(
+            node_check(loader, node_item(node, i < node_item_count(node) ? i : 0), names.items[i]));
+}
+
+#define AT(member) offsetof(struct actions, member)
+const struct section actions_section = {
+    "actions",
+    "an otherwise",
+    (const struct key[]){
+        {"reject", read_message, AT(reject)},
+        {"warn", read_message, AT(warn)},
+        {"try", read_advice, AT(advice)},
+        {"code", read_code, AT(code)},
+        {"default", read_edits, 0},
+        {"set", read_edits, 0},
+        {"clamp", read_clamp, 0},
+        {"add", read_edits, 0},
+        {"remove", read_edits, 0},
+        {"hold", read_bool, AT(hold)},
+        {"freeze", read_freeze, 0},
+        {"waive", read_waive, AT(waived)},
+        {"stop", read_bool, AT(stop)},
+        {0},
+    },
+};
+
+bool read_actions(struct loader *loader, const struct node *map, struct actions *actions)
+{
+    read_known_keys(loader, map, &actions_section, actions);
+    if (actions->hold)
+        actions->writes |= OPTION(OPT_HOLD);
+    if (!actions->reject && (actions->advice || node_get(map, "code")))
+        LOAD_FAIL(loader, node_get(map, actions->advice ? "try" : "code")->key,
+                  "This goes with a \"reject\".");
+    if (!loader->compiler.at_client)
+        loader->rulebook->writes |= actions->writes;
+    return actions->reject || actions->warn || actions->edit_count > 0 || actions->hold ||
+           actions->frozen || actions->waived || actions->stop;
+}

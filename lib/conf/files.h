@@ -1,0 +1,28 @@
+/* The files that make up a policy, read from the disk or from a packed copy. */
+#ifndef SPOLICY_CONF_FILES_H
+#define SPOLICY_CONF_FILES_H
+
+#include "policy.h"
+
+enum {
+    MAX_FILE_BYTES = 8 * 1024 * 1024,
+    MAX_POLICY_BYTES = 32 * 1024 * 1024,
+    MAX_FILES = 1024
+};
+
+struct files {
+    struct reporter *reporter;
+    const struct load_options *options;
+    struct policy *policy; /* its sources and watched paths are filled in */
+    struct source *packed;
+    size_t packed_count;
+    size_t total_bytes;
+};
+
+/* Reads policy.yaml and policy.d's files, which are then the policy's first sources. */
+void files_open(struct files *files);
+
+/* Reads a file that the policy names at `place`, relative to the file that names it. */
+const struct source *files_read(struct files *files, const char *name, struct place place);
+
+#endif

@@ -1,0 +1,225 @@
+#include "conf/loader.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const kind_names[] = {"empty", "a single value", "a list", "a map"};
+
+void expect_map(struct loader *loader, const struct node *node, const char *what)
+{
+    if (node->kind != NODE_MAP && node->kind != NODE_NULL)
+        LOAD_FAIL(loader, node, "This is %s, but %s is written as \"key: value\" pairs.%s",
+                  kind_names[node->kind], what,
+                  node->text && strchr(node->text, ':') ? " Is a blank missing after the colon?"
+                                                        : "");
+}
+
+void expect_list(struct loader *loader, const struct node *node, const char *what)
+{
+    if (node->kind != NODE_LIST && node->kind != NODE_NULL)
+        LOAD_FAIL(loader, node, "This is %s, but %s is a list: start each item with \"- \".",
+                  kind_names[node->kind], what);
+}
+
+static bool has_key(const struct section *section, const char *name)
+{
+    for (const struct key *key = section ? section->keys : NULL; key && key->name; key++)
+        if (strcmp(key->name, name) == 0)
+            return true;
+    return false;
+}
+
+static void offer_keys(struct guess *guess, const struct section *section)
+{
+    for (const struct key *key = section ? section->keys : NULL; key && key->name; key++)
+        guess_offer(guess, key->name);
+}
+
+void check_keys(struct loader *loader, const struct node *map, const struct section *section,
+                const struct section *more)
+{
+    expect_map(loader, map, section->noun);
+    for (size_t i = 0; i < map->count; i++) {
+        const struct node *const item = map->items[i];
+        struct guess guess = {.word = item->key->text};
+        if (has_key(section, guess.word) || has_key(more, guess.word))
+            continue;
+        offer_keys(&guess, section);
+        offer_keys(&guess, more);
+        LOAD_FAIL(loader, item->key, "\"%s\" is no key of %s.%s", guess.word, section->noun,
+                  guess.best || item->kind != NODE_NULL
+                      ? guess_hint(loader->arena, &guess)
+                      : " Inside {...}, a value with a comma goes in quotes, and a colon needs a "
+                        "blank after it.");
+    }
+}
+
+void read_keys(struct loader *loader, const struct node *map, const struct section *section,
+               void *base)
+{
+    check_keys(loader, map, section, NULL);
+    read_known_keys(loader, map, section, base);
+}
+
+void read_known_keys(struct loader *loader, const struct node *map, const struct section *section,
+                     void *base)
+{
+    for (const struct key *key = section->keys; key->name; key++) {
+        const struct node *const item = key->read ? node_get(map, key->name) : NULL;
+        if (item)
+            key->read(loader, item, (char *)base + key->offset);
+    }
+}
+
+const char *node_text(struct loader *loader, const struct node *node)
+{
+    if (node->kind == NODE_NULL)
+        LOAD_FAIL(loader, node->key ? node->key : node,
+                  "A value is missing. Text that starts with # goes in quotes.");
+    if (node->kind != NODE_SCALAR)
+        LOAD_FAIL(
+            loader, node,
+            "This is %s, where one value is needed. If it is meant as text, put it in quotes.",
+            kind_names[node->kind]);
+    return node->text;
+}
+
+struct snippet node_snippet(struct loader *loader, const struct node *node)
+{
+    const char *const text = node_text(loader, node);
+
+    /* A block of several lines ends in a newline that nobody means. */
+    return (struct snippet){
+        strchr(text, '\n') ? text_trim(loader->arena, text, strlen(text)) : text, node->place};
+}
+
+struct value node_value(struct loader *loader, const struct node *node, enum type type)
+{
+    struct value value;
+    const char *const problem = value_parse(loader->arena, node_text(loader, node), type, &value);
+
+    if (problem)
+        LOAD_FAIL(loader, node, "\"%s\" is not %s. %s", node->text, type_names[type], problem);
+    return value;
+}
+
+size_t node_choice(struct loader *loader, const struct node *node, const char *const *words,
+                   size_t count)
+{
+    const char *const word = node_text(loader, node);
+
+    for (size_t i = 0; i < count; i++)
+        /* A tool that rewrites YAML turns off into false. */
+        if (strcasecmp(word, words[i]) == 0 ||
+            (strcasecmp(word, "false") == 0 && strcmp(words[i], "off") == 0))
+            return i;
+    LOAD_FAIL(loader, node, "\"%s\" is not one of: %s.", word,
+              list_join(loader->arena, &(struct list){(const char **)words, count}, ", "));
+}
+
+size_t node_item_count(const struct node *node)
+{
+    return node->kind == NODE_LIST ? node->count : node->kind != NODE_NULL;
+}
+
+const struct node *node_item(const struct node *node, size_t index)
+{
+    return node->kind == NODE_LIST ? node->items[index] : node;
+}
+
+const struct section file_section = {"file", "a {file: NAME}",
+                                     (const struct key[]){{"file", read_text, 0}, {0}}};
+
+const struct source *node_file(struct loader *loader, const struct node *node)
+{
+    const char *name = node->text;
+
+    if (node->kind == NODE_MAP)
+        read_keys(loader, node, &file_section, &name);
+    if (!name || !*name)
+        LOAD_FAIL(loader, node, "A file's name is missing.");
+    return files_read(&loader->files, name,
+                      node->kind == NODE_MAP ? node->items[0]->place : node->place);
+}
+
+void read_text(struct loader *loader, const struct node *node, void *target)
+{
+    *(const char **)target = node_snippet(loader, node).text;
+}
+
+void read_bool(struct loader *loader, const struct node *node, void *target)
+{
+    *(bool *)target = node_value(loader, node, TYPE_BOOL).number > 0;
+}
+
+static int64_t whole_number(struct loader *loader, const struct node *node, int least)
+{
+    const double number = node_value(loader, node, TYPE_NUMBER).number;
+
+    if (number < least || floor(number) < number || strchr(node->text, '.'))
+        LOAD_FAIL(loader, node, "This must be a whole number, %d or more, with no point in it.",
+                  least);
+    return (int64_t)number;
+}
+
+void read_count(struct loader *loader, const struct node *node, void *target)
+{
+    *(int64_t *)target = whole_number(loader, node, 0);
+}
+
+void read_positive(struct loader *loader, const struct node *node, void *target)
+{
+    *(int64_t *)target = whole_number(loader, node, 1);
+}
+
+void read_size(struct loader *loader, const struct node *node, void *target)
+{
+    *(int64_t *)target = (int64_t)node_value(loader, node, TYPE_SIZE).number;
+}
+
+void read_duration(struct loader *loader, const struct node *node, void *target)
+{
+    const int64_t minutes = (int64_t)ceil(node_value(loader, node, TYPE_DURATION).number);
+
+    if (minutes < 1 || (minutes > option_table[OPT_TIME].max && minutes < UNLIMITED))
+        LOAD_FAIL(loader, node, "Slurm has no such time. For no limit, write \"unlimited\".");
+    *(int64_t *)target = minutes;
+}
+
+void read_date(struct loader *loader, const struct node *node, void *target)
+{
+    *(int64_t *)target = (int64_t)node_value(loader, node, TYPE_DATE).number;
+}
+
+void read_mode(struct loader *loader, const struct node *node, void *target)
+{
+    static const char *const modes[] = {"enforce", "warn", "audit"};
+
+    *(enum mode *)target = (enum mode)node_choice(loader, node, modes, COUNT_OF(modes));
+}
+
+void read_names(struct loader *loader, const struct node *node, void *target)
+{
+    struct list *const names = target;
+
+    *names = (struct list){0};
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        const struct node *const item = node_item(node, i);
+        const struct list parts = list_split(loader->arena, node_text(loader, item), ",");
+        for (size_t j = 0; j < parts.count; j++)
+            add_name(loader, names, parts.items[j], item->place);
+    }
+}
+
+enum check_id node_check(struct loader *loader, const struct node *node, const char *name)
+{
+    struct guess guess = {.word = name};
+
+    if (check_named(name) < CHECK_COUNT)
+        return check_named(name);
+    for (size_t i = 0; i < CHECK_COUNT; i++)
+        guess_offer(&guess, checks[i]->name);
+    LOAD_FAIL(loader, node, "\"%s\" is no built-in check.%s", name,
+              guess_hint(loader->arena, &guess));
+}

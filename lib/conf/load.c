@@ -1,0 +1,133 @@
+/* From files to a policy, whole or not at all. */
+#include "conf/loader.h"
+
+#include <stdlib.h>
+
+static void read_version(struct loader *loader, const struct node *node, void *target)
+{
+    (void)target;
+    if (!text_equal(node_text(loader, node), "1"))
+        LOAD_FAIL(loader, node, "This release of spolicy reads only \"version: 1\".");
+}
+
+#define AT(member) offsetof(struct policy, member)
+const struct section policy_section = {
+    "policy",
+    "a policy",
+    (const struct key[]){
+        {"version", read_version, 0},
+        {"cluster", read_text, AT(cluster)},
+        {"help", read_text, AT(help)},
+        {"default_partition", read_text, AT(default_partition)},
+        {"mode", read_mode, AT(mode)},
+        {"narrow", read_bool, AT(site.defaults.narrow)},
+        {"checks", read_checks, AT(site)},
+        {"node_types", read_node_types, AT(site)},
+        {"limits", read_limits, AT(site)},
+        {"options", read_options, 0},
+        {"sets", NULL, 0},
+        {"tables", NULL, 0},
+        {"define", NULL, 0},
+        {"partition_defaults", NULL, 0},
+        {"partitions", NULL, 0},
+        {"exempt", NULL, 0},
+        {"rules", NULL, 0},
+        {"tests", NULL, 0},
+        {0},
+    },
+};
+
+static const struct node *read_tree(struct loader *loader)
+{
+    const struct policy *const policy = loader->policy;
+
+    files_open(&loader->files);
+
+    struct node *const root = tree_parse(&loader->reporter, policy->sources[0]);
+    check_keys(loader, root, &policy_section, NULL);
+    if (!node_get(root, "version"))
+        LOAD_FAIL(loader, root, "A policy starts with \"version: 1\".");
+    for (size_t i = 1; i < policy->source_count; i++) {
+        const struct node *const more = tree_parse(&loader->reporter, policy->sources[i]);
+        check_keys(loader, more, &policy_section, NULL);
+        tree_merge(&loader->reporter, root, more);
+    }
+    return root;
+}
+
+static void start_site(struct site *site)
+{
+    site->defaults = (struct partition){
+        .default_time_min = UNLIMITED,
+        .max_time_min = UNLIMITED,
+        .max_nodes = UNLIMITED,
+        .max_cpus = UNLIMITED,
+        .max_gpus = UNLIMITED,
+        .max_memory_mib = UNLIMITED,
+        .default_memory_per_core_mib = UNLIMITED,
+        .narrow = true,
+    };
+    site->user_limits = site->account_limits =
+        (struct totals){UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED};
+}
+
+static void load(void *data)
+{
+    struct loader *const loader = data;
+    struct policy *const policy = loader->policy;
+    const bool whole = !loader->files.options->for_client;
+
+    policy->rules = loader->rulebook = ARENA_NEW(loader->arena, struct rulebook, 1);
+    loader->rulebook->vocabulary.site = &policy->site;
+    loader->compiler = (struct compiler){&loader->reporter, &loader->rulebook->vocabulary, whole,
+                                         .nodes_left = MAX_EXPRESSION_NODES};
+    start_site(&policy->site);
+    loader->root = read_tree(loader);
+    read_symbols(loader);
+    read_known_keys(loader, loader->root, &policy_section, policy);
+    read_partitions(loader);
+    read_exemption(loader, node_get(loader->root, "exempt"), &loader->rulebook->exempt);
+    if (node_get(loader->root, "rules"))
+        read_rules(loader, node_get(loader->root, "rules"));
+    if (whole && node_get(loader->root, "tests"))
+        read_tests(loader, node_get(loader->root, "tests"));
+    if (whole)
+        lint_policy(loader);
+
+    policy->facts_used = loader->compiler.facts;
+    policy->options_used = loader->compiler.options;
+    policy->client_options = loader->compiler.client_options;
+    for (size_t i = 0; i < CHECK_COUNT; i++) {
+        policy->options_used |= checks[i]->reads;
+        if (policy->mode == MODE_WARN && policy->site.check_modes[i] == MODE_ENFORCE)
+            policy->site.check_modes[i] = MODE_WARN;
+    }
+    policy->warnings = loader->reporter.warnings;
+    policy->warning_count = loader->reporter.warning_count;
+}
+
+struct policy *policy_load(const struct load_options *options)
+{
+    struct policy *const policy = calloc(1, sizeof(*policy));
+
+    if (!policy)
+        return NULL;
+
+    struct loader loader = {
+        .reporter = {&policy->arena}, .arena = &policy->arena, .policy = policy};
+    loader.files = (struct files){&loader.reporter, options, .policy = policy};
+    if (arena_try(&policy->arena, load, &loader))
+        return policy;
+    policy->error = loader.reporter.error;
+    if (policy->error.message)
+        return policy;
+    policy_free(policy);
+    return NULL;
+}
+
+void policy_free(struct policy *policy)
+{
+    if (policy)
+        arena_free(&policy->arena);
+    free(policy);
+}

@@ -1,0 +1,129 @@
+/* What the readers of a policy's sections share: tables of keys, and readers of plain values. */
+#ifndef SPOLICY_CONF_LOADER_H
+#define SPOLICY_CONF_LOADER_H
+
+#include "conf/files.h"
+#include "conf/tree.h"
+#include "rules/rule.h"
+
+enum {
+    MAX_COLUMNS = 256,
+    MAX_CELLS = 1000000
+};
+
+struct loader {
+    struct reporter reporter;
+    struct arena *arena;
+    struct files files;
+    struct policy *policy;
+    struct rulebook *rulebook;
+    const struct node *root;
+    struct compiler compiler;
+    size_t cells;   /* of all tables so far */
+    size_t spliced; /* items copied from sets so far */
+    const struct source *catalog_source;
+    const struct catalog *catalog;
+};
+
+#define LOAD_FAIL(loader, node, ...) report_error(&(loader)->reporter, (node)->place, __VA_ARGS__)
+
+/* Stores the node's value at `target`. */
+typedef void key_reader(struct loader *loader, const struct node *node, void *target);
+
+struct key {
+    const char *name;
+    key_reader *read; /* NULL for a key that the caller reads by itself */
+    size_t offset;
+};
+
+/* The keys that one kind of map may have, ending in an empty one. */
+struct section {
+    const char *name; /* as in the JSON schema */
+    const char *noun; /* for messages: "a partition" */
+    const struct key *keys;
+};
+extern const struct section policy_section, node_type_section, partition_section, modules_section,
+    limits_section, totals_section, check_section, option_section, file_section, exempt_section,
+    rule_section, actions_section, select_section, bounds_section, test_section;
+
+/* Refuses a key that is in neither section. `more` may be NULL. A null counts as an empty map. */
+void check_keys(struct loader *loader, const struct node *map, const struct section *section,
+                const struct section *more);
+/* Reads the section's keys in its own order, each into its member of `base`. */
+void read_known_keys(struct loader *loader, const struct node *map, const struct section *section,
+                     void *base);
+/* Both. */
+void read_keys(struct loader *loader, const struct node *map, const struct section *section,
+               void *base);
+
+/* These fail unless the node is of that kind. A null is an empty map or list. */
+void expect_map(struct loader *loader, const struct node *node, const char *what);
+void expect_list(struct loader *loader, const struct node *node, const char *what);
+const char *node_text(struct loader *loader, const struct node *node);
+struct snippet node_snippet(struct loader *loader, const struct node *node);
+struct value node_value(struct loader *loader, const struct node *node, enum type type);
+/* The position of the node's word among `words`, whatever its case. */
+size_t node_choice(struct loader *loader, const struct node *node, const char *const *words,
+                   size_t count);
+/* A list's items, or else the node itself as the only one. */
+size_t node_item_count(const struct node *node);
+const struct node *node_item(const struct node *node, size_t index);
+/* The file of a `{file: NAME}`. */
+const struct source *node_file(struct loader *loader, const struct node *node);
+
+key_reader read_text;     /* const char * */
+key_reader read_bool;     /* bool */
+key_reader read_count;    /* int64_t, 0 or more */
+key_reader read_positive; /* int64_t, 1 or more */
+key_reader read_size;     /* int64_t, MiB */
+key_reader read_duration; /* int64_t, minutes, 1 or more */
+key_reader read_date;     /* int64_t */
+key_reader read_mode;     /* enum mode */
+key_reader read_names;    /* struct list, from a list or from "a, b"; $name stands for a set */
+
+/* The sections. */
+void read_symbols(struct loader *loader);
+key_reader read_node_types, read_limits, read_checks; /* struct site */
+key_reader read_options;                              /* struct policy */
+void read_partitions(struct loader *loader);
+/* `node` may be NULL. */
+void read_exemption(struct loader *loader, const struct node *node, struct exemption *exemption);
+void read_rules(struct loader *loader, const struct node *node);
+/* Returns whether they do anything. */
+bool read_actions(struct loader *loader, const struct node *map, struct actions *actions);
+void read_tests(struct loader *loader, const struct node *node);
+
+/* These fail at `node` if there is no such thing. */
+const struct field *node_field(struct loader *loader, const struct node *node, const char *name);
+enum check_id node_check(struct loader *loader, const struct node *node, const char *name);
+
+/* A cell as it is written, before its column has a type. */
+struct raw_cell {
+    const char *text; /* NULL if empty */
+    struct place place;
+    bool is_list;
+    struct list list;
+};
+struct raw_cell node_cell(struct loader *loader, const struct node *node);
+/* Gives one column the type that its cells have in common, and fills it. `cells` has one a row. */
+void table_fill_column(struct loader *loader, struct table *table, size_t column,
+                       const struct raw_cell *cells, size_t count);
+void read_table(struct loader *loader, const struct node *node, struct table *table);
+/* Adds a name to a list, or the items of the set that "$name" stands for. */
+void add_name(struct loader *loader, struct list *list, const char *name, struct place place);
+
+/* Adds the keys of a row to the names of its table's columns. */
+void gather_columns(struct loader *loader, const struct node *row, struct list *names);
+
+/* A partition's own `columns`, and the row that it takes the others from. */
+struct lineage {
+    const struct node *columns;
+    const struct lineage *parent;
+};
+/* Builds the tables `partitions` and `node_types`, from one lineage for each partition.row. */
+void build_site_tables(struct loader *loader, const struct lineage *lineages);
+
+/* Warns of what is legal but surely wrong. */
+void lint_policy(struct loader *loader);
+
+#endif

@@ -1,0 +1,273 @@
+/* partition_defaults and partitions. A row starts as a copy of the one that it is `like`, or of
+ * the defaults; within modules, env and columns it replaces only the keys that it has. */
+#include "conf/loader.h"
+
+#include <string.h>
+
+#include "site/constraint.h"
+
+enum {
+    MAX_PARTITIONS = 4096,
+    MAX_LIKE_DEPTH = 16,
+    MAX_VARIABLES = 256
+};
+
+static void read_nodes(struct loader *loader, const struct node *node, void *target)
+{
+    struct partition *const partition = target;
+    const struct site *const site = &loader->policy->site;
+    const size_t count = node->kind == NODE_MAP ? node->count : node_item_count(node);
+    struct node_share *const shares = ARENA_NEW(loader->arena, struct node_share, count);
+
+    if (count > MAX_TYPES_PER_PARTITION)
+        LOAD_FAIL(loader, node, "A partition has at most %d node types.", MAX_TYPES_PER_PARTITION);
+    for (size_t i = 0; i < count; i++) {
+        const struct node *const name =
+            node->kind == NODE_MAP ? node->items[i]->key : node_item(node, i);
+        struct guess guess = {.word = node_text(loader, name)};
+        const struct node *const found = node_get(node_get(loader->root, "node_types"), guess.word);
+        for (size_t j = 0; !found && j < site->node_type_count; j++)
+            guess_offer(&guess, site->node_types[j].name);
+        if (!found)
+            LOAD_FAIL(loader, name, "There is no node type \"%s\".%s", guess.word,
+                      guess_hint(loader->arena, &guess));
+        shares[i] = (struct node_share){&site->node_types[found->position],
+                                        site->node_types[found->position].count};
+        for (size_t j = 0; j < i; j++)
+            if (shares[j].type == shares[i].type)
+                LOAD_FAIL(loader, name, "\"%s\" is listed twice.", guess.word);
+        if (node->kind == NODE_MAP && node->items[i]->kind != NODE_NULL)
+            read_count(loader, node->items[i], &shares[i].count);
+    }
+    partition->nodes = shares;
+    partition->node_count = count;
+    partition_index_features(loader->arena, partition);
+}
+
+static void read_reserve_for(struct loader *loader, const struct node *node, void *target)
+{
+    static const char *const words[] = {"gpu_jobs", "idle_gpus"};
+
+    ((struct partition *)target)->reserve_for =
+        (unsigned)node_choice(loader, node, words, COUNT_OF(words));
+}
+
+static void read_whole_nodes(struct loader *loader, const struct node *node, void *target)
+{
+    static const char *const words[] = {"off", "force", "require"};
+
+    ((struct partition *)target)->whole_nodes =
+        (unsigned)node_choice(loader, node, words, COUNT_OF(words));
+}
+
+static void read_require_version(struct loader *loader, const struct node *node, void *target)
+{
+    static const char *const words[] = {"off", "warn", "reject"};
+    struct partition *const partition = target;
+    const size_t choice = node_choice(loader, node, words, COUNT_OF(words));
+
+    partition->modules.require_version = choice > 0;
+    partition->modules_warn = choice == 1;
+}
+
+static void read_versions(struct loader *loader, const struct node *node, void *target)
+{
+    struct module_policy *const modules = target;
+
+    expect_map(loader, node, "versions");
+
+    struct module_versions *const versions =
+        ARENA_NEW(loader->arena, struct module_versions, node->count);
+    for (size_t i = 0; i < node->count; i++) {
+        versions[i].name = node->items[i]->key->text;
+        versions[i].text = node_text(loader, node->items[i]);
+
+        const char *const problem =
+            version_range_parse(loader->arena, versions[i].text, &versions[i].range);
+        if (problem)
+            LOAD_FAIL(loader, node->items[i], "%s", problem);
+    }
+    modules->versions = versions;
+    modules->version_count = node->count;
+}
+
+static void read_catalog(struct loader *loader, const struct node *node, void *target)
+{
+    if (loader->files.options->for_client)
+        return;
+
+    const struct source *const source = node_file(loader, node);
+    const char *problem = NULL;
+    size_t line = 0;
+    /* Partitions mostly name one file, which may be long. */
+    if (source != loader->catalog_source)
+        loader->catalog = catalog_parse(loader->arena, source->text, &line, &problem);
+    if (!loader->catalog)
+        report_error(&loader->reporter, (struct place){source, line, 1}, "%s", problem);
+    loader->catalog_source = source;
+    *(const struct catalog **)target = loader->catalog;
+}
+
+#define AT(member) offsetof(struct partition, member)
+const struct section modules_section = {
+    "modules",
+    "modules",
+    (const struct key[]){
+        {"require_version", read_require_version, 0},
+        {"exempt", read_names, AT(modules.exempt)},
+        {"versions", read_versions, AT(modules)},
+        {"catalog", read_catalog, AT(modules.catalog)},
+        {"enforce_at_runtime", read_bool, AT(modules_at_runtime)},
+        {0},
+    },
+};
+
+static void read_modules(struct loader *loader, const struct node *node, void *target)
+{
+    read_keys(loader, node, &modules_section, target);
+}
+
+static void read_env(struct loader *loader, const struct node *node, void *target)
+{
+    struct partition *const partition = target;
+    struct variable *variables = NULL;
+    size_t count = 0;
+
+    expect_map(loader, node, "env");
+    for (size_t i = 0; i < partition->env_count; i++)
+        if (!node_get(node, partition->env[i].name))
+            *ARENA_PUSH(loader->arena, variables, count) = partition->env[i];
+    for (size_t i = 0; i < node->count; i++) {
+        const struct node *const item = node->items[i];
+        if (!is_identifier(item->key->text) || count == MAX_VARIABLES)
+            LOAD_FAIL(
+                loader, item->key,
+                "A variable's name holds letters, digits and _, and a partition has at most %d.",
+                MAX_VARIABLES);
+        if (item->kind != NODE_NULL)
+            *ARENA_PUSH(loader->arena, variables, count) =
+                (struct variable){item->key->text, node_text(loader, item)};
+    }
+    partition->env = variables;
+    partition->env_count = count;
+}
+
+const struct section partition_section = {
+    "partition",
+    "a partition",
+    (const struct key[]){
+        {"like", NULL, 0},
+        {"description", read_text, AT(description)},
+        {"nodes", read_nodes, 0},
+        {"default_time", read_duration, AT(default_time_min)},
+        {"max_time", read_duration, AT(max_time_min)},
+        {"max_nodes", read_positive, AT(max_nodes)},
+        {"max_cpus", read_positive, AT(max_cpus)},
+        {"max_gpus", read_count, AT(max_gpus)},
+        {"max_memory", read_size, AT(max_memory_mib)},
+        {"default_memory_per_core", read_size, AT(default_memory_per_core_mib)},
+        {"cores_reserved_per_gpu", read_count, AT(cores_reserved_per_gpu)},
+        {"reserve_for", read_reserve_for, 0},
+        {"require_gpu", read_bool, AT(require_gpu)},
+        {"whole_nodes", read_whole_nodes, 0},
+        {"narrow", read_bool, AT(narrow)},
+        {"modules", read_modules, 0},
+        {"env", read_env, 0},
+        {"columns", NULL, 0},
+        {0},
+    },
+};
+
+struct rows {
+    const struct node *map;
+    struct partition *partitions;
+    struct lineage *lineages; /* one for each, and one more for the defaults */
+};
+
+static void read_row(struct loader *loader, const struct rows *rows, const struct node *node,
+                     int depth)
+{
+    struct partition *const partition = &rows->partitions[node->position];
+    const struct node *const like = node_get(node, "like");
+    size_t parent = rows->map->count;
+
+    if (partition->name)
+        return;
+    if (like) {
+        struct guess guess = {.word = node_text(loader, like)};
+        const struct node *const model = node_get(rows->map, guess.word);
+        for (size_t i = 0; !model && i < rows->map->count; i++)
+            guess_offer(&guess, rows->map->items[i]->key->text);
+        if (!model)
+            LOAD_FAIL(loader, like, "There is no partition \"%s\".%s", guess.word,
+                      guess_hint(loader->arena, &guess));
+        if (depth == MAX_LIKE_DEPTH)
+            LOAD_FAIL(loader, like,
+                      "\"like\" goes in a circle, or through more than %d partitions.",
+                      MAX_LIKE_DEPTH);
+        read_row(loader, rows, model, depth + 1);
+        parent = model->position;
+    }
+    if (!*node->key->text || strpbrk(node->key->text, ", "))
+        LOAD_FAIL(loader, node->key,
+                  "A row is for one partition, or one glob. Use \"like\" for another.");
+    *partition = like ? rows->partitions[parent] : loader->policy->site.defaults;
+    partition->description = NULL;
+    read_keys(loader, node, &partition_section, partition);
+    partition->name = node->key->text;
+    partition->place = node->key->place;
+    partition->row = node->position;
+    rows->lineages[node->position] =
+        (struct lineage){node_get(node, "columns"), &rows->lineages[parent]};
+}
+
+static void build_anywhere(struct loader *loader, struct site *site)
+{
+    struct node_share *const shares =
+        ARENA_NEW(loader->arena, struct node_share, site->node_type_count);
+
+    site->anywhere = site->defaults;
+    site->anywhere.row++;
+    if (site->node_type_count > MAX_TYPES_PER_PARTITION)
+        return;
+    for (size_t i = 0; i < site->node_type_count; i++)
+        shares[i] = (struct node_share){&site->node_types[i], site->node_types[i].count};
+    site->anywhere.nodes = shares;
+    site->anywhere.node_count = site->node_type_count;
+    partition_index_features(loader->arena, &site->anywhere);
+}
+
+void read_partitions(struct loader *loader)
+{
+    static const struct node nothing;
+    struct site *const site = &loader->policy->site;
+    const struct node *const defaults = node_get(loader->root, "partition_defaults");
+    const struct node *const listed = node_get(loader->root, "partitions");
+    const struct node *const map = listed ? listed : &nothing;
+
+    expect_map(loader, map, "partitions");
+    if (map->count > MAX_PARTITIONS)
+        LOAD_FAIL(loader, map, "A policy has at most %d partitions.", MAX_PARTITIONS);
+    if (node_get(defaults, "like"))
+        LOAD_FAIL(loader, node_get(defaults, "like")->key,
+                  "The defaults cannot be like a partition.");
+    if (defaults) {
+        read_keys(loader, defaults, &partition_section, &site->defaults);
+        site->defaults.place = defaults->key->place;
+    }
+    site->defaults.row = map->count;
+
+    const struct rows rows = {map, ARENA_NEW(loader->arena, struct partition, map->count),
+                              ARENA_NEW(loader->arena, struct lineage, map->count + 2)};
+    rows.lineages[map->count].columns = rows.lineages[map->count + 1].columns =
+        node_get(defaults, "columns");
+    site->by_name = ARENA_NEW(loader->arena, const struct partition *, map->count);
+    for (size_t i = 0; i < map->count; i++) {
+        read_row(loader, &rows, map->items[i], 0);
+        site->by_name[i] = &rows.partitions[map->sorted[i]->position];
+    }
+    site->partitions = rows.partitions;
+    site->partition_count = map->count;
+    build_anywhere(loader, site);
+    build_site_tables(loader, rows.lineages);
+}

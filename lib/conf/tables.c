@@ -1,0 +1,138 @@
+/* A site's own tables, in place or from CSV. A column has the type that its cells look to have. */
+#include <string.h>
+
+#include "conf/csv.h"
+
+struct raw_cell node_cell(struct loader *loader, const struct node *node)
+{
+    struct raw_cell cell = {0};
+
+    if (!node || node->kind == NODE_NULL)
+        return cell;
+    cell.place = node->place;
+    cell.is_list = node->kind == NODE_LIST || (!node->quoted && *node_text(loader, node) == '$');
+    cell.text = cell.is_list ? "" : node_text(loader, node);
+    if (cell.is_list)
+        read_names(loader, node, &cell.list);
+    return cell;
+}
+
+/* "[a b]" and "$set" are lists. */
+static struct raw_cell csv_cell(struct loader *loader, const struct csv_row *row, size_t column)
+{
+    struct raw_cell cell = column < row->count ? row->cells[column] : (struct raw_cell){0};
+
+    cell.is_list = cell.text && (text_glob("[[]*]", cell.text) || *cell.text == '$');
+
+    const struct list names = list_split(loader->arena, cell.is_list ? cell.text : NULL, "[], ;");
+    for (size_t i = 0; i < names.count; i++)
+        add_name(loader, &cell.list, names.items[i], cell.place);
+    return cell;
+}
+
+static enum type cell_type(struct arena *arena, const struct raw_cell *cell)
+{
+    if (!cell->text)
+        return TYPE_NONE;
+    if (cell->is_list)
+        return TYPE_LIST;
+
+    const struct value value = value_infer(arena, cell->text);
+    return value.type == TYPE_NUMBER && value.number >= (double)UNLIMITED ? TYPE_NONE : value.type;
+}
+
+/* A bare number gives way to a type with a unit, whose reader then asks for the unit. */
+static void find_type(struct loader *loader, struct column *column, const struct raw_cell *cells,
+                      size_t count)
+{
+    const struct raw_cell *first_text = NULL;
+    enum type amounts = TYPE_NONE;
+    bool any = false;
+
+    for (size_t i = 0; i < count; i++) {
+        const enum type type = cell_type(loader->arena, &cells[i]);
+        any |= cells[i].text != NULL;
+        if (type == TYPE_LIST) {
+            column->type = TYPE_LIST;
+            return;
+        }
+        if (type == TYPE_TEXT && !first_text)
+            first_text = &cells[i];
+        else if (type != TYPE_TEXT && type != TYPE_NONE &&
+                 (amounts == TYPE_NONE || amounts == TYPE_NUMBER))
+            amounts = type;
+    }
+    if (first_text && amounts != TYPE_NONE)
+        column->odd_cell = text_format(loader->arena, "\"%s\" at %s", first_text->text,
+                                       place_format(loader->arena, first_text->place));
+    column->type = first_text || strcmp(column->name, "name") == 0 ? TYPE_TEXT
+                   : amounts == TYPE_NONE && any                   ? TYPE_NUMBER
+                                                                   : amounts;
+}
+
+void table_fill_column(struct loader *loader, struct table *table, size_t index,
+                       const struct raw_cell *cells, size_t count)
+{
+    struct column *const column = &table->columns[index];
+
+    find_type(loader, column, cells, count);
+    column->written = true;
+    for (size_t i = 0; i < count; i++) {
+        struct value *const value = &table->cells[i * table->column_count + index];
+        const char *const problem =
+            cells[i].text ? value_parse(loader->arena, cells[i].text, column->type, value) : NULL;
+        if (problem)
+            report_error(&loader->reporter, cells[i].place,
+                         "Elsewhere %s is %s, and \"%s\" is not. %s", column->name,
+                         type_names[column->type], cells[i].text, problem);
+        if (cells[i].text && column->type == TYPE_LIST)
+            *value = set_value(loader->arena, cells[i].is_list ? cells[i].list : value->list);
+    }
+}
+
+void gather_columns(struct loader *loader, const struct node *row, struct list *names)
+{
+    expect_map(loader, row, "a table's row");
+    for (size_t i = 0; i < row->count; i++) {
+        const struct node *const key = row->items[i]->key;
+        if (!is_identifier(key->text))
+            LOAD_FAIL(loader, key, "A column's name can hold only letters, digits and _.");
+        list_add_new(loader->arena, names, key->text);
+        if (names->count > MAX_COLUMNS)
+            LOAD_FAIL(loader, key, "A table has at most %d columns.", MAX_COLUMNS);
+    }
+}
+
+void read_table(struct loader *loader, const struct node *node, struct table *table)
+{
+    const bool from_file = node->kind == NODE_MAP;
+    struct csv csv = {.row_count = node->count};
+
+    if (from_file)
+        csv = csv_read(&loader->reporter, node_file(loader, node));
+    else
+        expect_list(loader, node, "a table");
+    for (size_t row = 0; !from_file && row < node->count; row++)
+        gather_columns(loader, node->items[row], &csv.columns);
+    for (size_t i = 0; i < csv.columns.count; i++)
+        if (*csv.columns.items[i])
+            ARENA_PUSH(loader->arena, table->columns, table->column_count)->name =
+                csv.columns.items[i];
+    table->row_count = csv.row_count;
+    loader->cells += table->row_count * table->column_count;
+    if (table->column_count == 0 || loader->cells > MAX_CELLS)
+        LOAD_FAIL(loader, node,
+                  "A table needs a column, and all tables together can have %d cells.", MAX_CELLS);
+    table->cells = ARENA_NEW(loader->arena, struct value, table->row_count * table->column_count);
+
+    struct raw_cell *const cells = ARENA_NEW(loader->arena, struct raw_cell, table->row_count);
+    for (size_t i = 0; i < csv.columns.count; i++) {
+        const char *const name = csv.columns.items[i];
+        for (size_t row = 0; *name && row < table->row_count; row++)
+            cells[row] = from_file ? csv_cell(loader, &csv.rows[row], i)
+                                   : node_cell(loader, node_get(node->items[row], name));
+        if (*name)
+            table_fill_column(loader, table, table_column(table, name), cells, table->row_count);
+    }
+    table_index(loader->arena, table);
+}

@@ -1,0 +1,39 @@
+/* A YAML file as a tree that remembers where each value stood. The only user of libyaml. */
+#ifndef SPOLICY_CONF_TREE_H
+#define SPOLICY_CONF_TREE_H
+
+#include "base/diagnostic.h"
+
+enum {
+    MAX_YAML_DEPTH = 32,
+    MAX_YAML_NODES = 1000000 /* in one file */
+};
+
+struct node {
+    enum node_kind {
+        NODE_NULL,
+        NODE_SCALAR,
+        NODE_LIST,
+        NODE_MAP
+    } kind;
+    struct place place;
+    const char *text; /* of a scalar */
+    bool quoted;
+    bool cut_by_comment;    /* " #word" follows, with no blank after the # */
+    const struct node *key; /* of a map's item */
+    struct node **items;    /* in the file's order */
+    size_t count;
+    struct node **sorted; /* a map's items, by key */
+    size_t position;      /* among its parent's items */
+};
+
+/* Tags, aliases and repeated keys are errors. An empty file is a null. */
+struct node *tree_parse(struct reporter *reporter, const struct source *source);
+
+/* Adds `from` to the map `into`: maps merge and lists grow, but no value replaces another. */
+void tree_merge(struct reporter *reporter, struct node *into, const struct node *from);
+
+/* A map's item, or NULL. `map` may be NULL. */
+struct node *node_get(const struct node *map, const char *key);
+
+#endif
