@@ -10,16 +10,85 @@ libpolicy_la_SOURCES = \
 	lib/base/text.h \
 	lib/base/units.c \
 	lib/base/units.h \
+	lib/conf/actions.c \
+	lib/conf/csv.c \
+	lib/conf/csv.h \
+	lib/conf/files.c \
+	lib/conf/files.h \
+	lib/conf/keys.c \
+	lib/conf/lint.c \
+	lib/conf/load.c \
+	lib/conf/loader.h \
+	lib/conf/node_types.c \
+	lib/conf/partitions.c \
+	lib/conf/rules.c \
+	lib/conf/site_tables.c \
+	lib/conf/symbols.c \
+	lib/conf/tables.c \
+	lib/conf/tests.c \
+	lib/conf/tree.c \
+	lib/conf/tree.h \
 	lib/job/derive.c \
 	lib/job/derive.h \
 	lib/job/gres.c \
 	lib/job/gres.h \
 	lib/job/job.c \
 	lib/job/job.h \
+	lib/job/options.c \
+	lib/job/sbatch.c \
 	lib/job/sbatch.h \
+	lib/job/scontrol.c \
+	lib/judge/advice.c \
+	lib/judge/member.c \
+	lib/judge/member.h \
+	lib/judge/session.c \
+	lib/judge/update.c \
+	lib/policy.c \
 	lib/policy.h \
+	lib/rules/compile.c \
+	lib/rules/compile.h \
+	lib/rules/context.h \
+	lib/rules/edit.c \
+	lib/rules/evaluate.c \
+	lib/rules/expression.h \
+	lib/rules/fields.c \
+	lib/rules/fields.h \
+	lib/rules/functions.c \
+	lib/rules/names.c \
+	lib/rules/parser.h \
+	lib/rules/pattern.c \
+	lib/rules/pattern.h \
+	lib/rules/rule.c \
+	lib/rules/rule.h \
+	lib/rules/scope.c \
+	lib/rules/scope.h \
+	lib/rules/table.c \
+	lib/rules/template.c \
+	lib/rules/token.c \
+	lib/rules/value.c \
 	lib/rules/value.h \
+	lib/rules/writers.c \
+	lib/site/checks/gpu_reserve.c \
+	lib/site/checks/limits.c \
+	lib/site/checks/max_nodes.c \
+	lib/site/checks/max_size.c \
+	lib/site/checks/max_time.c \
+	lib/site/checks/memory.c \
+	lib/site/checks/module_version.c \
+	lib/site/checks/node_fit.c \
+	lib/site/checks/require_gpu.c \
+	lib/site/checks/whole_nodes.c \
+	lib/site/constraint.c \
+	lib/site/constraint.h \
+	lib/site/demand.c \
+	lib/site/demand.h \
 	lib/site/finding.c \
 	lib/site/finding.h \
+	lib/site/fit.c \
+	lib/site/fit.h \
+	lib/site/remedy.c \
+	lib/site/remedy.h \
 	lib/site/site.c \
-	lib/site/site.h
+	lib/site/site.h \
+	lib/site/trial.c \
+	lib/site/trial.h

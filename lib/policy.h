@@ -8,27 +8,13 @@
 #include <sys/types.h>
 
 #include "job/sbatch.h"
-#include "rules/value.h"
-#include "site/finding.h"
+#include "rules/context.h"
 
-/* The facts of a context. */
-enum fact {
-    FACT_USER = 1 << 0,
-    FACT_GROUPS = 1 << 1,
-    FACT_DEFAULT_ACCOUNT = 1 << 2,
-    FACT_DEFAULT_QOS = 1 << 3,
-    FACT_DEFAULT_PARTITION = 1 << 4,
-    FACT_CLOCK = 1 << 5,
-    FACT_TIME_ZONE = 1 << 6, /* when unknown, `now` may be a day away from the controller's */
-    FACT_SCRIPT = 1 << 7,    /* the job's script and its arguments */
-};
-
-/* A flag that the site adds to sbatch, salloc and srun. */
-struct site_option {
+/* A value that a test expects of a field. */
+struct expectation {
     const char *name;
-    enum type type; /* a TYPE_BOOL option takes no argument */
-    const char *help;
-    struct list choices; /* if there are any, a text must be one of them */
+    const struct expression *actual;
+    struct value value;
 };
 
 /* One entry of `tests:`. */
@@ -102,43 +88,10 @@ void policy_free(struct policy *policy);
 /* All of the policy's files in one string of *length bytes: the last-good copy. */
 const char *policy_pack(struct arena *arena, const struct policy *policy, size_t *length);
 
-/* Reads a value of one of the site's options. Returns NULL, or a sentence for the user. */
-const char *site_option_parse(struct arena *arena, const struct site_option *option,
-                              const char *text, struct value *value);
-
-/* Text is NULL, and a list empty, where there is no such thing, as with no slurmdbd. */
-struct context {
-    unsigned unknown; /* enum fact: there may be one, but it cannot be known here */
-    int64_t now;      /* a date: see date_parse() */
-    int64_t uid;      /* of the job's owner; -1 if there is none */
-    const char *user;
-    const char *group;  /* the primary one */
-    struct list groups; /* the primary one included */
-    const char *default_account;
-    const char *default_partition;
-    /* The owner's default QOS with that account, in that partition. The function may be NULL. */
-    const char *(*default_qos)(void *data, const char *account, const char *partition);
-    void *data;
-    option_set unknown_options; /* options that the job may have stated, as in a trace */
-    bool trace;                 /* fill in the verdict's reasons, and each finding's evidence */
-    bool no_advice;             /* do not look for a Try: line */
-};
-
-/* A rule that fired, or a built-in check that changed the job. */
-struct reason {
-    const char *rule;
-    const char *partition;
-    const char *note; /* a check's own words: "the nextgen default" */
-    option_set changed;
-    const struct evidence *evidence;
-    size_t evidence_count;
-};
-
 struct verdict {
     bool refused;
     enum refusal_code code;
-    /* An unknown fact might turn this acceptance into a refusal, or alter the changes. A refusal
-     * is always certain. */
+    /* An unknown fact might alter the changes. A refusal is always certain. */
     bool unsure;
     struct list unchecked; /* the rules and checks that an unknown fact kept from being judged */
     struct findings findings;
@@ -194,18 +147,11 @@ bool policy_condition_holds(struct arena *arena, const struct policy *policy,
                             const struct expression *condition, const struct job *job,
                             const struct context *context, const struct value *row);
 
-/* One entry of a site's rules, for a page or a report. */
-struct rule_summary {
-    const char *name;
-    const char *description; /* may be NULL */
-    const char *condition;   /* as written; may be NULL */
-    const char *refusal;     /* as written; may be NULL */
-    const char *warning;     /* as written; may be NULL */
-    enum mode mode;
-    bool at_client;
-    int64_t from;  /* dates; 0 for always */
-    int64_t until; /* the last second; UNLIMITED for always */
-};
+/* The value of an expression for a job as it was accepted, for a test's expectations. */
+struct value policy_evaluate(struct arena *arena, const struct policy *policy,
+                             const struct expression *expression, const struct job *job,
+                             const struct context *context);
+
 size_t policy_rule_count(const struct policy *policy);
 const struct rule_summary *policy_rule(const struct policy *policy, size_t index);
 

@@ -1,0 +1,60 @@
+/* Judging a request one partition at a time, and making one job of the results. */
+#ifndef SPOLICY_JUDGE_MEMBER_H
+#define SPOLICY_JUDGE_MEMBER_H
+
+#include "policy.h"
+#include "rules/rule.h"
+
+enum {
+    MAX_MEMBERS =
+        256, /* the partitions tried for one request, those that rules send it to included */
+    MAX_STEPS = 600000, /* the work that one request may take: see scope_spend() */
+    MAX_PROBES = 256    /* the trials spent on advice */
+};
+
+/* One member of a partition list, or one that a rule has sent the job to. */
+struct member {
+    struct trial trial;
+    struct scope scope;
+    struct outcome outcome;
+    size_t first_rule;
+    struct job ruled; /* after the rules, before the tables */
+    bool refused;
+};
+
+struct session {
+    struct hearing hearing;
+    const struct policy *policy;
+    struct arena *arena;
+    bool at_client; /* only the client's rules run, and no tables */
+    const char *default_partition;
+    bool list_changed;
+    size_t members_tried;
+    struct member **members;
+    size_t member_count;
+};
+
+void session_start(struct session *session, struct arena *arena, const struct policy *policy,
+                   const struct job *job, const struct context *context);
+
+/* Judges the hearing's job. All of the verdict is filled in but the advice. */
+void session_judge(struct session *session, struct verdict *verdict);
+
+/* Runs the rules and the tables for each partition, and fills in the session's members. */
+void members_judge(struct session *session);
+
+/* Whether the member accepts *job with no change beyond narrowing, which is then made in *job. */
+bool member_lives_with(struct session *session, const struct member *member, struct job *job);
+
+/* A refusal that is no rule's or check's. */
+void add_request_finding(struct arena *arena, struct findings *findings, enum refusal_code code,
+                         const char *message);
+
+/* The options for a Try: line, proven to cure the refusal, or NULL. */
+const char *find_advice(const struct session *session);
+
+/* Softens the verdict as the policy's own `mode` says. */
+void apply_policy_mode(struct arena *arena, const struct policy *policy, const struct job *job,
+                       struct verdict *verdict);
+
+#endif
