@@ -19,5 +19,6 @@ TESTS =
 include lib/local.mk
 include lib/script/local.mk
 include plugins/local.mk
+include tools/spolicy/local.mk
 include test/cluster/local.mk
 include test/unit/local.mk

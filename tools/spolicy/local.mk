@@ -6,6 +6,8 @@ spolicy_SOURCES = \
 	tools/spolicy/command.c \
 	tools/spolicy/command.h \
 	tools/spolicy/explain.c \
+	tools/spolicy/explanation.c \
+	tools/spolicy/explanation.h \
 	tools/spolicy/export.c \
 	tools/spolicy/export.h \
 	tools/spolicy/export_docs.c \
@@ -34,6 +36,8 @@ spolicy_SOURCES = \
 	tools/spolicy/sheet.c \
 	tools/spolicy/sheet.h \
 	tools/spolicy/show.c \
+	tools/spolicy/submit.c \
+	tools/spolicy/submit.h \
 	tools/spolicy/test.c \
 	tools/spolicy/trace/formats.h \
 	tools/spolicy/trace/sacct.c \

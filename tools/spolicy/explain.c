@@ -1,0 +1,217 @@
+/* spolicy explain: what would become of this sbatch command, and why? */
+#include <errno.h>
+#include <grp.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "explanation.h"
+#include "live.h"
+#include "submit.h"
+
+enum {
+    MAX_SCRIPT_BYTES = 16 * 1024 * 1024,
+    MAX_GROUPS = 1024
+};
+
+struct request {
+    const char *user;
+    const char *account;
+    const char *qos;
+    const char *groups;
+    const char *date;
+    bool interactive;
+    bool json;
+    struct list words;
+};
+
+static enum exit_status read_arguments(const struct invocation *invocation, struct request *request)
+{
+    static const struct option options[] = {{"user", required_argument, NULL, 0},
+                                            {"default-account", required_argument, NULL, 1},
+                                            {"default-qos", required_argument, NULL, 2},
+                                            {"groups", required_argument, NULL, 3},
+                                            {"at", required_argument, NULL, 4},
+                                            {"interactive", no_argument, NULL, 'i'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {0}};
+    const char **const values[] = {&request->user, &request->account, &request->qos,
+                                   &request->groups, &request->date};
+
+    for (int option;
+         (option = getopt_long(invocation->argc, invocation->argv, "+", options, NULL)) != -1;) {
+        if (option == '?') {
+            fail("sbatch's own options go after a \"--\".");
+            return fail_usage(invocation);
+        }
+        if (option < (int)COUNT_OF(values))
+            *values[option] = optarg;
+        else
+            *(option == 'j' ? &request->json : &request->interactive) = true;
+    }
+    for (int i = optind; i < invocation->argc; i++)
+        list_add(invocation->arena, &request->words, invocation->argv[i]);
+    return EXIT_GOOD;
+}
+
+static void find_groups(struct arena *arena, gid_t primary, struct context *context)
+{
+    gid_t ids[MAX_GROUPS];
+    int count = MAX_GROUPS;
+
+    getgrouplist(context->user, primary, ids, &count);
+    for (int i = 0; i < count && i < MAX_GROUPS; i++) {
+        const struct group *const group = getgrgid(ids[i]);
+        if (group)
+            list_add(arena, &context->groups, text_format(arena, "%s", group->gr_name));
+    }
+}
+
+/* The user need not exist here: a policy is often tried out away from its cluster. */
+static void identify(struct arena *arena, const struct policy *policy,
+                     const struct request *request, struct context *context, struct list *notes)
+{
+    const struct passwd *const entry = request->user ? getpwnam(request->user) : getpwuid(getuid());
+
+    context->uid = entry ? (int64_t)entry->pw_uid : -1;
+    context->user = entry ? text_format(arena, "%s", entry->pw_name) : request->user;
+    if (request->groups)
+        context->groups = list_split(arena, request->groups, ",");
+    else if (entry)
+        find_groups(arena, entry->pw_gid, context);
+    else if (policy->facts_used & FACT_GROUPS)
+        list_add(arena, notes,
+                 "The user is unknown here, and so has no groups. Give them with --groups.");
+    context->group = context->groups.count > 0 ? context->groups.items[0] : NULL;
+    if (context->user && (((policy->facts_used & FACT_DEFAULT_ACCOUNT) && !request->account) ||
+                          ((policy->facts_used & FACT_DEFAULT_QOS) && !request->qos)))
+        live_identity(arena, context->user, context);
+    if (request->account)
+        context->default_account = text_lower(arena, request->account);
+    if (request->qos)
+        context_set_default_qos(arena, context, request->qos);
+}
+
+static enum exit_status read_script(struct arena *arena, const char *path, const char **script)
+{
+    FILE *const file = fopen(path, "re");
+    char *const text = file ? malloc(MAX_SCRIPT_BYTES + 1) : NULL;
+    const size_t length = text ? fread(text, 1, MAX_SCRIPT_BYTES + 1, file) : 0;
+    const char *problem = !text || ferror(file) ? strerror(errno) : NULL;
+
+    arena_defer(arena, free, text);
+    if (file)
+        fclose(file);
+    if (problem || length > MAX_SCRIPT_BYTES)
+        return fail("Cannot read %s: %s.", path, problem ? problem : "it is over 16 MiB");
+    *script = text_copy(arena, text, length);
+    if (strlen(*script) < length)
+        problem = "it holds a NUL byte";
+    else if (text_starts_with(*script, "\xef\xbb\xbf"))
+        problem = "it starts with a byte order mark, not with #!";
+    else if (!text_starts_with(*script, "#!"))
+        problem = "its first line does not start with #!";
+    else if (strstr(*script, "\r\n"))
+        problem = "it has DOS line breaks (CRLF)";
+    return problem ? fail("sbatch refuses %s, because %s.", path, problem) : EXIT_GOOD;
+}
+
+static enum exit_status read_submission(struct sbatch_reader *reader, const struct request *request,
+                                        struct submission *submission)
+{
+    const char *script = NULL;
+    struct list rest;
+
+    if (!sbatch_find_script(reader, &request->words, &rest))
+        return fail("%s", reader->error);
+    if (rest.count > 0 && !request->interactive &&
+        read_script(reader->arena, rest.items[0], &script) != EXIT_GOOD)
+        return EXIT_USAGE;
+    if (!sbatch_read(reader, &request->words, request->interactive ? NULL : environ, script,
+                     request->interactive ? ORIGIN_INTERACTIVE : ORIGIN_BATCH, submission))
+        return fail("%s", reader->error);
+
+    char *const here = getcwd(NULL, 0);
+    arena_defer(reader->arena, free, here);
+    for (size_t i = 0; here && i < submission->count; i++) {
+        const char *const given = job_text(&submission->components[i], OPT_WORK_DIR);
+        if (!given || *given != '/')
+            job_set_text(&submission->components[i], OPT_WORK_DIR,
+                         given ? text_format(reader->arena, "%s/%s", here, given) : here);
+    }
+    return EXIT_GOOD;
+}
+
+static void note_missing_facts(struct arena *arena, const struct job *job,
+                               const struct context *context, struct explanation *explanation)
+{
+    if (!job_has(job, OPT_PARTITION) && !context->default_partition &&
+        explanation->policy->site.partition_count > 0)
+        list_add_new(arena, &explanation->notes,
+                     "The job names no partition, and the policy no default_partition.");
+    if (!job_has(job, OPT_ACCOUNT) && !context->default_account &&
+        (explanation->policy->facts_used & FACT_DEFAULT_ACCOUNT))
+        list_add_new(arena, &explanation->notes,
+                     "The default account is unknown here. Give it with --default-account.");
+}
+
+static enum exit_status run(const struct invocation *invocation)
+{
+    struct arena *const arena = invocation->arena;
+    struct context context = {.now = date_now(), .trace = true};
+    struct request request = {0};
+    struct submission submission = {0};
+    bool whole_day;
+
+    if (read_arguments(invocation, &request) != EXIT_GOOD)
+        return EXIT_USAGE;
+
+    const char *const problem =
+        request.date ? date_parse(request.date, &context.now, &whole_day) : NULL;
+    if (problem)
+        return fail("--at: %s", problem);
+
+    struct explanation explanation = {.policy = load_usable_policy(arena, invocation->policy_path)};
+    if (!explanation.policy)
+        return EXIT_USAGE;
+
+    struct sbatch_reader reader = submit_reader(arena, explanation.policy, &context);
+    if (read_submission(&reader, &request, &submission) != EXIT_GOOD)
+        return EXIT_USAGE;
+    explanation.notes = reader.warnings;
+    context.default_partition = explanation.policy->default_partition;
+    identify(arena, explanation.policy, &request, &context, &explanation.notes);
+    for (size_t i = 0; i < submission.count; i++) {
+        struct component *const component =
+            ARENA_PUSH(arena, explanation.components, explanation.count);
+        component->asked = &submission.components[i];
+        submit_judge(arena, explanation.policy, component->asked, &context, &component->verdict);
+        if (!component->verdict.refused)
+            component->usage =
+                policy_usage(arena, explanation.policy, &component->verdict.job, &context);
+        explanation.refused |= component->verdict.refused;
+        note_missing_facts(arena, component->asked, &context, &explanation);
+    }
+    (request.json ? explanation_print_json : explanation_print)(arena, &explanation);
+    return explanation.refused ? EXIT_FINDINGS : EXIT_GOOD;
+}
+
+const struct command explain_command = {
+    "explain",
+    "say what would become of an sbatch command, and why",
+    "Usage: spolicy explain [OPTION...] -- SBATCH_OPTION... [SCRIPT [ARGUMENT...]]\n"
+    "Judge a request without submitting it. SBATCH_* variables and the script's #SBATCH lines\n"
+    "count as they do for sbatch. Exit 1 if the job is refused.\n\n"
+    "  --user NAME             submit as this user, not as yourself\n"
+    "  --at DATE               submit on this date, such as 2025-03-31 or '2025-03-31 18:00'\n"
+    "  --default-account NAME  the user's default account, where slurmdbd cannot be asked\n"
+    "  --default-qos NAME      the same for the QOS\n"
+    "  --groups A,B            the user's Unix groups, the primary one first\n"
+    "  --interactive           submit with salloc or srun\n"
+    "  --json                  print JSON\n\n"
+    "Examples:\n"
+    "  spolicy explain -- -p nextgen -N1 -n120 job.sh\n"
+    "  spolicy explain --user carol --json -- -p quad --gpus=2\n",
+    run,
+};

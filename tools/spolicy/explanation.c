@@ -1,0 +1,256 @@
+#include "explanation.h"
+
+#include <math.h>
+
+static const char *or_none(struct arena *arena, const char *text)
+{
+    return text ? shown(arena, text) : "none";
+}
+
+/* The last rule or check that wrote the option. A partition list is also cut by what it dropped. */
+static const char *reason_for(struct arena *arena, const struct verdict *verdict,
+                              enum job_option option)
+{
+    const char *const value = job_format(arena, &verdict->job, option);
+
+    for (size_t i = verdict->reason_count; i-- > 0;) {
+        const struct reason *const reason = &verdict->reasons[i];
+        if (!(reason->changed & OPTION(option)))
+            continue;
+        if (!reason->note)
+            return text_format(arena, "by rule [%s]", reason->rule);
+        for (size_t j = 0; j < i && value; j++)
+            if ((verdict->reasons[j].changed & OPTION(option)) &&
+                !text_equal(verdict->reasons[j].note, reason->note) &&
+                !text_equal(verdict->reasons[j].partition, reason->partition))
+                return text_format(arena, "what suits every partition in the list [%s]",
+                                   reason->rule);
+        return text_format(arena, "%s [%s]", reason->note, reason->rule);
+    }
+    return option == OPT_PARTITION ? "the members that take the job"
+                                   : "to suit every partition in the list";
+}
+
+/* The options that client rules wrote and no field stands for. */
+static struct list client_changes(struct arena *arena, const struct component *component)
+{
+    struct list names = {0};
+
+    for (const struct named_option *option = component->verdict.job.named;
+         !component->verdict.refused && option && option != component->asked->named;
+         option = option->older) {
+        const struct sbatch_option *const known = sbatch_option_find(option->name);
+        if (!(known && known->store) &&
+            !text_equal(job_named(&component->verdict.job, option->name),
+                        job_named(component->asked, option->name)))
+            list_add_new(arena, &names, option->name);
+    }
+    return names;
+}
+
+static const char *hours(struct arena *arena, int64_t minutes)
+{
+    return minutes < UNLIMITED ? number_format(arena, ceil((double)minutes / 0.6) / 100)
+                               : "unlimited";
+}
+
+static void print_changes(struct arena *arena, const struct component *component)
+{
+    const struct verdict *const verdict = &component->verdict;
+    const struct list named = client_changes(arena, component);
+
+    if (verdict->changed || named.count > 0)
+        puts("Changes:");
+    for (enum job_option option = 0; option < OPTION_COUNT; option++) {
+        const char *const before = job_format(arena, component->asked, option);
+        if (verdict->changed & OPTION(option))
+            printf("  %s: %s%s%s, %s\n", option_table[option].name,
+                   before ? or_none(arena, before) : "", before ? " -> " : "",
+                   or_none(arena, job_format(arena, &verdict->job, option)),
+                   reason_for(arena, verdict, option));
+    }
+    for (size_t i = 0; i < named.count; i++)
+        printf("  --%s: %s, by a client rule\n", named.items[i],
+               or_none(arena, job_named(&verdict->job, named.items[i])));
+}
+
+static void print_rules(struct arena *arena, const struct verdict *verdict)
+{
+    bool any = false;
+
+    for (size_t i = 0; i < verdict->reason_count; i++) {
+        const struct reason *const reason = &verdict->reasons[i];
+        if (reason->note)
+            continue;
+        printf("%s  %s%s%s", any ? "" : "Rules that fired:\n", reason->rule,
+               reason->partition ? " in " : "",
+               reason->partition ? or_none(arena, reason->partition) : "");
+        for (size_t j = 0; j < reason->evidence_count; j++)
+            printf("%s%s = %s", j ? ", " : ": ", reason->evidence[j].name,
+                   or_none(arena, reason->evidence[j].value));
+        putchar('\n');
+        any = true;
+    }
+}
+
+static void print_component(struct arena *arena, const struct policy *policy,
+                            const struct component *component)
+{
+    const struct verdict *const verdict = &component->verdict;
+    const struct list lines = verdict_lines(arena, policy, verdict);
+
+    for (size_t i = 0; i < lines.count; i++)
+        printf("  %s\n", lines.items[i]);
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (verdict->findings.items[i].level == MODE_AUDIT)
+            printf("  Audit: %s [%s]\n", verdict->findings.items[i].message,
+                   verdict->findings.items[i].rule);
+    for (size_t i = 0; i < verdict->dropped.count; i++)
+        printf("  Dropped %s: %s [%s]\n", or_none(arena, verdict->dropped.items[i].partition),
+               verdict->dropped.items[i].message, verdict->dropped.items[i].rule);
+    print_changes(arena, component);
+    print_rules(arena, verdict);
+}
+
+static struct usage total_usage(const struct explanation *explanation)
+{
+    struct usage total = {0};
+
+    for (size_t i = 0; i < explanation->count; i++) {
+        total.core_minutes =
+            plus(total.core_minutes, explanation->components[i].usage.core_minutes);
+        total.gpu_minutes = plus(total.gpu_minutes, explanation->components[i].usage.gpu_minutes);
+    }
+    return total;
+}
+
+void explanation_print(struct arena *arena, const struct explanation *explanation)
+{
+    const struct usage usage = total_usage(explanation);
+
+    puts(explanation->refused ? paint(arena, stdout, RED, "Refused.")
+                              : paint(arena, stdout, GREEN, "Accepted."));
+    for (size_t i = 0; i < explanation->count; i++) {
+        if (explanation->count > 1)
+            printf("Component %zu:\n", i);
+        print_component(arena, explanation->policy, &explanation->components[i]);
+    }
+    if (!explanation->refused)
+        printf("At most: %s core-hours, %s GPU-hours\n", hours(arena, usage.core_minutes),
+               hours(arena, usage.gpu_minutes));
+    for (size_t i = 0; i < explanation->notes.count; i++)
+        printf("%s %s\n", paint(arena, stdout, YELLOW, "Note:"), explanation->notes.items[i]);
+}
+
+static json_object *text_json(struct arena *arena, const char *text)
+{
+    return json_text(text ? text_printable(arena, text, SIZE_MAX) : NULL);
+}
+
+static json_object *evidence_json(struct arena *arena, const struct evidence *evidence,
+                                  size_t count)
+{
+    json_object *const object = json_object_new_object();
+
+    for (size_t i = 0; i < count; i++)
+        json_object_object_add(object, evidence[i].name, text_json(arena, evidence[i].value));
+    return object;
+}
+
+static void add_findings(struct arena *arena, json_object *array, const struct findings *findings,
+                         const char *advice)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *const finding = &findings->items[i];
+        const bool cured = finding->level == MODE_ENFORCE && finding->check != CHECK_MODULE_VERSION;
+        json_object *const object = json_object_new_object();
+        json_object_object_add(object, "rule", json_text(finding->rule));
+        json_object_object_add(object, "level", json_text(level_names[finding->level]));
+        json_object_object_add(object, "message", json_text(finding->message));
+        json_object_object_add(object, "try", json_text(cured ? advice : NULL));
+        json_object_object_add(object, "partition", text_json(arena, finding->partition));
+        json_object_array_add(array, object);
+    }
+}
+
+static json_object *rules_json(struct arena *arena, const struct verdict *verdict)
+{
+    json_object *const array = json_object_new_array();
+
+    for (size_t i = 0; i < verdict->reason_count; i++) {
+        const struct reason *const reason = &verdict->reasons[i];
+        if (reason->note)
+            continue;
+
+        json_object *const object = json_object_new_object();
+        json_object_object_add(object, "rule", json_text(reason->rule));
+        json_object_object_add(object, "partition", text_json(arena, reason->partition));
+        json_object_object_add(object, "values",
+                               evidence_json(arena, reason->evidence, reason->evidence_count));
+        json_object_array_add(array, object);
+    }
+    return array;
+}
+
+static json_object *hours_json(struct arena *arena, int64_t minutes, bool refused)
+{
+    return minutes < UNLIMITED && !refused ? json_tokener_parse(hours(arena, minutes)) : NULL;
+}
+
+/* The findings are those of all the components; the rest is the first one's. */
+static json_object *components_json(struct arena *arena, const struct explanation *explanation)
+{
+    const struct component *const first = explanation->components;
+    const struct list named = client_changes(arena, first);
+    const struct usage usage = total_usage(explanation);
+    json_object *const object = json_object_new_object();
+    json_object *const findings = json_object_new_array();
+    json_object *const dropped = json_object_new_array();
+    json_object *const changes = json_object_new_object();
+    json_object *const reasons = json_object_new_object();
+
+    for (size_t i = 0; i < explanation->count; i++) {
+        add_findings(arena, findings, &first[i].verdict.findings, first[i].verdict.advice);
+        add_findings(arena, dropped, &first[i].verdict.dropped, NULL);
+    }
+    for (enum job_option option = 0; option < OPTION_COUNT; option++)
+        if (!explanation->refused && (first->verdict.changed & OPTION(option))) {
+            json_object_object_add(
+                changes, option_table[option].name,
+                text_json(arena, job_format(arena, &first->verdict.job, option)));
+            json_object_object_add(reasons, option_table[option].name,
+                                   json_text(reason_for(arena, &first->verdict, option)));
+        }
+    for (size_t i = 0; i < named.count; i++)
+        json_object_object_add(changes, text_format(arena, "--%s", named.items[i]),
+                               text_json(arena, job_named(&first->verdict.job, named.items[i])));
+    json_object_object_add(object, "verdict",
+                           json_text(explanation->refused ? "reject" : "accept"));
+    json_object_object_add(object, "findings", findings);
+    json_object_object_add(object, "changes", changes);
+    json_object_object_add(object, "reasons", reasons);
+    json_object_object_add(object, "fired", rules_json(arena, &first->verdict));
+    json_object_object_add(object, "dropped", dropped);
+    json_object_object_add(object, "core_hours",
+                           hours_json(arena, usage.core_minutes, explanation->refused));
+    json_object_object_add(object, "gpu_hours",
+                           hours_json(arena, usage.gpu_minutes, explanation->refused));
+    return object;
+}
+
+void explanation_print_json(struct arena *arena, const struct explanation *explanation)
+{
+    json_object *const object = components_json(arena, explanation);
+    json_object *const each = json_object_new_array();
+
+    for (size_t i = 0; explanation->count > 1 && i < explanation->count; i++) {
+        struct component *const component = &explanation->components[i];
+        json_object_array_add(
+            each,
+            components_json(arena, &(struct explanation){explanation->policy, component, 1,
+                                                         .refused = component->verdict.refused}));
+    }
+    json_object_object_add(object, "components", each);
+    json_object_object_add(object, "notes", json_list(&explanation->notes));
+    json_print(object);
+}

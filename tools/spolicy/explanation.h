@@ -1,0 +1,24 @@
+/* What explain prints. */
+#ifndef SPOLICY_TOOL_EXPLANATION_H
+#define SPOLICY_TOOL_EXPLANATION_H
+
+#include "command.h"
+
+struct component {
+    const struct job *asked;
+    struct verdict verdict;
+    struct usage usage; /* if it is accepted */
+};
+
+struct explanation {
+    const struct policy *policy;
+    struct component *components; /* more than one for a heterogeneous job */
+    size_t count;
+    bool refused;
+    struct list notes;
+};
+
+void explanation_print(struct arena *arena, const struct explanation *explanation);
+void explanation_print_json(struct arena *arena, const struct explanation *explanation);
+
+#endif

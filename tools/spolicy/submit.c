@@ -1,0 +1,45 @@
+#include "submit.h"
+
+void submit_judge(struct arena *arena, const struct policy *policy, const struct job *job,
+                  const struct context *context, struct verdict *verdict)
+{
+    struct verdict controller;
+
+    policy_judge_at_client(arena, policy, job, context, verdict);
+    if (verdict->refused || job->origin == ORIGIN_STEP)
+        return;
+    policy_judge(arena, policy, &verdict->job, context, &controller);
+    for (size_t i = 0; i < controller.findings.count; i++)
+        *ARENA_PUSH(arena, verdict->findings.items, verdict->findings.count) =
+            controller.findings.items[i];
+    for (size_t i = 0; i < controller.dropped.count; i++)
+        *ARENA_PUSH(arena, verdict->dropped.items, verdict->dropped.count) =
+            controller.dropped.items[i];
+    for (size_t i = 0; i < controller.reason_count; i++)
+        *ARENA_PUSH(arena, verdict->reasons, verdict->reason_count) = controller.reasons[i];
+    verdict->refused = controller.refused;
+    verdict->code = controller.code;
+    verdict->advice = controller.advice;
+    verdict->job = controller.job;
+    verdict->changed = verdict->refused ? 0 : job_differences(job, &verdict->job);
+}
+
+struct sbatch_reader submit_reader(struct arena *arena, const struct policy *policy,
+                                   const struct context *context)
+{
+    return (struct sbatch_reader){arena, policy->option_syntax, policy->option_count,
+                                  .now = context->now};
+}
+
+static const char *the_one_qos(void *qos, const char *account, const char *partition)
+{
+    (void)account;
+    (void)partition;
+    return qos;
+}
+
+void context_set_default_qos(struct arena *arena, struct context *context, const char *qos)
+{
+    context->default_qos = the_one_qos;
+    context->data = text_lower(arena, qos);
+}
