@@ -15,7 +15,7 @@ static bool visit(void *data, struct arena *scratch, const struct trace_job *job
         return true;
     if (!*job->id || !(job->core_hours >= 0) || job_number(&job->job, OPT_TASKS, 1) < 1)
         abort();
-    for (enum option option = 0; option < OPTION_COUNT; option++)
+    for (enum job_option option = 0; option < OPTION_COUNT; option++)
         job_format(scratch, &job->job, option);
     return true;
 }
