@@ -20,5 +20,6 @@ include lib/local.mk
 include lib/script/local.mk
 include plugins/local.mk
 include tools/spolicy/local.mk
+include test/cli/local.mk
 include test/cluster/local.mk
 include test/unit/local.mk

@@ -65,6 +65,9 @@ AC_MSG_RESULT([$SLURM_VERSION])
 AS_IF([test "$slurm_number" -lt $((22 << 16 | 5 << 8))],
     [AC_MSG_ERROR([Slurm 22.05 or later is needed])])
 AC_SUBST([SLURM_VERSION])
+CPPFLAGS="$CPPFLAGS $SLURM_CFLAGS"
+AC_CHECK_DECLS([slurm_free_conf], [], [], [#include <slurm/slurm.h>])
+CPPFLAGS=$saved_CPPFLAGS
 
 dnl Slurm looks for plugins only in its own directory, so the default follows Slurm. With an
 dnl explicit --prefix it follows that instead: an install must stay inside the prefix it was given.

@@ -5,6 +5,11 @@
 #include <slurm/slurm.h>
 #include <stdbool.h>
 
+/* Its name until some release after 24.11. */
+#if !HAVE_DECL_SLURM_FREE_CONF
+#define slurm_free_conf slurm_free_ctl_conf
+#endif
+
 #define RESTRICTED_CORES_RELEASE SLURM_VERSION_NUM(24, 5, 0)
 
 /* Whether slurm.conf takes RestrictedCoresPerGPU. */

@@ -208,7 +208,7 @@ static void release_answers(void *data)
 {
     const struct answers *const answers = data;
 
-    slurm_free_ctl_conf(answers->conf);
+    slurm_free_conf(answers->conf);
     slurm_free_node_info_msg(answers->nodes);
     slurm_free_partition_info_msg(answers->partitions);
 }
