@@ -15,6 +15,7 @@ enum fact {
     FACT_CLOCK = 1 << 5,
     FACT_TIME_ZONE = 1 << 6, /* when unknown, `now` may be a day away from the controller's */
     FACT_SCRIPT = 1 << 7,    /* the job's script and its arguments */
+    FACT_COMMAND = 1 << 8,   /* which command submitted it, and with which named options */
 };
 
 /* A flag that the site adds to sbatch, salloc and srun. */

@@ -101,6 +101,8 @@ static struct value named_option(const struct expression *expression, struct sco
     const char *const text = job_named(&scope->trial->job, expression->constant.text);
     struct value value = text_value(text);
 
+    if (!text)
+        scope_need(scope, FACT_COMMAND);
     if (expression->option && !text && expression->type == TYPE_BOOL)
         return bool_value(false);
     if (expression->option && text &&
@@ -321,11 +323,13 @@ static struct value evaluate(const struct expression *expression, struct scope *
     case OP_FIELD:
         return charged(field_get(scope, expression->field), scope);
     case OP_GIVEN:
-        scope->unsure |= (expression->field->given & scope->hearing->docket.unknown) != 0;
+        scope->unsure |= (expression->field->given & scope->hearing->docket.unknown) &&
+                         !(expression->field->given & scope->given);
         return bool_value((scope->given & expression->field->given) != 0);
     case OP_OPTION:
         return named_option(expression, scope);
     case OP_OPTION_GIVEN:
+        scope_need(scope, FACT_COMMAND);
         return bool_value(job_named(scope->hearing->asked, expression->constant.text) != NULL);
     case OP_OLD:
         return old(expression, scope);

@@ -44,6 +44,8 @@ GETTER(uid)
 {
     const int64_t id = scope->hearing->context->uid;
 
+    /* Every job has an owner, but a trace need not record the id. */
+    scope->unsure |= id < 0 && scope->hearing->docket.unknown;
     return id < 0 ? (struct value){0} : amount(TYPE_NUMBER, id);
 }
 
@@ -94,6 +96,7 @@ GETTER(partitions)
 
 GETTER(interactive)
 {
+    scope_need(scope, FACT_COMMAND);
     return bool_value(job_of(scope)->origin == ORIGIN_INTERACTIVE ||
                       job_of(scope)->origin == ORIGIN_STEP);
 }
@@ -105,6 +108,7 @@ GETTER(step)
 
 GETTER(cron)
 {
+    scope_need(scope, FACT_COMMAND);
     return bool_value(job_of(scope)->origin == ORIGIN_CRON);
 }
 
@@ -424,8 +428,11 @@ struct value field_get(struct scope *scope, const struct field *field)
                            : field->given & MEMORY_OPTIONS           ? MEMORY_OPTIONS
                            : field->given                            ? field->given & ~GPU_OPTIONS
                                                                      : field->depends;
+    /* One way of asking is enough to go by, and the fewest nodes follow from the tasks. */
+    const option_set telling = own & OPTION(OPT_MIN_NODES) ? own | OPTION(OPT_TASKS) : own;
 
     scope->unsure |= ((field->given | field->depends) & scope->tainted) ||
-                     (own & scope->hearing->docket.unknown);
+                     ((own & scope->hearing->docket.unknown) &&
+                      !(field->depends == LAYOUT_OPTIONS && (telling & job_of(scope)->present)));
     return field->get ? field->get(scope, field) : option_value(scope, job_of(scope), field);
 }

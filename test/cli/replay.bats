@@ -128,6 +128,23 @@ EOF
     lacks "$output" Accepted
 }
 
+@test "a rule on a job's size is judged from its CPU count, and one on a site's option is not" {
+    policy <<'EOF'
+default_partition: a
+node_types: {thin: {cores: 16}}
+partitions: {a: {nodes: [thin]}}
+options: {fast: {type: size, help: Fast disk}}
+rules:
+  - {name: cpus, when: cpus == 2, reject: No.}
+  - {name: nodes, when: nodes > 2, reject: No.}
+  - {name: threads, when: cpus_per_task == 1, reject: No.}
+  - {name: slow, when: 'not given(option("fast"))', reject: No.}
+  - {name: owner, when: uid != 0, reject: No.}
+EOF
+    run -1 spolicy replay --json <(four_jobs)
+    json '[.rules, .unchecked.threads, .unchecked.slow, .unchecked.owner]' '[{"cpus":1,"nodes":1},4,4,4]'
+}
+
 @test "a bad line is counted and named, and the run goes on" {
     {
         echo "1 2 3"

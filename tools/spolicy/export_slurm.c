@@ -20,7 +20,7 @@ static void add_count(struct arena *arena, struct list *settings, const char *ke
 /* Slurm would refuse what a check only warns of. */
 static bool enforces(const struct policy *policy, enum check_id check)
 {
-    return policy->site.check_modes[check] == MODE_ENFORCE;
+    return policy->mode == MODE_ENFORCE && policy->site.check_modes[check] == MODE_ENFORCE;
 }
 
 static struct list partition_settings(const struct export_request *request,

@@ -83,13 +83,11 @@ static void key_fill(struct key *key, const struct policy *policy, const struct 
     key_add(key, &context->unknown, sizeof(context->unknown));
     key_add(key, &context->unknown_options, sizeof(context->unknown_options));
     key_add_number(key, traced->memory_per_node_instead);
+    key_add_number(key, context->uid);
     if (facts & FACT_CLOCK)
         key_add_number(key, context->now);
-    if (policy->facts_used & (FACT_USER | FACT_GROUPS)) {
-        key_add_number(key, context->uid);
+    if (facts & FACT_USER)
         key_add_text(key, context->user);
-        key_add_text(key, context->group);
-    }
 }
 
 static int key_compare(const void *left, const void *right)
@@ -176,6 +174,8 @@ void judge_prepare(const struct policy *policy, const struct trace_job *traced, 
     if (!job_has(job, OPT_PARTITION))
         job_set_text(job, OPT_PARTITION, policy->default_partition);
     context->default_partition = policy->default_partition;
+    context->unknown |=
+        FACT_SCRIPT | FACT_COMMAND | FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS;
     context->unknown |= policy->default_partition ? 0U : FACT_DEFAULT_PARTITION;
     context->unknown_options &= ~OPTION(OPT_PARTITION);
     context->no_advice = true;

@@ -363,11 +363,9 @@ void sacct_read_job(struct arena *scratch, const struct trace *trace, const char
     given.nodes = first_of(
         given.nodes, first_of(count_cell(&row, SACCT_ALLOC_NODES), count_cell(&row, SACCT_NNODES)));
     job->submit = submit_cell(&row);
-    job->context =
-        (struct context){.unknown = FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS |
-                                    FACT_SCRIPT | (job->submit < 0 ? FACT_CLOCK : 0U),
-                         .now = job->submit,
-                         .unknown_options = ALL_OPTIONS};
+    job->context = (struct context){.unknown = job->submit < 0 ? FACT_CLOCK : 0U,
+                                    .now = job->submit,
+                                    .unknown_options = ALL_OPTIONS};
     read_id(&row);
     read_owner(&row);
     read_texts(&row, trace);

@@ -167,8 +167,7 @@ void swf_read_job(struct arena *scratch, const struct swf *swf, char *line, stru
         job->submit += swf->start_time + swf->time_zone;
     job->core_hours = cores > 0 && fields[RUN_TIME] > 0 ? cores * fields[RUN_TIME] / 3600 : 0;
     job->context = (struct context){
-        .unknown = FACT_USER | FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS | FACT_SCRIPT |
-                   (swf->dated && job->submit >= 0 ? 0U : FACT_CLOCK),
+        .unknown = FACT_USER | (swf->dated && job->submit >= 0 ? 0U : FACT_CLOCK),
         .now = job->submit,
         .uid = -1,
         .unknown_options = ALL_OPTIONS & ~job->job.present &

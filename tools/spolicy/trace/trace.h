@@ -20,7 +20,7 @@ struct trace_job {
     struct job job; /* settled. It has no OPT_TASKS if the trace gives no size. */
     /* If not 0, the job may as well have asked for this much on each node as for what it states. */
     int64_t memory_per_node_instead;
-    struct context context;
+    struct context context;      /* leaves out of `unknown` the facts that no trace has */
     const struct table *columns; /* what `row` holds, for policy_condition() */
     struct value row[MAX_TRACE_COLUMNS];
 };
