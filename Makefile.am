@@ -16,6 +16,7 @@ CLEANFILES =
 EXTRA_DIST =
 TESTS =
 
+include doc/reference.mk
 include lib/local.mk
 include lib/script/local.mk
 include plugins/local.mk
