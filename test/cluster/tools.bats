@@ -90,8 +90,8 @@ is_accounted() {
 @test "check --live finds partitions, limits and a default partition that differ" {
     spolicy import >policy.yaml
     sed -i '/^PartitionName=debug-quad/d; s/ Default=YES//
-        /^PartitionName=nextgen/s/Nodes=.*/Nodes=dual-[1-10] MaxTime=2-0/
-        $a PartitionName=extra Nodes=dual-1 Default=YES' "$SANDBOX_ETC/slurm.conf"
+        /^PartitionName=nextgen/s/Nodes=.*/Nodes=dual-[1-10] MaxTime=2-0/' "$SANDBOX_ETC/slurm.conf"
+    echo "PartitionName=extra Nodes=dual-1 Default=YES" >>"$SANDBOX_ETC/slurm.conf"
     cluster restart
     run -1 spolicy -c policy.yaml check --live
     contains "$output" "Partition extra is in Slurm, and not in the policy."
