@@ -285,6 +285,13 @@ EOF
     equals "$(verdicts <trace)" "1: 2:closed 3:banned 4:piped"
 }
 
+@test "a bar in a job's name moves no column, even if the last is empty" {
+    printf '%s\n' 'JobID|JobName|User|Partition|NCPUS|Account' '1|x|ann|small|1|' '2|a|b|ann|small|33|' >trace
+    equals "$(verdicts <trace)" "1: 2:max-nodes"
+    equals "$(sed 's/$/|/' trace | verdicts)" "1: 2:max-nodes"
+    equals "$(tail -n +2 trace | verdicts --format "$(head -n 1 trace)")" "1: 2:max-nodes"
+}
+
 @test "warnings, audits and changes are counted apart from refusals" {
     policy <<'EOF'
 default_partition: a

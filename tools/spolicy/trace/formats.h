@@ -70,6 +70,8 @@ struct sacct {
     char delimiter; /* 0 if there was no header to tell */
     enum sacct_column fields[MAX_SACCT_FIELDS];
     size_t field_count;
+    bool knows_padding; /* from the header, or else the first row */
+    size_t padding;     /* the empty cells that end each line: sacct -p has one */
 };
 
 /* Takes the columns from a header line. Returns false, and changes nothing, if it is not one. */
@@ -80,7 +82,7 @@ void sacct_read_format(struct arena *arena, struct sacct *sacct, const char *for
 bool sacct_has_size(const struct sacct *sacct);
 
 /* Sets cells[column] for each column that there is. Returns NULL, or what is wrong. */
-const char *sacct_split(struct arena *scratch, const struct sacct *sacct, char *line,
+const char *sacct_split(struct arena *scratch, struct sacct *sacct, char *line,
                         const char *cells[SACCT_COLUMN_COUNT]);
 
 bool sacct_is_step(const char *const *cells);

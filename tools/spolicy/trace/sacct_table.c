@@ -136,6 +136,8 @@ bool sacct_read_header(struct arena *scratch, struct sacct *sacct, const char *l
     }
     if (known < 2)
         return false;
+    header.knows_padding = true;
+    header.padding = header.field_count - named;
     header.field_count = named;
     *sacct = header;
     return true;
@@ -149,7 +151,7 @@ void sacct_read_format(struct arena *arena, struct sacct *sacct, const char *for
         add_field(sacct, names.items[i]);
 }
 
-const char *sacct_split(struct arena *scratch, const struct sacct *sacct, char *line,
+const char *sacct_split(struct arena *scratch, struct sacct *sacct, char *line,
                         const char *cells[SACCT_COLUMN_COUNT])
 {
     const char delimiter = (char)(sacct->delimiter ? sacct->delimiter : find_delimiter(line));
@@ -159,14 +161,21 @@ const char *sacct_split(struct arena *scratch, const struct sacct *sacct, char *
     while (line)
         list_add(scratch, &found, cell_cut(&line, delimiter));
 
-    /* sacct -p ends each line with the delimiter. */
-    while (found.count > sacct->field_count && !*found.items[found.count - 1])
-        found.count--;
-
     /* sacct does not quote a "|" in a job's name. Beside other free text, it could be either's. */
-    const bool name_is_cut = found.count > sacct->field_count && delimiter == '|' &&
-                             name < sacct->field_count && !has_column(sacct, SACCT_COMMENT) &&
-                             !has_column(sacct, SACCT_CONSTRAINTS);
+    const bool name_may_be_cut = delimiter == '|' && name < sacct->field_count &&
+                                 !has_column(sacct, SACCT_COMMENT) &&
+                                 !has_column(sacct, SACCT_CONSTRAINTS);
+    size_t padding = 0;
+    for (; found.count > sacct->field_count && !*found.items[found.count - 1] &&
+           !(name_may_be_cut && sacct->knows_padding && padding == sacct->padding);
+         found.count--)
+        padding++;
+    if (!sacct->knows_padding && found.count == sacct->field_count) {
+        sacct->knows_padding = true;
+        sacct->padding = padding;
+    }
+
+    const bool name_is_cut = name_may_be_cut && found.count > sacct->field_count;
     if (found.count != sacct->field_count && !name_is_cut)
         return text_format(scratch, "It has %zu column%s, not %zu.", found.count,
                            plural((int64_t)found.count), sacct->field_count);
