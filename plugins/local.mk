@@ -62,3 +62,12 @@ spank_policy_la_SOURCES = \
 	plugins/spank/options.c \
 	plugins/spank/options.h \
 	plugins/spank/plugin.c
+
+EXTRA_DIST += doc/operations.md doc/plugins.md
+
+if HAVE_CMOCKA
+check_PROGRAMS += test/unit/plugins/run
+TESTS += test/unit/plugins/run
+test_unit_plugins_run_SOURCES = $(unit_sources) test/unit/plugins/keeper.c test/unit/plugins/names.c
+test_unit_plugins_run_LDADD = libkeeper.la $(unit_libs)
+endif

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The acceptance cases of test/cases, through a real controller.
 # sandbox: --site osc-ascend --plugins job_submit
+# sandbox: --site osc-ascend --plugins job_submit,cli_filter,spank
 # shellcheck disable=SC2154  # helpers.bash sets job, refusal and LATER
 
 load helpers
