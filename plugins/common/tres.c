@@ -30,6 +30,9 @@ static bool entry_read(struct arena *arena, const char *entry, struct gres_list 
     const char *const name = entry + strlen(GRES_PREFIX);
     const char *const equals = strchr(name, '=');
     const char *const last = equals ? equals : strrchr(name, ':');
+    /* What scontrol sends for "Gres=". */
+    if (!*name)
+        return true;
     if (equals && (!TRES_TAKES_EQUALS || strpbrk(equals + 1, ":=")))
         return false;
     return (!last || is_plain_word(last + 1)) && gres_parse(arena, entry, NULL, list);

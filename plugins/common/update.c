@@ -155,7 +155,7 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const struct updat
     const bool reshaped = ((stated | changed) & SHAPE_OPTIONS) != 0;
     const option_set per_task = OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK);
 
-    changed &= ~(DISPENSABLE_OPTIONS | OPERATOR_OPTIONS | FIXED_OPTIONS);
+    changed &= ~(OPTION(OPT_ADMIN_COMMENT) | OPERATOR_OPTIONS | FIXED_OPTIONS);
     changed &= ~(LASTING_OPTIONS & ~job->present);
     if (!changed && !reshaped)
         return true;

@@ -176,6 +176,18 @@ static option_set judge_update(struct request *request, const struct update *upd
     }
 }
 
+/* Some releases accept an update that takes away all of a job's GRES, and still give it them. */
+static void judge_with_gres_kept(struct request *request, struct update update,
+                                 const struct context *context, struct verdict *verdict)
+{
+    struct verdict kept;
+
+    update.change.stated &= ~GRES_OPTIONS;
+    judge_update(request, &update, context, &kept);
+    if (kept.refused)
+        *verdict = kept;
+}
+
 static void update_job(struct request *request, struct update *update, const job_desc_msg_t *copy)
 {
     struct arena *const arena = &request->arena;
@@ -190,13 +202,10 @@ static void update_job(struct request *request, struct update *update, const job
     context.unknown = FACT_SCRIPT;
     context.no_advice = true;
 
-    option_set impossible = judge_update(request, update, &context, &verdict);
-    /* Slurm ignores a change that would leave a job with no GRES, but applies the rest. */
+    const option_set impossible = judge_update(request, update, &context, &verdict);
     if (!verdict.refused && (stored->present & GRES_OPTIONS) &&
-        !(verdict.job.present & GRES_OPTIONS)) {
-        update->change.stated &= ~GRES_OPTIONS;
-        impossible = judge_update(request, update, &context, &verdict);
-    }
+        !(verdict.job.present & GRES_OPTIONS))
+        judge_with_gres_kept(request, *update, &context, &verdict);
     if (!announce(request, &verdict, stored) || request->policy->mode != MODE_ENFORCE)
         return;
     if (!pending) {
