@@ -206,7 +206,7 @@ static void update_job(struct request *request, struct update *update, const job
     if (!verdict.refused && (stored->present & GRES_OPTIONS) &&
         !(verdict.job.present & GRES_OPTIONS))
         judge_with_gres_kept(request, *update, &context, &verdict);
-    if (!announce(request, &verdict, stored) || request->policy->mode != MODE_ENFORCE)
+    if (!announce(request, &verdict, stored) || request->policy->mode == MODE_AUDIT)
         return;
     if (!pending) {
         verdict.changed &= update->change.stated;
@@ -254,7 +254,7 @@ void request_update(void *data)
     }
     /* Narrowing gives jobs the tasks per node that lead Slurm astray. */
     if (request->result == SLURM_SUCCESS && request->policy &&
-        request->policy->mode == MODE_ENFORCE && update_endangers_tasks(request->descriptor))
+        request->policy->mode != MODE_AUDIT && update_endangers_tasks(request->descriptor))
         update_protect_tasks(arena, request->descriptor,
                              copy ? copy : controller_copy_job(arena, request->record));
 }
