@@ -17,7 +17,8 @@ int slurm_option_set(struct client_options *options, const char *name, const cha
 bool slurm_option_reset(struct client_options *options, const char *name);
 bool spank_option_isset(char *name);
 char *spank_option_get(char *name);
-int dyn_spank_set_job_env(const char *name, const char *value, int overwrite);
+/* sbatch, the one client with a --wrap, defines it. */
+int spank_set_job_env(const char *name, const char *value, int overwrite) __attribute__((weak));
 
 enum {
     MAX_RIVALS = 4
@@ -254,8 +255,8 @@ static void write_named(struct client_options *options, const struct job *job,
         const char *const value = job_named(job, option->name);
         put_unless_rival(options, option->name, value);
         /* sbatch has made its script by now, so the job_submit plugin makes it again. */
-        if (value && strcmp(option->name, "wrap") == 0)
-            dyn_spank_set_job_env(WRAP_VARIABLE, value, 1);
+        if (value && strcmp(option->name, "wrap") == 0 && spank_set_job_env)
+            spank_set_job_env(WRAP_VARIABLE, value, 1);
     }
 }
 

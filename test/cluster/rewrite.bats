@@ -133,15 +133,16 @@ END
     equals "$(field "$job" TimeLimit) $(field "$job" JobName)" "00:30:00 renamed"
 }
 
-# rest JOB_FIELDS: submits a 120-task job to one nextgen node, and prints the answer's error numbers.
+# rest JOB_FIELDS: submits a 120-task job to one nextgen node, and prints the answer's errors.
 rest() {
     local version body token
     token=$(scontrol token username=alice)
     local curl=(curl -sS -H "X-SLURM-USER-NAME: alice" -H "X-SLURM-USER-TOKEN: ${token#*=}")
-    version=$("${curl[@]}" http://127.0.0.1:6820/openapi/v3 | grep -oE 'slurm/v[0-9.]+/job/submit' | sort | tail -n 1)
+    version=$("${curl[@]}" http://127.0.0.1:6820/openapi/v3 |
+        jq -r '[.paths | keys[] | select(test("^/slurm/.*/job/submit"))] | last')
     body=$(jq -n --argjson more "$1" '{script: "#!/bin/sh\ntrue", job: ({partition: "nextgen", hold: true,
         tasks: 120, nodes: "1", current_working_directory: "/tmp", environment: ["A=b"]} + $more)}')
-    "${curl[@]}" -H "Content-Type: application/json" -d "$body" "http://127.0.0.1:6820/$version" |
+    "${curl[@]}" -H "Content-Type: application/json" -d "$body" "http://127.0.0.1:6820$version" |
         jq -r '[.errors[].error] | join(";")'
 }
 

@@ -18,7 +18,7 @@ partitions:
   quad: {env: {KIND: quad}}
 options:
   scratch-size: {type: size, help: Scratch space for the job}
-  urgent: {type: bool, help: Run it soon}
+  urgent: {type: flag, help: Run it soon}
 rules:
   - name: scratch
     when: given(option("scratch-size"))
@@ -129,7 +129,7 @@ jobs_run_and_nodes_stay_up() {
     cluster restart slurmd-dual-1
     equals "$(prints -p nextgen -w dual-1 --wrap 'srun echo ran')" ran
     equals "$(as alice srun -Q -p nextgen -w dual-1 echo ran 2>&1)" ran
-    equals "$(sinfo -h --states=drain)" ""
+    equals "$(sinfo -h --Node --states=drain)" ""
 }
 
 @test "with the policy missing, jobs run and nodes stay up" {

@@ -14,7 +14,7 @@ teardown() {
     accepted alice -p nextgen -n2 --wrap 'srun echo ran'
     completes "$job"
     equals "$(xargs <"/home/alice/slurm-$job.out")" "ran ran"
-    equals "$(sinfo -h --states=drain)" ""
+    equals "$(sinfo -h --Node --states=drain)" ""
     refused gpu-reserve alice sbatch -p nextgen -N1 -n120 --wrap true
     logged 'event=submit level=reject rule=gpu-reserve '
 }
