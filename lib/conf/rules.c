@@ -235,8 +235,6 @@ static void read_heading(struct loader *loader, const struct node *node, struct 
     if (rule->for_steps && !rule->summary.at_client)
         LOAD_FAIL(loader, node_get(node, "steps")->key,
                   "Steps never reach the controller. Add \"at: client\".");
-    if (rule->summary.from > 0 || rule->summary.until < UNLIMITED)
-        loader->compiler.facts |= FACT_CLOCK;
     if (loader->policy->mode == MODE_WARN && rule->summary.mode == MODE_ENFORCE)
         rule->summary.mode = MODE_WARN;
 }

@@ -285,6 +285,14 @@ EOF
     equals "$(verdicts <trace)" "1: 2:closed 3:banned 4:piped"
 }
 
+@test "like requests are judged apart when a rule reads the clock, or ends between them" {
+    printf 'JobID|Submit|NCPUS\n1|2025-03-01T23:59:59|1\n2|2025-03-02T00:00:00|1\n' >trace
+    policy <<<'rules: [{name: early, until: 2025-03-01, reject: No.}]'
+    equals "$(verdicts <trace)" "1:early 2:"
+    policy <<<'rules: [{name: late, when: now >= 2025-03-02, reject: No.}]'
+    equals "$(verdicts <trace)" "1: 2:late"
+}
+
 @test "a bar in a job's name moves no column, even if the last is empty" {
     printf '%s\n' 'JobID|JobName|User|Partition|NCPUS|Account' '1|x|ann|small|1|' '2|a|b|ann|small|33|' >trace
     equals "$(verdicts <trace)" "1: 2:max-nodes"

@@ -18,8 +18,7 @@ accounted() {
     admitted=0
     while read -ra words; do
         if as alice sbatch "${words[@]}" --wrap true &>/dev/null; then admitted=$((admitted + 1)); fi
-    done < <(sed -nE 's/.*submit: "?([^"]*)"?$/\1/p; s/.*\{submit: "?([^"}]*)"?, [a-z]+:.*/\1/p' \
-        "$SANDBOX_POLICY")
+    done < <(sed -nE 's/.*\{submit: ([^,"]*), accept.*/\1/p' "$SANDBOX_POLICY")
     ((admitted >= 5))
     within 30 accounted "$admitted"
     run -0 spolicy replay --json trace

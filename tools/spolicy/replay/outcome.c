@@ -65,6 +65,16 @@ static void key_add_text(struct key *key, const char *text)
     key_add(key, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
+/* The same for any two moments at which the same rules are in force. */
+static int64_t dates_passed(const struct policy *policy, int64_t now)
+{
+    int64_t passed = 0;
+
+    for (size_t i = 0; i < policy_rule_count(policy); i++)
+        passed += (now >= policy_rule(policy, i)->from) + (now > policy_rule(policy, i)->until);
+    return passed;
+}
+
 static void key_fill(struct key *key, const struct policy *policy, const struct trace_job *traced)
 {
     const struct job *const job = &traced->job;
@@ -84,8 +94,7 @@ static void key_fill(struct key *key, const struct policy *policy, const struct 
     key_add(key, &context->unknown_options, sizeof(context->unknown_options));
     key_add_number(key, traced->memory_per_node_instead);
     key_add_number(key, context->uid);
-    if (facts & FACT_CLOCK)
-        key_add_number(key, context->now);
+    key_add_number(key, facts & FACT_CLOCK ? context->now : dates_passed(policy, context->now));
     if (facts & FACT_USER)
         key_add_text(key, context->user);
 }
