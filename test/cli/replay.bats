@@ -243,6 +243,14 @@ EOF
     equals "$(verdicts <trace)" "1: 2:memory 3: 4:memory 5: 6:memory 7: 8:"
 }
 
+@test "all of a node's memory may be Slurm's default, so it is not held against a job" {
+    sed -i 's/max_time: 1d/max_memory: 30G/' policy.yaml
+    { echo "$header" && row 1 large 01:00:00 cpu=1,mem=64G,node=1; } >trace
+    row 2 large 01:00:00 cpu=1,mem=63G,node=1 >>trace
+    run -1 spolicy replay --json trace
+    json '[.accepted, .not_fully_checked, .rules]' '[1,1,{"max-size":1}]'
+}
+
 @test "a typed GPU beside the untyped count is one GPU, and one that came unasked is not judged" {
     {
         echo "$header"

@@ -191,6 +191,31 @@ void judge_prepare(const struct policy *policy, const struct trace_job *traced, 
     context->trace = true;
 }
 
+static bool is_all_of_a_node(const struct site *site, int64_t memory_mib)
+{
+    for (size_t i = 0; i < site->node_type_count; i++)
+        if (site->node_types[i].memory_mib == memory_mib)
+            return true;
+    return false;
+}
+
+/* Turns the job into the other request that sacct would record alike, if there is one. A job that
+ * asks for no memory, where Slurm has no default, is recorded with all of a node's. */
+static bool reread_memory(const struct site *site, const struct trace_job *traced, struct job *job,
+                          struct context *context)
+{
+    const int64_t per_node = job_number(job, OPT_MEMORY_PER_NODE, traced->memory_per_node_instead);
+
+    if (per_node > 0 && is_all_of_a_node(site, per_node)) {
+        job_unset(job, MEMORY_OPTIONS);
+        context->unknown_options |= MEMORY_OPTIONS;
+        return true;
+    }
+    if (traced->memory_per_node_instead > 0)
+        job_set_number(job, OPT_MEMORY_PER_NODE, per_node);
+    return traced->memory_per_node_instead > 0;
+}
+
 static const struct outcome *judge_afresh(struct judge *judge, struct arena *scratch,
                                           const struct trace_job *traced)
 {
@@ -201,9 +226,8 @@ static const struct outcome *judge_afresh(struct judge *judge, struct arena *scr
 
     judge_prepare(judge->policy, traced, &job, &context);
     policy_judge(scratch, judge->policy, &job, &context, &verdict);
-    if (!verdict.refused || traced->memory_per_node_instead == 0)
+    if (!verdict.refused || !reread_memory(&judge->policy->site, traced, &job, &context))
         return outcome_new(&judge->memo, scratch, &verdict);
-    job_set_number(&job, OPT_MEMORY_PER_NODE, traced->memory_per_node_instead);
     policy_judge(scratch, judge->policy, &job, &context, &second);
     return outcome_new(&judge->memo, scratch, second.refused ? &verdict : &second);
 }
