@@ -50,12 +50,9 @@ has() {
     [[ $(field "$1" "$2") == "$3" ]]
 }
 
-none_named() {
-    [[ -z $(squeue --noheader --name="$1") ]]
-}
-
-is_accounted() {
-    [[ -n $(sacct -nX -j "$1" -o JobID) ]]
+# accounted SINCE STATE COUNT: slurmdbd hears of jobs some seconds late.
+accounted() {
+    (($(sacct -anXP -S "$1" -E now+2days -o State | grep -c "$2") >= $3))
 }
 
 @test "the example agrees with the cluster that was made from it" {
@@ -147,7 +144,6 @@ EOF
 @test "sacct's output replays with no refusal under the policy that admitted it" {
     sleep 1 # sacct selects by the second, and earlier tests' jobs had other policies
     start=$(date +%FT%T)
-    jobs=0
     for options in "-p nextgen -N2 -n200" "-p nextgen -N1 -n120 --gpus=2" "-p nextgen -n118 -t 7-0" \
         "-p quad -N2 -n3 --mem=900G" "-p quad --gres=gpu:a100:4 --mem-per-gpu=200G" \
         "-p nextgen --exclusive --gpus=1 --mem=0" "-p nextgen -n300 --mem-per-cpu=2G" \
@@ -155,18 +151,17 @@ EOF
         read -ra words <<<"$options"
         accepted alice "$LATER" "${words[@]}" --wrap true
         accepted alice "${words[@]}" --job-name='a|b' --wrap true
-        jobs=$((jobs + 2))
     done
     accepted carol -p nextgen --wrap true
-    within 90 none_named 'a|b'
-    within 30 is_accounted "$job"
+    within 90 accounted "$start" COMPLETED 13
+    within 30 accounted "$start" PENDING 10
 
     for columns in JobID,JobName,User,Account,QOS,Partition,Submit,Elapsed,Timelimit,ReqTRES,AllocTRES \
         JobID,Partition,State,NNodes,ReqCPUS,ReqMem,Timelimit ALL; do
         sacct -aP -S "$start" -E now+2days -o "$columns" >trace
         [[ $columns != ALL ]] || sed -i 's/a|b/ab/g' trace
         run -0 spolicy replay --json trace
-        equals "$(jq -c "[.accepted > $jobs, .rejected, .skipped, .steps > 0]" <<<"$output")" \
+        equals "$(jq -c '[.accepted >= 23, .rejected, .skipped, .steps > 0]' <<<"$output")" \
             '[true,0,0,true]'
     done
 
