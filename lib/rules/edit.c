@@ -51,13 +51,13 @@ static void edit_option(struct scope *scope, const struct edit *edit, const stru
                                edit->option));
 }
 
-/* With no value there is nothing to clamp, but no time at all would be no limit at all. */
+/* No value is less than any bound, but no time limit is more. */
 static bool is_beyond(struct scope *scope, const struct edit *edit, const struct value *bound)
 {
     const struct value now = field_get(scope, edit->field);
 
     if (now.type == TYPE_NONE)
-        return edit->verb == VERB_AT_LEAST || edit->field->option == OPT_TIME;
+        return (edit->verb == VERB_AT_MOST) == (edit->field->option == OPT_TIME);
     return edit->verb == VERB_AT_LEAST ? now.number < bound->number : now.number > bound->number;
 }
 

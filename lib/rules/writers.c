@@ -278,6 +278,9 @@ void field_edit_list(struct scope *scope, const struct field *field, const struc
     for (size_t i = 0; field->option == OPT_CONSTRAINT && adding && i < items->count; i++)
         if (scope_spend(scope, text ? strlen(text) : 1))
             text = constraint_and(scope->arena, text, items->items[i]);
+    /* A list with no member left, as against no list, which means the default partition. */
+    if (field->option == OPT_PARTITION && text && !*text)
+        text = ",";
     if (text)
         write_text(scope, field, &(struct value){.type = TYPE_TEXT, .text = text});
 }

@@ -73,7 +73,7 @@ static bool at_risk(const struct placement *placement, size_t index)
     /* 22.05 gives each node CPUs for all of --ntasks-per-node, however few tasks land there. */
     const int64_t most = demand->tasks_per_node > 0 ? demand->tasks_per_node
                                                     : demand->tasks - (demand->min_nodes - 1);
-    return possible.misfit == FITS &&
+    return possible.misfit == FITS && (demand->max_nodes > 1 || possible.tasks >= demand->tasks) &&
            (allowed.misfit != FITS || smaller(most, possible.tasks) > allowed.tasks);
 }
 
