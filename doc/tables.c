@@ -7,12 +7,16 @@
 
 static void print_fields(void)
 {
-    static const char *const types[TYPE_COUNT] = {"", "truth", "number", "size", "duration", "date", "text", "list"};
+    static const char *const types[TYPE_COUNT] = {"",         "truth", "number", "size",
+                                                  "duration", "date",  "text",   "list"};
 
     puts("| Field | Type | Rules can | Meaning |\n|---|---|---|---|");
     for (const struct field *field = fields; field < fields + field_count; field++)
         printf("| `%s` | %s | %s | %s |\n", field->name, types[field->type],
-               field->is_list ? "set, add" : field->set ? "set" : "read", field->meaning);
+               field->is_list ? "set, add"
+               : field->set   ? "set"
+                              : "read",
+               field->meaning);
 }
 
 static void print_functions(void)

@@ -1,4 +1,5 @@
 /* spolicy check: does the policy load, and does it look right? */
+#include <unistd.h>
 
 #include "live.h"
 
@@ -106,7 +107,7 @@ static enum exit_status run(const struct invocation *invocation)
     else
         print_plain(arena, policy, &notes, &differences, live);
     /* A policy that is not there has no errors: it is no policy. */
-    if (policy->source_count == 0 && policy->error.place.source->length == 0)
+    if (policy->error.message && access(policy->watched.items[0], R_OK) != 0)
         return EXIT_USAGE;
     return policy->error.message || differences.count > 0 ? EXIT_FINDINGS : EXIT_GOOD;
 }

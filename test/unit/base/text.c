@@ -1,0 +1,53 @@
+#include <fnmatch.h>
+
+#include "base/text.h"
+#include "test/unit/unit.h"
+
+TEST(control_characters_and_bad_bytes_are_shown_as_escapes)
+{
+    assert_string_equal(text_printable(arena, "a\nb\x1b[0m\xff\xc2\x9b", 99),
+                        "a\\x0ab\\x1b[0m\\xff\\xc2\\x9b");
+    assert_string_equal(text_printable(arena, "caf\xc3\xa9", 99), "caf\xc3\xa9");
+    assert_string_equal(text_printable(arena, "abcdef", 3), "abc...");
+}
+
+static const char *random_text(struct arena *arena, const char *const *pieces, uint32_t count)
+{
+    struct list parts = {0};
+
+    for (uint32_t length = unit_random(6); length > 0; length--)
+        list_add(arena, &parts, pieces[unit_random(count)]);
+    return list_join(arena, &parts, "");
+}
+
+TEST(globs_match_as_the_c_library_matches_them)
+{
+    static const char *const pieces[] = {"a", "b", "/", "*", "?", "[ab]", "[!a]", "[a-c]"};
+
+    for (int i = 0; i < 5000; i++) {
+        const char *const pattern = random_text(arena, pieces, COUNT_OF(pieces));
+        const char *const text = random_text(arena, pieces, 3);
+        assert_int_equal(text_glob(pattern, text), fnmatch(pattern, text, 0) == 0);
+    }
+}
+
+TEST(a_guess_is_the_nearest_word_or_none)
+{
+    struct guess near = {.word = "max_tiem"};
+    struct guess far = {.word = "colour"};
+
+    for (const char *const *word = (const char *const[]){"max_nodes", "max_time", "cores", NULL};
+         *word; word++) {
+        guess_offer(&near, *word);
+        guess_offer(&far, *word);
+    }
+    assert_string_equal(near.best, "max_time");
+    assert_null(far.best);
+}
+
+TEST(splitting_trims_items_and_drops_empty_ones)
+{
+    const struct list list = list_split(arena, ",a, b ,,c,", ",");
+
+    assert_string_equal(list_join(arena, &list, "|"), "a|b|c");
+}

@@ -1,0 +1,98 @@
+#include "test/unit/fixture.h"
+
+static void expect_errors(struct arena *arena, const char *const (*cases)[2], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        assert_contains(diagnosis(arena, &load_files(arena, cases[i][0], NULL)->error),
+                        cases[i][1]);
+}
+
+TEST(a_mistake_in_the_tables_has_its_place_and_its_likely_cure)
+{
+    static const char *const cases[][2] = {
+        {"partitions:\n  a: {max_tiem: 1h}",
+         "policy.yaml:3:7: \"max_tiem\" is no key of a partition. Did you mean \"max_time\"?"},
+        {"partitions: {a: {max_time: 3600}}",
+         ":2:28: \"3600\" is not a duration. A duration needs a unit"},
+        {"help: a\nhelp: b", ":3:1: \"help\" is already set at policy.yaml:2:1."},
+        {"help: &a b", ":2:7: YAML's anchors and aliases"},
+        {"partitions: {a: {like: b}, b: {like: a}}", "goes in a circle"},
+        {"partitions: {a: {nodes: [x]}}", ":2:26: There is no node type \"x\"."},
+        {"node_types: {a: {gpus: a100}}", ":2:24: \"a100\" is not a count"},
+        {"node_types: {a: {cores: 5.632}}", "with no point in it"},
+        {"partitions:\n\ta: {}", "Indent with spaces"},
+        {"help: 'never closed\n", ":2:7: This is not YAML"},
+        {"help: \xe9", "not UTF-8"},
+        {"---\nhelp: a", "a second YAML document"},
+        {"checks: {max_time: {mode: warn}}", "Did you mean \"max-time\"?"},
+        {"sets: {a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested 32 deep"},
+    };
+
+    expect_errors(arena, cases, COUNT_OF(cases));
+}
+
+#define RULE "rules:\n- name: r\n  hold: true\n  "
+
+TEST(a_mistake_in_a_rule_is_found_at_load_down_to_its_column)
+{
+    static const char *const cases[][2] = {
+        {RULE "when: tiem > 1h",
+         ":5:9: \"tiem\" is no field, set, table or definition. Did you mean \"time\"?"},
+        {RULE "when: time > 4G", ":5:16: This is a size, and the other side is a duration."},
+        {RULE "when: 'time > 60'",
+         ":5:17: This is a number, and the other side is a duration. Give it a unit"},
+        {RULE "when: >\n    gpus > 0 and\n    qos = \"a\"",
+         ":7:9: There is no \"=\" here. Write ==."},
+        {RULE "when: !interactive", ":5:9: YAML reads \"!\" as a tag"},
+        {RULE "when: time > 30m", "could be a time or a size"},
+        {RULE "when: gpus", "A condition must be true or false"},
+        {RULE "when: qos matches \"a(\"", "The pattern is wrong"},
+        {RULE "when: row.a > 1", "There is a row only in"},
+        {RULE "when: given(user)", "given() takes a field that users ask for"},
+        {RULE "when: option(\"wrap\") == \"\"", "at: client"},
+        {RULE "warn: Hello ${usr}.", ":5:17: \"usr\" is no field"},
+        {RULE "warn: ${match[1]}", "No pattern before this"},
+        {RULE "set: {qos: ${user}}", "put a value with ${...} in quotes"},
+        {RULE "set: {user: x}", "Rules can read user, but not write it."},
+        {RULE "set: {tasks: 0}", ":5:16: This cannot be done: tasks cannot be 0."},
+        {RULE "set: {time: '${gpus}'}", "must be a duration"},
+        {RULE "add: {gres: 'a:b:c:d'}", "This cannot be done"},
+        {RULE "clamp: {time: {min: 2h, max: 1h}}", "The max is below the min."},
+        {RULE "reject: x\n  try: use a GPU", "holds only options"},
+        {RULE "from: 03/04/2025", "either way round"},
+        {"rules: [{name: r, when: interactive}]", "does nothing"},
+        {"define: {a: not a}\n" RULE "when: a", "Does a definition use itself?"},
+        {"tests: [{reject: max-tim}]", "Did you mean \"max-time\"?"},
+    };
+
+    expect_errors(arena, cases, COUNT_OF(cases));
+}
+
+TEST(the_caret_stands_under_the_character_whatever_comes_before_it)
+{
+    const struct policy *const policy =
+        load_files(arena, "partitions: {\xc3\xa9: {x: 1}}\r\n", NULL);
+
+    assert_string_equal(place_excerpt(arena, policy->error.place),
+                        "  partitions: {\xc3\xa9: {x: 1}}\n                   ^\n");
+}
+
+TEST(what_is_legal_but_surely_wrong_is_warned_of)
+{
+    static const char *const cases[][2] = {
+        {"partitions: {quad: {}}\n" RULE "when: partition in [\"qaud\"]",
+         ":6:22: No partition is called \"qaud\". Did you mean \"quad\"?"},
+        {"partitions: {a: {}}\n" RULE "set: {partition: b}", "No partition is called \"b\"."},
+        {"sets: {idle: [a]}", ":2:8: The set idle is never used."},
+        {"partitions: {a: {default_time: 2h, max_time: 1h}}",
+         "default_time of a is over its max_time"},
+        {"rules: [{name: a, stop: true}, {name: b, hold: true}]", "Rule b never runs"},
+        {RULE "warn: See ticket #12.", "put it in quotes"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct policy *const policy = load(arena, cases[i][0]);
+        assert_int_equal(policy->warning_count, 1);
+        assert_contains(diagnosis(arena, policy->warnings), cases[i][1]);
+    }
+}

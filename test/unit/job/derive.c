@@ -1,0 +1,18 @@
+#include "job/derive.h"
+#include "test/unit/unit.h"
+
+TEST(an_array_counts_each_index_once)
+{
+    assert_int_equal(array_size(arena, "0-1000"), 1001);
+    assert_int_equal(array_size(arena, "1-1000%5"), 1000);
+    assert_int_equal(array_size(arena, "0-15:4"), 4);
+    assert_int_equal(array_size(arena, "1-600,1-600,700"), 601);
+    assert_int_equal(array_size(arena, "5-1"), 0);
+}
+
+TEST(a_host_list_counts_its_ranges)
+{
+    assert_int_equal(hostlist_size("a"), 1);
+    assert_int_equal(hostlist_size("a[01-16,20],b7"), 18);
+    assert_int_equal(hostlist_size("r[1-2]n[1-4]"), 8);
+}

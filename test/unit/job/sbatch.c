@@ -1,0 +1,86 @@
+#include "rules/rule.h"
+#include "test/unit/fixture.h"
+
+/* The components' options but for the name, or the error. */
+static const char *read_job(struct sbatch_reader *reader, const char *line,
+                            char *const *environment, const char *script)
+{
+    struct submission submission;
+    struct list words = {0};
+    struct list components = {0};
+
+    if (!sbatch_split(reader, line, &words) ||
+        !sbatch_read(reader, &words, environment, script, ORIGIN_BATCH, &submission))
+        return reader->error;
+    for (const struct job *job = submission.components;
+         job < submission.components + submission.count; job++)
+        list_add(reader->arena, &components,
+                 changes_format(reader->arena, job, job->present & ~OPTION(OPT_JOB_NAME)));
+    return list_join(reader->arena, &components, " : ");
+}
+
+TEST(options_are_read_as_getopt_reads_them)
+{
+    static const char *const cases[][2] = {
+        {"-n4 -c 2 --time 5 --mem=4gb", "time=00:05:00 tasks=4 cpus_per_task=2 memory_per_node=4G"},
+        {"--part=a -p b -Ot1", "partition=b time=00:01:00 overcommit=true"},
+        {"--exclusive --exclusive=user --nice", "sharing=user nice=100"},
+        {"--gres=gpu:a100:2,tmp:1G", "gpus_per_node=a100:2 gres=tmp:1G"},
+        {"--gres=none --mem-per-cpu=0", "memory_per_node=0M"},
+        {"-A MiXed -N2-8:2", "account=mixed min_nodes=2 max_nodes=8"},
+        {"--tres-per-task=cpu=3,gres/gpu=1 -n2", "gpus_per_task=1 tasks=2 cpus_per_task=3"},
+        {"-n1 script.sh -n2", "tasks=1"},
+        {"-t5 -n1 : -n2 -pb", "time=00:05:00 tasks=1 : partition=b time=00:05:00 tasks=2"},
+        {"--me=1", "--me could be --mem-bind or --mem-update."},
+        {"-n", "--ntasks needs a value."},
+        {"-t 4h", "\"4h\" is no value for --time."},
+        {"--mem=1 --mem-per-cpu=1", "--mem-per-cpu and --mem cannot be given together."},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            read_job(&(struct sbatch_reader){.arena = arena}, cases[i][0], NULL, NULL),
+            cases[i][1]);
+}
+
+TEST(counts_that_follow_from_others_are_worked_out)
+{
+    static const char *const cases[][2] = {
+        {"-N2 --ntasks-per-node=4", "min_nodes=2 max_nodes=2 tasks=8 tasks_per_node=4"},
+        {"-N4 -n2", "min_nodes=2 max_nodes=2 tasks=2"},
+        {"-N2 --hint=nomultithread", "min_nodes=2 max_nodes=2 tasks=2 threads_per_core=1"},
+        {"--gpus=4 --gpus-per-node=2", "gpus=4 gpus_per_node=2 min_nodes=2 max_nodes=2"},
+        {"--gpus=2 --ntasks-per-gpu=3", "gpus=2 tasks=6 tasks_per_gpu=3"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            read_job(&(struct sbatch_reader){.arena = arena}, cases[i][0], NULL, NULL),
+            cases[i][1]);
+}
+
+TEST(the_command_line_beats_variables_which_beat_the_script)
+{
+    char *const environment[] = {(char[]){"SBATCH_PARTITION=env"}, (char[]){"SBATCH_QOS=env"},
+                                 NULL};
+
+    assert_string_equal(read_job(&(struct sbatch_reader){.arena = arena}, "-p line --mem=1G",
+                                 environment,
+                                 "#!/bin/sh\n#SBATCH -p s -q s -A s --mem-per-cpu=1\n"),
+                        "partition=line account=s qos=env memory_per_node=1G");
+}
+
+TEST(directives_end_at_a_comment_and_at_the_first_command)
+{
+    struct sbatch_reader reader = {.arena = arena};
+
+    assert_string_equal(
+        read_job(&reader, "", NULL,
+                 "#!/bin/sh\n\n  # note\n#SBATCH -n2 # it's -n3\n #SBATCH -c9\n#SBATCH "
+                 "--comment='a #b'\n"
+                 "#SBATCH --image x -t1\n#SBATCH hetjob\n#SBATCH -n5\ndate\n#SBATCH -n7\n"),
+        "comment=a #b time=00:01:00 tasks=2 : comment=a #b time=00:01:00 tasks=5");
+    assert_int_equal(reader.warnings.count, 2);
+    assert_contains(reader.warnings.items[0], "ignores the #SBATCH in line 11");
+    assert_contains(reader.warnings.items[1], "--image is unknown");
+}

@@ -1,0 +1,44 @@
+#include "test/unit/fixture.h"
+
+#define SITE                                                                                       \
+    "default_partition: a\n"                                                                       \
+    "partitions: {a: {max_time: 1h}, b: {max_time: 2h, max_nodes: 2}, w: {whole_nodes: force}}\n"
+
+TEST(members_that_refuse_are_dropped_and_the_smallest_default_serves_the_rest)
+{
+    EXPECT_VERDICTS(SITE, {"-pb,a", "accept time=01:00:00"}, {"-pa,b -t90", "accept partition=b"},
+                    {"-pa,,a,b -t1 -n9", "accept max_nodes=2 use_min_nodes=true"},
+                    {"-pa,b -t200", "reject max-time Try: --time=01:00:00"});
+}
+
+TEST(a_member_that_needs_other_changes_than_the_first_is_dropped)
+{
+    EXPECT_VERDICTS(SITE "rules:\n- {name: q, when: gpus > 0, set: {qos: '${partition}'}}\n"
+                         "- {name: shared, when: partition == 'b' and exclusive, reject: x}",
+                    {"-pa,w -t1", "accept partition=a"},
+                    {"-pw,a,b -t1", "accept partition=w,a sharing=exclusive"},
+                    {"-pb,a -G1 -t1", "accept partition=b qos=b"});
+}
+
+TEST(a_job_that_a_rule_sends_elsewhere_meets_the_remaining_rules_there)
+{
+    EXPECT_VERDICTS(SITE
+                    "rules:\n- {name: early, when: job_name == 'x', reject: x}\n"
+                    "- {name: route, when: gpus > 0, set: {partition: [w, b]}}\n"
+                    "- {name: late, when: partition == 'w' and account == 'physics', reject: x}\n"
+                    "- {name: out, when: job_name == 'y', remove: {partition: a}}",
+                    {"-G1 -t90", "accept partition=b"}, {"-G1 -Jx", "reject early late"},
+                    {"-G1 -t200", "reject late max-time Try: --time=02:00:00"},
+                    {"-pa,b -Jy -t1", "accept partition=b"}, {"-Jy", "reject out"});
+}
+
+TEST(a_list_past_the_limit_is_refused_at_once)
+{
+    const struct policy *const policy = load(arena, SITE);
+    const struct context context = alice(arena, policy);
+    const struct job job = request(arena, policy, text_format(arena, "-p%01025d", 0));
+    struct verdict verdict;
+
+    policy_judge(arena, policy, &job, &context, &verdict);
+    assert_string_equal(brief(arena, &verdict), "reject request");
+}

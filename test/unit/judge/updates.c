@@ -1,0 +1,47 @@
+#include "test/unit/fixture.h"
+
+#define SITE                                                                                       \
+    "default_partition: a\n"                                                                       \
+    "node_types: {n: {cores: 10, gpus: 1}}\n"                                                      \
+    "partition_defaults: {nodes: [n], cores_reserved_per_gpu: 2, max_time: 1d}\n"                  \
+    "partitions: {a: {default_memory_per_core: 1G}, b: {default_memory_per_core: 2G, max_time: "   \
+    "1h}}\n"
+
+TEST(only_what_an_update_makes_worse_is_refused)
+{
+    EXPECT_VERDICTS(SITE "rules: [{name: r, when: cpus > 50, reject: x}]",
+                    {"-t90 => Partition=b", "reject max-time"}, {"-t2-0 => JobName=x", "accept"},
+                    {"-t3-0 => TimeLimit=2-0", "accept"},
+                    {"-t2-0 => TimeLimit=3-0", "reject max-time"},
+                    {"-N60 => TimeLimit=5", "accept"}, {"-N60 => NumNodes=61", "reject r"},
+                    {"-N1 -n10 --gres=gpu => Gres=gpu:0", "reject gpu-reserve"});
+}
+
+TEST(derived_values_are_derived_again_and_the_users_own_are_kept)
+{
+    EXPECT_VERDICTS(
+        SITE "rules: [{name: r, when: not given(qos), set: {qos: '${if(time > 2h, \"long\", "
+             "\"short\")}'}}]",
+        {"-t60 => TimeLimit=200", "accept qos=long"}, {"-t60 -qmine => TimeLimit=200", "accept"},
+        {"-t60 => TimeLimit=200 QOS=mine", "accept"},
+        {"-t60 => Partition=b", "accept memory_per_cpu=2G"},
+        {"-t60 --mem-per-cpu=3G => Partition=b", "accept"},
+        {"-t60 -n4 => NumTasks=10", "accept min_nodes=2 max_nodes=2 tasks_per_node=5"},
+        {"-t60 -n10 => NumTasks=20", "accept min_nodes=3 max_nodes=3 tasks_per_node=7"});
+}
+
+TEST(a_frozen_field_cannot_be_freed_by_the_same_update)
+{
+    EXPECT_VERDICTS(SITE "rules: [{name: r, when: partition == 'a', freeze: [time]}]",
+                    {"-t5 => TimeLimit=6", "reject r"}, {"-t5 => TimeLimit=5", "accept"},
+                    {"-t5 --mem=1 => TimeLimit=6 Partition=b", "reject r"},
+                    {"-pb -t5 => TimeLimit=6", "accept"});
+}
+
+TEST(a_rule_about_updates_sees_the_old_value_and_what_the_update_sets)
+{
+    EXPECT_VERDICTS("rules:\n- {name: longer, when: time > old(time), reject: x}\n- {name: moved, "
+                    "when: update and given(qos), reject: x}",
+                    {"-t5 -qa => TimeLimit=6", "reject longer"},
+                    {"-t5 -qa => TimeLimit=4", "accept"}, {"-qa => QOS=a", "reject moved"});
+}

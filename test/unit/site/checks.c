@@ -1,0 +1,117 @@
+#include "test/unit/fixture.h"
+
+#define TYPES                                                                                      \
+    "default_partition: p\n"                                                                       \
+    "node_types:\n"                                                                                \
+    "  big: {count: 4, cores: 32, memory: 64G, gpus: 'a100:2', features: [amd, r1], tmp: 1T}\n"    \
+    "  small: {count: 2, cores: 16, memory: 128G, gpus: 'v100:4', features: [intel, r2], tmp: "    \
+    "0M}\n"                                                                                        \
+    "  smt: {count: 2, cores: 8, threads_per_core: 2, memory: 32G, gres: {nic: 2}}\n"
+
+TEST(what_the_policy_leaves_out_is_not_checked)
+{
+    EXPECT_VERDICTS("", {"-N9999 -t0 --mem=9T --gpus=a:9999 -C x", "accept"});
+    EXPECT_VERDICTS("node_types: {n: {cores: 4}}\npartitions: {p: {nodes: [n]}}",
+                    {"-pp -N999 --mem=9T --gres=gpu:9,nic:1 -C x --tmp=1T", "accept"},
+                    {"-pp -c5", "reject node-fit Try: --cpus-per-task=4"}, {"-pq -c5", "accept"});
+}
+
+TEST(a_job_must_fit_some_mix_of_node_types)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big, small]}}", {"-n160", "accept"},
+                    {"-n161", "reject node-fit Try: --ntasks=160"}, {"-N5 -n144", "accept"},
+                    {"-N5 -n145", "reject node-fit Try: --ntasks=144"}, {"--gpus=16", "accept"},
+                    {"--gpus=v100:9", "reject node-fit Try: --gpus=v100:8"},
+                    {"--gres=gpu:3 -c17", "reject node-fit Try: --cpus-per-task=16"},
+                    {"--gres=gpu:3 --tmp=1G", "reject node-fit"},
+                    {"--gres=nic:1", "reject node-fit"},
+                    {"-c17 --mem=65G", "reject memory Try: --mem=64G"});
+}
+
+TEST(a_constraint_is_read_from_left_to_right)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big, small]}}",
+                    {"-c32 -C 'amd|intel&r2'", "reject node-fit Try: --cpus-per-task=16"},
+                    {"-c32 -C 'amd|(intel&r2)'", "accept"}, {"-C 'amd&intel'", "reject node-fit"},
+                    {"-N5 -C 'r1|r2'", "accept"},
+                    {"-N5 -C '[r1|r2]'", "reject node-fit Try: --nodes=4"},
+                    {"-N6 -C '[amd*4&intel*2]'", "accept"}, {"-N6 -C 'intel*3'", "reject node-fit"},
+                    {"-C '((amd'", "accept"});
+}
+
+TEST(a_cpu_is_a_thread_and_the_default_memory_is_per_core)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [smt], default_memory_per_core: 4G}}",
+                    {"-c16", "accept memory_per_cpu=2G"},
+                    {"-c8 --threads-per-core=1", "accept memory_per_cpu=4G"},
+                    {"-c9 --threads-per-core=1", "reject node-fit Try: --cpus-per-task=8"});
+}
+
+TEST(an_open_layout_is_narrowed_only_if_it_could_take_reserved_cores)
+{
+    EXPECT_VERDICTS(
+        TYPES "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 2}}", {"-n28", "accept"},
+        {"-N2 -n29", "accept"}, {"-N2 -n30", "accept tasks_per_node=15"},
+        {"-n29", "accept min_nodes=2 max_nodes=2 tasks_per_node=15"}, {"-n32 --gpus=1", "accept"},
+        {"-N2 -n57", "reject gpu-reserve Try: --ntasks=56"});
+    EXPECT_VERDICTS(
+        TYPES
+        "narrow: off\npartitions: {p: {nodes: [big], cores_reserved_per_gpu: 2, max_nodes: 2}}",
+        {"-n40", "accept"});
+}
+
+TEST(a_job_is_kept_off_the_nodes_where_it_would_take_reserved_cores)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big, small], cores_reserved_per_gpu: 1}}",
+                    {"-N1 -n14", "accept constraint=amd|r1"}, {"-N1 -n17", "accept"});
+}
+
+TEST(idle_gpus_keep_their_cores_if_the_site_says_so)
+{
+    EXPECT_VERDICTS(
+        TYPES "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 4, reserve_for: idle_gpus}}",
+        {"-N1 -n29 --gres=gpu:1", "reject gpu-reserve Try: --ntasks=28"},
+        {"-N1 -n32 --gpus=2", "accept"});
+}
+
+TEST(time_gets_its_default_and_is_cut_only_if_time_min_allows)
+{
+    EXPECT_VERDICTS(
+        "partition_defaults: {max_time: 2h}", {"", "accept time=02:00:00"},
+        {"-t 500 --time-min=60", "accept time=02:00:00"},
+        {"-t 500 --time-min=121", "reject max-time Try: --time=02:00:00 --time-min=02:00:00"});
+    EXPECT_VERDICTS("partition_defaults: {default_time: 1h}",
+                    {"--time-min=90", "accept time=01:30:00"});
+}
+
+TEST(every_violation_is_given_at_once_with_one_cure)
+{
+    EXPECT_VERDICTS(
+        TYPES
+        "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 1, max_time: 1h, max_nodes: 2}}",
+        {"-N3 --ntasks-per-node=32 --mem=1T -t90",
+         "reject max-time gpu-reserve memory max-nodes Try: --time=01:00:00 --nodes=2 --ntasks=60 "
+         "--ntasks-per-node=30 --mem=64G"});
+}
+
+TEST(whole_nodes_count_whole_against_size_limits)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], whole_nodes: force, max_gpus: 2}, q: "
+                          "{whole_nodes: require, require_gpu: true}}",
+                    {"-N1", "accept sharing=exclusive"}, {"-N2", "reject max-size Try: --nodes=1"},
+                    {"-pq -N2", "reject require-gpu whole-nodes Try: --gpus=2 --exclusive"});
+}
+
+TEST(one_job_over_a_total_is_refused)
+{
+    EXPECT_VERDICTS("limits: {user: {cores: 10, submitted_jobs: 5}, account: {gpus: 2}}",
+                    {"-n10 -a1-5", "accept"}, {"-n11", "reject limits Try: --ntasks=10"},
+                    {"-G3", "reject limits Try: --gpus=2"}, {"-a0-5", "reject limits"});
+}
+
+TEST(a_check_in_a_milder_mode_refuses_nothing)
+{
+    EXPECT_VERDICTS("checks: {max-time: {mode: warn}, max-nodes: {mode: "
+                    "audit}}\npartition_defaults: {max_time: 1h, max_nodes: 1}",
+                    {"-t90 -N2", "accept ?max-time !max-nodes"}, {"-n9", "accept time=01:00:00"});
+}
