@@ -49,11 +49,21 @@ static bool decimal_read(const char **text, double *value)
 
 const char *number_parse(const char *text, double *value)
 {
+    static const char *const malformed = "Write a plain number, such as 16.";
     const bool negative = *text == '-';
 
     text += negative;
-    if (!decimal_read(&text, value) || *text)
-        return "Write a plain number, such as 16.";
+    if (!decimal_read(&text, value))
+        return malformed;
+    /* A spreadsheet's 1.024E+03. Without the sign it is more likely a name. */
+    if (text_glob("[eE][+-][0-9][0-9]", text)) {
+        const double scale = pow(10, (text[2] - '0') * 10 + (text[3] - '0'));
+        const double exact = 1e6;
+        *value = text[1] == '+' ? fmin(round(*value * scale * exact) / exact, (double)UNLIMITED)
+                                : *value / scale;
+    } else if (*text) {
+        return malformed;
+    }
     *value = negative ? -*value : *value;
     return NULL;
 }

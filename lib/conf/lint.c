@@ -64,7 +64,11 @@ static void lint_rules(struct loader *loader)
 
     for (size_t i = 0; i < rulebook->vocabulary.symbol_count; i++) {
         const struct symbol *const symbol = &rulebook->vocabulary.symbols[i];
-        if (!symbol->used)
+        if ((symbol->kind == SYMBOL_SET && symbol->set.list.count == 0) ||
+            (symbol->table && symbol->table->row_count == 0))
+            report_warning(&loader->reporter, symbol->place, "The %s %s is empty.",
+                           kinds[symbol->kind], symbol->name);
+        else if (!symbol->used)
             report_warning(&loader->reporter, symbol->place, "The %s %s is never used.",
                            kinds[symbol->kind], symbol->name);
     }

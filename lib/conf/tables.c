@@ -62,9 +62,10 @@ static void find_type(struct loader *loader, struct column *column, const struct
                  (amounts == TYPE_NONE || amounts == TYPE_NUMBER))
             amounts = type;
     }
-    if (first_text && amounts != TYPE_NONE)
-        column->odd_cell = text_format(loader->arena, "\"%s\" at %s", first_text->text,
-                                       place_format(loader->arena, first_text->place));
+    if (first_text) {
+        column->first_text = first_text->text;
+        column->first_text_place = first_text->place;
+    }
     column->type = first_text || strcmp(column->name, "name") == 0 ? TYPE_TEXT
                    : amounts == TYPE_NONE && any                   ? TYPE_NUMBER
                                                                    : amounts;

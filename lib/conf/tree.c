@@ -36,6 +36,10 @@ static const char *syntax_hint(struct arena *arena, struct place place, const ch
         start--;
 
     const char *const line = text_copy(arena, start, strcspn(start, "\n"));
+    if (strstr(place.source->text, "\xc2\xa0"))
+        return " The file has a no-break space, as text from a web page does. Use plain spaces.";
+    if (*at == '`')
+        return " Take out the ``` lines.";
     if (*at == '\t' || strstr(problem, "tab"))
         return " Indent with spaces, not tabs.";
     if (strstr(line, "${") && strstr(problem, "','"))

@@ -84,9 +84,14 @@ static const char *type_hint(const struct parser *parser, const struct expressio
 {
     const struct column *const column = column_of(expression);
 
-    if (column && column->odd_cell)
-        return text_format(parser->arena, " Column %s is text because of %s.", column->name,
-                           column->odd_cell);
+    if (column && column->first_text && wanted != TYPE_LIST) {
+        const char *const problem =
+            value_parse(parser->arena, column->first_text, wanted, &(struct value){0});
+        return text_format(parser->arena, " Column %s is text because of \"%s\" at %s.%s%s",
+                           column->name, column->first_text,
+                           place_format(parser->arena, column->first_text_place),
+                           problem ? " " : "", problem ? problem : "");
+    }
     if (expression->type == TYPE_NUMBER && (wanted == TYPE_SIZE || wanted == TYPE_DURATION))
         return wanted == TYPE_SIZE ? " Give it a unit, such as 4G."
                                    : " Give it a unit, such as 30min.";
@@ -104,14 +109,8 @@ void parser_require(struct parser *parser, struct expression *expression, enum t
 
 void parser_unify(struct parser *parser, struct expression *a, struct expression *b)
 {
-    /* Two columns that disagree are a mistake in one of them, not two texts. */
-    const bool odd =
-        (column_of(a) && column_of(a)->odd_cell) || (column_of(b) && column_of(b)->odd_cell);
-
-    if (a->type != b->type &&
-        ((odd && column_of(a) && column_of(b)) ||
-         (a->type == TYPE_NONE ? !convert(parser, a, b->type)
-                               : !convert(parser, b, a->type) && !convert(parser, a, b->type))))
+    if (a->type == TYPE_NONE ? !convert(parser, a, b->type)
+                             : !convert(parser, b, a->type) && !convert(parser, a, b->type))
         PARSER_FAIL(parser, b->offset, "This is %s, and the other side is %s.%s%s",
                     type_names[b->type], type_names[a->type], type_hint(parser, b, a->type),
                     type_hint(parser, a, b->type));
@@ -358,7 +357,7 @@ static struct expression *parse_comparison(struct parser *parser)
         parser_unify(parser, left, right);
         if (strpbrk(signs[i], "<>") && !type_is_amount(left->type))
             PARSER_FAIL(parser, offset, "\"%s\" compares amounts, and this is %s.%s", signs[i],
-                        type_names[left->type], type_hint(parser, left, TYPE_NONE));
+                        type_names[left->type], type_hint(parser, left, TYPE_TEXT));
 
         struct expression *const node = relation(parser, OP_COMPARE, left, right);
         node->index = i + 1;

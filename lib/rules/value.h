@@ -78,8 +78,9 @@ struct column {
     const char *name;
     enum type type;
     bool any_case;
-    bool written;         /* its cells keep the text that they were read from */
-    const char *odd_cell; /* what made text of a column that holds amounts too, for a message */
+    bool written;           /* its cells keep the text that they were read from */
+    const char *first_text; /* the cell that made it a column of text, for a message */
+    struct place first_text_place;
 };
 
 /* A row is found by its first column. */

@@ -73,6 +73,17 @@ TEST(every_spelling_of_a_date_gives_the_same_day)
         assert_non_null(date_parse(*bad, &date, &whole_day));
 }
 
+TEST(a_number_may_be_written_as_a_spreadsheet_writes_it)
+{
+    double number;
+
+    assert_null(number_parse("1.024E+03", &number));
+    assert_string_equal(number_format(arena, number), "1024");
+    assert_null(number_parse("-12,800", &number));
+    assert_string_equal(number_format(arena, number), "-12800");
+    assert_non_null(number_parse("1e10", &number));
+}
+
 TEST(arithmetic_stops_at_unlimited)
 {
     assert_int_equal(times(UNLIMITED, UNLIMITED), UNLIMITED);

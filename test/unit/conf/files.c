@@ -44,6 +44,7 @@ TEST(a_table_that_could_be_misread_is_refused_with_the_cause)
                     "t.csv:3:3: Elsewhere max_time is a duration");
     assert_contains(read_csv(arena, "name,max_time\na,1h\nb,2 dyas\n"),
                     "because of \"2 dyas\" at t.csv:3:3");
+    assert_contains(read_csv(arena, "name,max_time\na,1:30\n"), "could be hours or minutes");
     assert_contains(read_csv(arena, "name,max_time\na,1,5h\n"),
                     "t.csv:2:5: The header has no name for this cell");
     assert_contains(read_csv(arena, "name;max_time\na;1.500h\n"), "thousands or a fraction");
