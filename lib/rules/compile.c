@@ -171,6 +171,8 @@ static struct expression *parse_operand(struct parser *parser)
 /* TYPE_NONE if the operator makes no sense for the two. */
 static enum type arithmetic_type(char sign, enum type a, enum type b)
 {
+    if (sign == '+' && a == TYPE_TEXT && b == TYPE_TEXT)
+        return TYPE_TEXT;
     if (!type_is_amount(a) || !type_is_amount(b))
         return TYPE_NONE;
     if (a == TYPE_DATE)
@@ -204,7 +206,7 @@ static struct expression *parse_arithmetic(struct parser *parser, bool sums)
         if (strchr("/%", *sign.text) && right->operation == OP_CONSTANT &&
             fpclassify(right->constant.number) == FP_ZERO)
             PARSER_FAIL(parser, right->offset, "This divides by zero.");
-        left = pair(parser, OP_ARITHMETIC, type, left, right);
+        left = pair(parser, type == TYPE_TEXT ? OP_TEMPLATE : OP_ARITHMETIC, type, left, right);
         left->index = (size_t)*sign.text;
     }
     return left;

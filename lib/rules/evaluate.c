@@ -87,8 +87,32 @@ static struct value partition_cell(const struct expression *expression, struct s
     return cell(expression, table_row(expression->table, partition->row));
 }
 
+/* The first row whose leading columns equal the keys. Only a single key has an index. */
+static const struct value *search(const struct expression *expression, struct scope *scope)
+{
+    const size_t count = expression->operand_count;
+    struct value *const keys = ARENA_NEW(scope->arena, struct value, count);
+
+    for (size_t i = 0; i < count; i++)
+        if ((keys[i] = operand(expression, i, scope)).type == TYPE_NONE)
+            return NULL;
+    for (size_t r = 0; r < expression->table->row_count && scope_spend(scope, count); r++) {
+        const struct value *const row = table_row(expression->table, r);
+        size_t i = 0;
+        while (i < count && row[i].type != TYPE_NONE &&
+               value_compare(&row[i], &keys[i], expression->operands[i]->any_case) == 0)
+            i++;
+        if (i == count)
+            return row;
+    }
+    return NULL;
+}
+
 static const struct value *look_up(const struct expression *expression, struct scope *scope)
 {
+    if (expression->operand_count > 1)
+        return search(expression, scope);
+
     const struct value key = operand(expression, 0, scope);
 
     return key.type == TYPE_NONE

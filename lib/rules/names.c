@@ -98,16 +98,23 @@ static struct expression *parse_column(struct parser *parser, enum operation ope
 static struct expression *parse_lookup(struct parser *parser, const struct table *table,
                                        size_t offset)
 {
-    parser_expect(parser, "[");
+    const bool by_name = table == parser->compiler->vocabulary->partitions;
+    const size_t most = by_name ? 1 : table->column_count;
+    struct expression **keys = NULL;
+    size_t count = 0;
 
-    struct expression *const key = parse_expression(parser);
-    parser_require(parser, key, table->columns[0].type, "The key of this table");
+    parser_expect(parser, "[");
+    do {
+        struct expression *const key = parse_expression(parser);
+        parser_require(parser, key, table->columns[count].type, "The key of this table");
+        *ARENA_PUSH(parser->arena, keys, count) = key;
+    } while (count < most && parser_take(parser, ","));
     parser_expect(parser, "]");
 
-    struct expression *const node = parse_column(
-        parser, table == parser->compiler->vocabulary->partitions ? OP_PARTITION_ROW : OP_LOOKUP,
-        table, offset);
-    parser_attach(parser, node, key);
+    struct expression *const node =
+        parse_column(parser, by_name ? OP_PARTITION_ROW : OP_LOOKUP, table, offset);
+    for (size_t i = 0; i < count; i++)
+        parser_attach(parser, node, keys[i]);
     return node;
 }
 
