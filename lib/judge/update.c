@@ -83,6 +83,21 @@ static struct findings find_excuses(struct review *review, option_set changing)
     return session.hearing.frozen;
 }
 
+/* Of the `lost` options, those that no update would derive again, as after "when: update" and
+ * "stop". This update is not why they went, so they stay. */
+static option_set lost_anyway(const struct review *review, const struct job *bare, option_set lost)
+{
+    struct session session;
+    struct verdict idle;
+
+    if (!lost)
+        return 0;
+    start(review, bare, &session);
+    session.hearing.stored = review->stored;
+    session_judge(&session, &idle);
+    return lost & ~idle.job.present;
+}
+
 void policy_judge_update(struct arena *arena, const struct policy *policy, const struct job *stored,
                          const struct job *update, option_set touched,
                          const struct context *context, struct verdict *verdict)
@@ -102,6 +117,11 @@ void policy_judge_update(struct arena *arena, const struct policy *policy, const
     job_unset(&bare, derived);
     start(&review, &bare, &session);
     session_judge(&session, &before);
+    /* Deriving a value again is no reason to warn of it again. */
+    for (size_t i = 0; i < before.findings.count; i++)
+        if (before.findings.items[i].level == MODE_WARN)
+            *ARENA_PUSH(arena, review.excuses.items, review.excuses.count) =
+                before.findings.items[i];
 
     const struct job asked = job_merge(arena, &bare, update, touched);
     start(&review, &asked, &session);
@@ -116,6 +136,9 @@ void policy_judge_update(struct arena *arena, const struct policy *policy, const
         job_copy_options(&verdict->job, &merged,
                          derived & ~verdict->job.present & ~NARROWED &
                              (OPTION(OPT_PARTITION) | OPTIONS_BETWEEN(OPT_TIME, OPT_HOLD)));
+        review.steps_left = larger(session.hearing.steps_left, MAX_STEPS / 8);
+        job_copy_options(&verdict->job, &merged,
+                         lost_anyway(&review, &bare, derived & ~verdict->job.present));
 
         const option_set due = touched | job_differences(&before.job, &verdict->job) |
                                (touched & LAYOUT_OPTIONS ? LAYOUT_OPTIONS : 0);

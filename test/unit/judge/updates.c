@@ -45,3 +45,18 @@ TEST(a_rule_about_updates_sees_the_old_value_and_what_the_update_sets)
                     {"-t5 -qa => TimeLimit=6", "reject longer"},
                     {"-t5 -qa => TimeLimit=4", "accept"}, {"-qa => QOS=a", "reject moved"});
 }
+
+TEST(an_update_that_a_rule_lets_pass_keeps_what_was_derived)
+{
+    EXPECT_VERDICTS("rules: [{name: pass, when: update, stop: true}, {name: r, default: {qos: a}}]",
+                    {"-t5 => TimeLimit=6", "accept"}, {"-t5 => QOS=b", "accept"});
+    EXPECT_VERDICTS("rules: [{name: r, when: time < 6min, default: {qos: a}}]",
+                    {"-t5 => TimeLimit=6", "accept qos="});
+}
+
+TEST(a_warning_about_a_derived_value_is_not_given_again)
+{
+    EXPECT_VERDICTS(
+        "rules: [{name: r, when: not given(time) or time > 1h, warn: x, set: {time: 1h}}]",
+        {"-Ja => JobName=b", "accept"}, {"-Ja => TimeLimit=90", "accept ?r time=01:00:00"});
+}
