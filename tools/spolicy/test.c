@@ -179,6 +179,17 @@ static void print_plain(const struct attempt *attempt)
         printf("    %s\n", attempt->problems.items[i]);
 }
 
+static json_object *options_json(struct arena *arena, const struct job *job, option_set options)
+{
+    json_object *const object = json_object_new_object();
+
+    for (enum job_option option = 0; option < OPTION_COUNT; option++)
+        if (options & OPTION(option))
+            json_object_object_add(object, option_table[option].name,
+                                   json_text(job_format(arena, job, option)));
+    return object;
+}
+
 /* Enough to submit the same request to a real cluster, and to compare what it says. */
 static json_object *attempt_json(const struct attempt *attempt)
 {
@@ -203,19 +214,15 @@ static json_object *attempt_json(const struct attempt *attempt)
         {"try", verdict->advice},
     };
     json_object *const object = json_object_new_object();
-    json_object *const changes = json_object_new_object();
 
     json_object_object_add(object, "ok", json_object_new_boolean(attempt->problems.count == 0));
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         json_object_object_add(object, texts[i][0], json_text(texts[i][1]));
-    for (enum job_option option = 0; option < OPTION_COUNT; option++)
-        if (verdict->changed & OPTION(option))
-            json_object_object_add(changes, option_table[option].name,
-                                   json_text(job_format(arena, &verdict->job, option)));
     json_object_object_add(object, "groups", json_list(&test->groups));
     json_object_object_add(object, "rejected_by", json_list(&refusing));
     json_object_object_add(object, "warned_by", json_list(&warning));
-    json_object_object_add(object, "changes", changes);
+    json_object_object_add(object, "changes", options_json(arena, &verdict->job, verdict->changed));
+    json_object_object_add(object, "job", options_json(arena, &verdict->job, verdict->job.present));
     json_object_object_add(object, "problems", json_list(&attempt->problems));
     return object;
 }
