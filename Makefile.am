@@ -11,12 +11,16 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wformat=2 $(WERROR_CFL
 bin_PROGRAMS =
 check_PROGRAMS =
 noinst_LTLIBRARIES =
-slurmplugin_LTLIBRARIES =
+plugins =
 CLEANFILES =
 EXTRA_DIST =
 TESTS =
+INSTALL_DATA_TARGETS =
+UNINSTALL_TARGETS =
 
+include doc/local.mk
 include doc/reference.mk
+include etc/local.mk
 include lib/local.mk
 include lib/script/local.mk
 include plugins/local.mk
@@ -24,3 +28,23 @@ include tools/spolicy/local.mk
 include test/cli/local.mk
 include test/cluster/local.mk
 include test/unit/local.mk
+
+EXTRA_DIST += .clang-format .clang-tidy test/install
+
+# libtool would install a .la file too, and write each plugin under its final name, where a
+# starting sbatch could load half of it. So the plugins are "noinst", and go in by rename.
+noinst_LTLIBRARIES += $(plugins)
+INSTALL_DATA_TARGETS += install-plugins
+UNINSTALL_TARGETS += uninstall-plugins
+install-plugins: $(plugins)
+	$(MKDIR_P) '$(DESTDIR)$(slurmplugindir)'
+	for plugin in $(plugins:.la=.so); do \
+		target='$(DESTDIR)$(slurmplugindir)'/$$plugin; \
+		$(INSTALL_PROGRAM) .libs/$$plugin "$$target.new" && mv -f "$$target.new" "$$target" || exit; \
+	done
+uninstall-plugins:
+	rm -f $(plugins:%.la='$(DESTDIR)$(slurmplugindir)/%.so')
+
+.PHONY: $(INSTALL_DATA_TARGETS) $(UNINSTALL_TARGETS)
+install-data-local: $(INSTALL_DATA_TARGETS)
+uninstall-local: $(UNINSTALL_TARGETS)

@@ -6,6 +6,7 @@ AC_CONFIG_MACRO_DIR([m4])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+AC_SUBST([MANUAL_DATE], [2026-12-25])
 
 AC_PROG_CC
 AM_PROG_AR
@@ -38,10 +39,18 @@ AC_PATH_PROG([JQ], [jq])
 AS_IF([test -n "$BATS" && test -n "$JQ"], [have_bats=yes], [have_bats="no (bats or jq is missing)"])
 AM_CONDITIONAL([HAVE_BATS], [test "$have_bats" = yes])
 
+dnl A release archive holds policy.yaml(5) ready made.
+AC_PATH_PROG([LOWDOWN], [lowdown])
+AM_CONDITIONAL([HAVE_LOWDOWN], [test -n "$LOWDOWN"])
+AS_IF([test -n "$LOWDOWN" || test -f "$srcdir/doc/man/policy.yaml.5.in"],
+    [have_reference_page=yes], [have_reference_page="no (lowdown is missing)"])
+AM_CONDITIONAL([HAVE_REFERENCE_PAGE], [test "$have_reference_page" = yes])
+
 AC_ARG_WITH([slurm],
     [AS_HELP_STRING([--with-slurm=PREFIX], [where Slurm is installed @<:@/usr@:>@])],
     [], [with_slurm=/usr])
 AS_IF([test "$with_slurm" = yes], [with_slurm=/usr])
+AC_SUBST([slurm_prefix], [$with_slurm])
 multiarch=`$CC -print-multiarch 2>/dev/null`
 for dir in "lib/$multiarch" lib64 lib; do
     slurm_libdir=$with_slurm/$dir
@@ -77,7 +86,7 @@ AC_ARG_WITH([slurm-plugindir],
     [slurmplugindir=$withval],
     [AS_IF([test "$prefix" != NONE && test "$prefix" != "$with_slurm"],
             [slurmplugindir='${libdir}/slurm'],
-        [test -d "$slurm_libdir/slurm-wlm"], [slurmplugindir=$slurm_libdir/slurm-wlm],
+        [grep -qs /slurm-wlm "$slurm_libdir/libslurm.so"], [slurmplugindir=$slurm_libdir/slurm-wlm],
         [slurmplugindir=$slurm_libdir/slurm])])
 AC_SUBST([slurmplugindir])
 
@@ -99,6 +108,7 @@ spolicy $PACKAGE_VERSION
   plugins go to    $slurmplugindir
   command goes to  $prefix/bin
   policy is read   from $slurmconfdir/policy.yaml
+  policy.yaml(5)   $have_reference_page
   sanitizers       $enable_sanitizers
   unit tests       $have_cmocka
   command tests    $have_bats

@@ -1,5 +1,6 @@
 # Each plugin holds its own copy of the library, and exports only what is marked EXPORTED.
-plugin_ldflags = -module -avoid-version -shared -Wl,--gc-sections -Wl,--as-needed
+plugin_ldflags = -module -avoid-version -shared -rpath $(slurmplugindir) \
+	-Wl,--gc-sections -Wl,--as-needed
 host_sources = plugins/common/host.c plugins/common/host.h plugins/common/relay.h
 
 # The parts of job_submit that know nothing of Slurm, so that unit tests can link them.
@@ -15,7 +16,7 @@ libkeeper_la_SOURCES = \
 	plugins/job_submit/ticker.c \
 	plugins/job_submit/ticker.h
 
-slurmplugin_LTLIBRARIES += job_submit_policy.la
+plugins += job_submit_policy.la
 # With -z now, a symbol that slurmctld lacks is named in its log at once, not found by a crash.
 job_submit_policy_la_LDFLAGS = $(plugin_ldflags) -Wl,-z,now
 job_submit_policy_la_LIBADD = libkeeper.la libpolicy.la
@@ -39,7 +40,7 @@ job_submit_policy_la_SOURCES = \
 
 local_policy_sources = plugins/common/local_policy.c plugins/common/local_policy.h
 
-slurmplugin_LTLIBRARIES += cli_filter_policy.la
+plugins += cli_filter_policy.la
 cli_filter_policy_la_LDFLAGS = $(plugin_ldflags)
 cli_filter_policy_la_LIBADD = libpolicy.la
 cli_filter_policy_la_SOURCES = \
@@ -51,7 +52,7 @@ cli_filter_policy_la_SOURCES = \
 	plugins/common/client.c \
 	plugins/common/client.h
 
-slurmplugin_LTLIBRARIES += spank_policy.la
+plugins += spank_policy.la
 spank_policy_la_LDFLAGS = $(plugin_ldflags)
 spank_policy_la_LIBADD = libpolicy.la
 spank_policy_la_SOURCES = \
