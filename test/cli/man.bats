@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The manual pages, as they were built beside the spolicy on PATH.
+# shellcheck disable=SC2016  # Markdown's quotes
 
 load helpers
 
@@ -46,7 +47,6 @@ options() {
     [[ -f $PAGES/policy.yaml.5 ]] || skip "lowdown is missing"
     page=$(text policy.yaml.5 | tr -s ' \n' ' ')
     sed '/^```/,/^```/d; s/\\|/|/g' "$TOP"/doc/{policy,rules,modules}.md >reference
-    # shellcheck disable=SC2016  # Markdown's quotes
     { sed -n 's/^###* //p' reference && grep -oE '`[^`]+`' reference; } | tr -d '`' | tr -s ' ' |
         sort -u >wanted
     (($(wc -l <wanted) > 100))
