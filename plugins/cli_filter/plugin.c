@@ -55,7 +55,7 @@ static struct context context_of(struct filter *filter)
 
     return (struct context){
         .unknown = FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS | FACT_DEFAULT_PARTITION |
-                   FACT_TIME_ZONE | (user ? 0 : FACT_USER) | (has_script ? FACT_SCRIPT : 0),
+                   FACT_TIME_ZONE | (user ? 0U : FACT_USER) | (has_script ? FACT_SCRIPT : 0U),
         .unknown_options = filter->request.unknown,
         .now = facts & FACT_CLOCK ? host_date(time(NULL)) : 0,
         .uid = getuid(),
