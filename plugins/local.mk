@@ -64,7 +64,6 @@ spank_policy_la_SOURCES = \
 	plugins/spank/options.h \
 	plugins/spank/plugin.c
 
-EXTRA_DIST += doc/operations.md doc/plugins.md
 
 if HAVE_CMOCKA
 check_PROGRAMS += test/unit/plugins/run

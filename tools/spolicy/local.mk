@@ -48,4 +48,3 @@ spolicy_SOURCES = \
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = etc/bash-completion/spolicy
-EXTRA_DIST += doc/tools.md test/bench/replay test/fuzz/trace.c
