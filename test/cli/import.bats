@@ -19,6 +19,13 @@ modulefiles() {
     contains "$output" "no slurm.conf"
 }
 
+@test "a slurm.conf that libslurm cannot read is a usage error, not a finding" {
+    policy </dev/null
+    echo "NoSuchKey=1" >"$SLURM_CONF"
+    run -2 spolicy check --live
+    contains "$output" NoSuchKey
+}
+
 @test "the catalogue lists Lua and Tcl modules of each folder in MODULEPATH, sorted and once" {
     modulefiles a/gcc/13.2.0.lua a/gcc/12.3.0 a/lang/Python/3.12.lua a/slurm.lua b/gcc/13.2.0
     MODULEPATH=a:b/ run -0 spolicy import modules

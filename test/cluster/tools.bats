@@ -28,9 +28,9 @@ restart_cluster() {
     cluster start slurmd
 }
 
-# Merges the exported settings into slurm.conf, as an admin would.
+# adopt_export [OPTION]...: merges the exported settings into slurm.conf, as an admin would.
 adopt_export() {
-    spolicy export slurm >exported
+    spolicy export slurm "$@" >exported
     sed -n 's|^\(PartitionName=[^ ]*\) \(.*\)|/^\1 /s/$/ \2/|p' exported >merge.sed
     {
         grep -m1 ^NodeName=DEFAULT exported || true
@@ -209,4 +209,17 @@ EOF
     spolicy export sacctmgr | sh -e
     run -0 spolicy check --live
     [[ $output != *"export sacctmgr"* ]]
+}
+
+@test "with --qos the totals count a user's jobs in every partition and QOS" {
+    printf 'version: 1\nlimits: {user: {submitted_jobs: 2}}\n' >policy.yaml
+    spolicy -c policy.yaml export sacctmgr --qos totals | sh -e
+    sacctmgr -i add qos other
+    sacctmgr -i modify user carol set qos+=other
+    adopt_export --qos totals --release 22.05
+    cluster restart
+    accepted carol "$LATER" -A physics -p nextgen --wrap true
+    accepted carol "$LATER" -A physics -p quad --qos other --wrap true
+    run -1 as carol sbatch "$LATER" -A physics -p batch --wrap true
+    contains "$output" QOSMaxSubmitJobPerUserLimit
 }
