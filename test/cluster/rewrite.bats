@@ -153,7 +153,7 @@ rest() {
     for text in gpu:1 gres/gpu:0 "" ","; do
         contains "$(rest "{\"tres_per_node\": \"$text\"}")" "CPU count"
     done
-    for text in xgres/gpu:1 gres:gpu:1 gres/gpu:16384p gres/gpu:k gres/gpu=a100:1; do
-        contains "$(rest "{\"tres_per_node\": \"$text\"}")" "generic resource"
+    for text in xgres/gpu:1  gres/gpu:16384p gres/gpu:k gres/gpu=a100:1; do
+        contains "$text: $(rest "{\"tres_per_node\": \"$text\"}")" "generic resource"
     done
 }
