@@ -143,7 +143,8 @@ void client_read(struct arena *arena, struct client_options *options, const stru
     if (job->origin != ORIGIN_CRON)
         read_site_options(arena, policy, job);
     if (job->origin == ORIGIN_STEP)
-        job_set_text(job, OPT_PARTITION, getenv("SLURM_JOB_PARTITION"));
+        job_set_text(job, OPT_PARTITION,
+                     host_running_partition(arena, getenv("SLURM_JOB_PARTITION")));
     job_derive_as_client(job);
     result->exact = result->exact && is_exact(job) && !job_contradiction(arena, job);
     job_settle(arena, job);

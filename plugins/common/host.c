@@ -24,6 +24,11 @@ const char *host_policy_path(struct arena *arena)
     return host_text_take(arena, slurm_get_extra_conf_path("policy.yaml"));
 }
 
+const char *host_running_partition(struct arena *arena, const char *partitions)
+{
+    return partitions ? text_copy(arena, partitions, strcspn(partitions, ",")) : NULL;
+}
+
 int64_t host_date(time_t instant)
 {
     struct tm local;

@@ -75,6 +75,9 @@ const char *host_text_take(struct arena *arena, char *text);
 /* policy.yaml, beside slurm.conf. */
 const char *host_policy_path(struct arena *arena);
 
+/* From SLURM_JOB_PARTITION, which in 22.05 may be the job's whole list with this one first. */
+const char *host_running_partition(struct arena *arena, const char *partitions);
+
 /* Between an instant and a date, which is what the wall clock shows: see date_parse(). */
 int64_t host_date(time_t instant);
 time_t host_instant(int64_t date);

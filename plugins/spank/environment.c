@@ -23,13 +23,34 @@ static const char *task_variable(struct task *task, const char *name)
     return spank_getenv(task->spank, name, value, MAX_VALUE_BYTES) == ESPANK_SUCCESS ? value : NULL;
 }
 
+/* In a step that spans components, Slurm 22.05 gives every task the last one's partition. */
+static const char *partitions_of(struct task *task, uint32_t job_id)
+{
+    struct arena *const arena = &task->arena;
+    const char *const own_id = text_format(arena, "%" PRIu32, job_id);
+
+    for (int component = 0;; component++) {
+        const char *const id =
+            task_variable(task, text_format(arena, "SLURM_JOB_ID_HET_GROUP_%d", component));
+        if (!id)
+            return task_variable(task, "SLURM_JOB_PARTITION");
+        if (text_equal(id, own_id))
+            return task_variable(task,
+                                 text_format(arena, "SLURM_JOB_PARTITION_HET_GROUP_%d", component));
+    }
+}
+
 static void set_variables(void *data)
 {
     struct task *const task = data;
-    const char *const partition_name = task_variable(task, "SLURM_JOB_PARTITION");
     uint32_t job_id;
 
-    if (!partition_name || spank_get_item(task->spank, S_JOB_ID, &job_id) != ESPANK_SUCCESS)
+    if (spank_get_item(task->spank, S_JOB_ID, &job_id) != ESPANK_SUCCESS)
+        return;
+
+    const char *const partition_name =
+        host_running_partition(&task->arena, partitions_of(task, job_id));
+    if (!partition_name)
         return;
 
     /* A step keeps what the job's script has made of the variables since. */
