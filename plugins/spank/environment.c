@@ -23,21 +23,27 @@ static const char *task_variable(struct task *task, const char *name)
     return spank_getenv(task->spank, name, value, MAX_VALUE_BYTES) == ESPANK_SUCCESS ? value : NULL;
 }
 
+/* sbatch and salloc spell a component's variables one way, and srun another. */
+static const char *component_variable(struct task *task, const char *name, int component)
+{
+    const char *const value =
+        task_variable(task, text_format(&task->arena, "%s_HET_GROUP_%d", name, component));
+
+    return value ? value
+                 : task_variable(task,
+                                 text_format(&task->arena, "%s_PACK_GROUP_%d", name, component));
+}
+
 /* In a step that spans components, Slurm 22.05 gives every task the last one's partition. */
 static const char *partitions_of(struct task *task, uint32_t job_id)
 {
-    struct arena *const arena = &task->arena;
-    const char *const own_id = text_format(arena, "%" PRIu32, job_id);
+    const char *const own_id = text_format(&task->arena, "%" PRIu32, job_id);
+    const char *id;
 
-    for (int component = 0;; component++) {
-        const char *const id =
-            task_variable(task, text_format(arena, "SLURM_JOB_ID_HET_GROUP_%d", component));
-        if (!id)
-            return task_variable(task, "SLURM_JOB_PARTITION");
+    for (int i = 0; (id = component_variable(task, "SLURM_JOB_ID", i)); i++)
         if (text_equal(id, own_id))
-            return task_variable(task,
-                                 text_format(arena, "SLURM_JOB_PARTITION_HET_GROUP_%d", component));
-    }
+            return component_variable(task, "SLURM_JOB_PARTITION", i);
+    return task_variable(task, "SLURM_JOB_PARTITION");
 }
 
 static void set_variables(void *data)
