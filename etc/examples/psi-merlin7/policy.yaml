@@ -13,9 +13,11 @@ node_types:
   gh:        {count: 8, arch: aarch64, sockets: 2, cores: 288, memory: 960G, tmp: 0M,
               gpus: "gh200:4", gpu_memory: 120G}
 
+# The default memory is assumed: the most memory for one job over its most CPUs. Without a default,
+# Slurm would give a job that asks for none all of a node's.
 partitions:
   general:     {nodes: [multicore], default_time: 1d, max_time: 7d, max_cpus: 1024,
-                max_memory: 1920G}
+                max_memory: 1920G, default_memory_per_core: 1920M}
   daily:       {like: general, default_time: 1h, max_time: 1d}
   hourly:      {like: general, default_time: 30min, max_time: 1h, max_cpus: 2048, max_memory: 3840G}
   interactive: {like: general, default_time: 4h, max_time: 12h, max_cpus: 16, max_memory: 30G,
@@ -25,12 +27,13 @@ partitions:
   a100-daily:       {nodes: [a100], default_time: 1h, max_time: 1d, max_gpus: 8}
   a100-hourly:      {nodes: [a100], default_time: 30min, max_time: 1h, max_gpus: 8}
   a100-interactive: {nodes: [a100], default_time: 1h, max_time: 12h, max_gpus: 1, max_cpus: 16,
-                     max_memory: 60G, max_nodes: 1}
+                     max_memory: 60G, max_nodes: 1, default_memory_per_core: 3840M}
 
   gh-general:     {like: a100-general, nodes: [gh]}
   gh-daily:       {like: a100-daily, nodes: [gh]}
   gh-hourly:      {like: a100-hourly, nodes: [gh]}
-  gh-interactive: {like: a100-interactive, nodes: [gh], max_memory: 46G}
+  gh-interactive: {like: a100-interactive, nodes: [gh], max_memory: 46G,
+                   default_memory_per_core: 2944M}
 
 rules:
   - name: one-architecture
@@ -74,6 +77,8 @@ tests:
   - {submit: -p daily -N4 --mem=481G, reject: max-size, try: --mem=480G}
   - {submit: -p hourly -n2048 --mem-per-cpu=1920M, accept: true}
   - {submit: -p hourly -n2049, reject: max-size}
+  - {submit: -p interactive -n16, accept: {memory: 30G}}
+  - {submit: -p gh-interactive -n16 --gpus=1, accept: {memory: 46G}}
   - {submit: -p interactive -n17, reject: max-size}
   - {submit: -p interactive --mem=31G, reject: max-size}
   - {submit: -p interactive -N2, reject: max-nodes}
