@@ -122,6 +122,8 @@ static struct type_set read_sequence(struct parser *parser, char close, int dept
             break;
         }
         parser->malformed |= !*parser->next || !strchr("&|,", *parser->next);
+        if (parser->malformed)
+            break;
     }
     /* [a&b] asks for some nodes of each, so none is ruled out. */
     if (close == ']' && any_both) {
