@@ -10,6 +10,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wformat=2 $(WERROR_CFL
 
 bin_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 noinst_LTLIBRARIES =
 plugins =
 CLEANFILES =
@@ -27,6 +28,8 @@ include plugins/local.mk
 include tools/spolicy/local.mk
 include test/cli/local.mk
 include test/cluster/local.mk
+include test/fuzz/local.mk
+include test/stress/local.mk
 include test/unit/local.mk
 
 EXTRA_DIST += .clang-format .clang-tidy test/bench test/fuzz test/install

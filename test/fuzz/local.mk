@@ -1,0 +1,19 @@
+# test/fuzz/run builds these, with clang.
+EXTRA_DIST += test/fuzz/regressions test/fuzz/run
+EXTRA_PROGRAMS += test/fuzz/condition test/fuzz/policy test/fuzz/resources test/fuzz/sbatch \
+	test/fuzz/script test/fuzz/seeds test/fuzz/trace
+fuzz_input = test/fuzz/input.c test/fuzz/input.h
+
+test_fuzz_condition_SOURCES = $(fuzz_input) test/fuzz/condition.c
+test_fuzz_condition_LDADD = libharness.la
+test_fuzz_policy_SOURCES = $(fuzz_input) test/fuzz/policy.c
+test_fuzz_policy_LDADD = libharness.la
+test_fuzz_resources_SOURCES = $(fuzz_input) test/fuzz/resources.c
+test_fuzz_resources_LDADD = libharness.la
+test_fuzz_sbatch_SOURCES = $(fuzz_input) test/fuzz/sbatch.c
+test_fuzz_sbatch_LDADD = libharness.la
+test_fuzz_script_LDADD = libpolicy.la
+test_fuzz_seeds_LDADD = libharness.la
+test_fuzz_trace_SOURCES = test/fuzz/trace.c tools/spolicy/trace/sacct.c \
+	tools/spolicy/trace/sacct_table.c tools/spolicy/trace/swf.c tools/spolicy/trace/trace.c
+test_fuzz_trace_LDADD = libpolicy.la $(ZLIB_LIBS)

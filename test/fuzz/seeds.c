@@ -1,0 +1,93 @@
+/* Writes first inputs for the fuzz targets, made from the examples, into ./TARGET/. */
+#include <stdio.h>
+#include <string.h>
+
+#include "test/stress/harness.h"
+
+static void seed(struct arena *arena, const char *target, const char *text)
+{
+    static unsigned count;
+    FILE *const file = fopen(text_format(arena, "%s/seed-%u", target, count++), "w");
+
+    REQUIRE(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+/* Only a few of its tests, so that most mutations land in the policy. */
+static void seed_policy(struct arena *arena, const struct policy *policy)
+{
+    const char *text = policy->sources[0]->text;
+    const char *end = strstr(text, "\ntests:");
+    const size_t folder = strlen(policy->sources[0]->path) - strlen("policy.yaml");
+    size_t length;
+
+    for (int i = 0; end && i < 5; i++)
+        end = strstr(end + 1, "\n  - ");
+    text = end ? text_copy(arena, text, (size_t)(end - text)) : text;
+    for (size_t i = 1; i < policy->source_count; i++)
+        text = text_format(arena, "%s\n@@ %s\n%s", text, policy->sources[i]->path + folder,
+                           policy->sources[i]->text);
+    seed(arena, "policy", text);
+    if (policy->source_count > 1)
+        seed(arena, "policy", policy_pack(arena, policy, &length));
+}
+
+static void seed_tests(struct arena *arena, size_t index)
+{
+    static const char *const updates[] = {"TimeLimit=1-0 NumNodes=2-4", "NumTasks=200 QOS=long",
+                                          "MinMemoryNode=4096 Gres=gpu:2 Features=a|b"};
+    static const char *const strings[] = {
+        "gres/gpu:a100:4\ngres:gpu:2,gres/tmp=1g\n\n\n[intel*2&amd*1]\n0-9:3,20%2\nn[01-04,7]\na:2",
+        "\n\ngpu:1\ngpu:1\n(a40|v100)&gpu,[edr|fdr]"};
+
+    for (size_t i = 0; i < example(index)->test_count; i++) {
+        const struct policy_test *const test = &example(index)->tests[i];
+        const char *const head = text_format(arena, "%zu\n%s", index, test->submit);
+        seed(arena, "sbatch",
+             text_format(arena, "%s\n%s\n%s", head,
+                         test->update ? test->update : updates[i % COUNT_OF(updates)],
+                         test->script ? test->script : "#!/bin/sh\n#SBATCH -J a\n"));
+        seed(arena, "resources",
+             text_format(arena, "%s\n%s", head, strings[i % COUNT_OF(strings)]));
+        if (test->script)
+            seed(arena, "script", test->script);
+    }
+}
+
+static void seed_rules(struct arena *arena, size_t index)
+{
+    for (size_t i = 0; i < policy_rule_count(example(index)); i++) {
+        const struct rule_summary *const rule = policy_rule(example(index), i);
+        const char *const texts[] = {rule->condition, rule->refusal, rule->warning};
+        for (size_t j = 0; j < COUNT_OF(texts); j++)
+            if (texts[j])
+                seed(arena, "condition",
+                     text_format(arena, "%zu\n-n4 -G1 -Ja\n%s", index, texts[j]));
+    }
+}
+
+static void seed_all(struct arena *arena, const void *data)
+{
+    (void)data;
+    for (size_t i = 0; i < example_count(); i++) {
+        seed_policy(arena, example(i));
+        seed_tests(arena, i);
+        seed_rules(arena, i);
+    }
+    seed(arena, "policy",
+         "version: 1\nsets: {s: {file: s}}\ntables: {t: {file: t}}\n"
+         "rules: [{name: a, when: 'user in s and time < t[qos].time', reject: No.}]\n"
+         "@@ s\nalice\n@@ t\nname,time\nnormal,1h\n@@ policy.d/a.yaml\nmode: warn\n");
+    seed(arena, "script",
+         ">=1.2,<3\ngcc/1.2\nif a; then ml -b gcc $(c \"d\") <<E\nE\nfi; module load a/2 # b\n");
+    seed(arena, "trace",
+         "; UnixStartTime: 1000\n; Partition: 1 batch\n"
+         "1 0 5 60 16 -1 -1 16 120 1024 1 3 1 -1 1 1 -1 -1\n");
+    seed(arena, "trace",
+         "JobID|User|Partition|Submit|Elapsed|Timelimit|NNodes|NCPUS|ReqMem|ReqTRES\n"
+         "1_2|a|b|2025-03-01T10:00:00|01:00:00|1-00:00:00|1|4|4Gn|cpu=4,mem=4G,gres/gpu=1\n");
+}
+
+int main(void)
+{
+    return !harness_run(seed_all, NULL);
+}
