@@ -26,6 +26,7 @@ include lib/local.mk
 include lib/script/local.mk
 include plugins/local.mk
 include tools/spolicy/local.mk
+include test/bench/local.mk
 include test/cli/local.mk
 include test/cluster/local.mk
 include test/fuzz/local.mk

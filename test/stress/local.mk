@@ -4,7 +4,7 @@ libharness_la_LIBADD = libpolicy.la
 libharness_la_SOURCES = test/stress/harness.c test/stress/harness.h
 CLEANFILES += libharness.la
 
-EXTRA_DIST += test/stress/run
+EXTRA_DIST += test/stress/hurry.c test/stress/run
 EXTRA_PROGRAMS += test/stress/threads
 test_stress_threads_LDADD = libharness.la libkeeper.la libpolicy.la
 

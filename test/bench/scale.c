@@ -1,0 +1,108 @@
+/* Oscar's policy against one with ten copies of each of its node types, partitions, table rows and
+ * rules. Neither has tests. */
+#include <stdio.h>
+#include <string.h>
+
+#include "test/bench/limits.h"
+
+enum {
+    COPIES = 10,
+    RUNS = 300
+};
+
+/* The lines under a key at the top level. */
+static char *section(struct arena *arena, const char *text, const char *key)
+{
+    const char *const start = strchr(strstr(text, text_format(arena, "\n%s:", key)) + 1, '\n') + 1;
+    const char *end = start;
+
+    while (*end == ' ' || *end == '\n')
+        end = strchr(end, '\n') + 1;
+    return text_copy(arena, start, (size_t)(end - start));
+}
+
+/* Copies of some lines, with a number put before each name that follows the `lead`. */
+static const char *copies(struct arena *arena, const char *lines, const char *lead)
+{
+    struct list marked = {0};
+
+    for (const char *line = lines; *line; line = strchr(line, '\n') + 1) {
+        const char *const text = text_copy(arena, line, strcspn(line, "\n") + 1);
+        const bool named = text_starts_with(text, lead) && !strchr(" #\n", text[strlen(lead)]);
+        list_add(arena, &marked,
+                 named ? text_format(arena, "%sc@-%s", lead, text + strlen(lead)) : text);
+    }
+    return harness_repeat(arena, list_join(arena, &marked, ""), COPIES - 1);
+}
+
+static const char *oscar(struct arena *arena, bool large)
+{
+    const struct policy *const model = example_named("brown-oscar");
+    const char *const text = model->sources[0]->text;
+    const char *const table = model->sources[1]->text;
+    const char *const small = text_format(arena, "%.*s\n@@ gpu-models.csv\n%s",
+                                          (int)(strstr(text, "\ntests:") - text), text, table);
+
+    if (!large)
+        return small;
+    return text_format(arena, "%s%s@@ policy.d/more.yaml\nnode_types:\n%spartitions:\n%srules:\n%s",
+                       small, copies(arena, strchr(strstr(table, "name"), '\n') + 1, ""),
+                       copies(arena, section(arena, text, "node_types"), "  "),
+                       copies(arena, section(arena, text, "partitions"), "  "),
+                       copies(arena, section(arena, text, "rules"), "  - name: "));
+}
+
+static void load(struct arena *arena, const void *text)
+{
+    REQUIRE(!harness_load(arena, text)->error.message);
+}
+
+struct workload {
+    const struct policy *policy;
+    struct job *jobs;
+    size_t count;
+};
+
+static void judge(struct arena *arena, const void *data)
+{
+    const struct workload *const workload = data;
+    const struct context context = harness_context(workload->policy);
+    struct verdict verdict;
+
+    for (size_t i = 0; i < workload->count; i++)
+        policy_judge(arena, workload->policy, &workload->jobs[i], &context, &verdict);
+}
+
+bool measure_scale(struct arena *arena)
+{
+    const struct policy *const model = example_named("brown-oscar");
+    struct workload workload = {0};
+    double load_ms[2];
+    double judge_ms[2];
+
+    for (size_t i = 0; i < model->test_count; i++) {
+        struct submission submission;
+        REQUIRE(harness_read(arena, model, &(struct request){.submit = model->tests[i].submit},
+                             &submission));
+        *ARENA_PUSH(arena, workload.jobs, workload.count) = submission.components[0];
+    }
+    for (int large = 0; large < 2; large++) {
+        load_ms[large] = least_ms(RUNS, load, oscar(arena, large));
+        workload.policy = harness_load(arena, oscar(arena, large));
+        judge_ms[large] = least_ms(RUNS, judge, &workload) / (double)workload.count;
+    }
+    REQUIRE(workload.policy->site.partition_count == COPIES * model->site.partition_count &&
+            policy_rule_count(workload.policy) == COPIES * policy_rule_count(model));
+
+    const double *const figures[] = {load_ms, judge_ms};
+    bool within = true;
+    printf("Microseconds of CPU with Oscar's policy, and with one %d times its size\n", COPIES);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        const double ratio = figures[i][1] / figures[i][0];
+        printf("  %-4s %-5s %8.1f %8.1f  %.1f times (must be at most %d)\n",
+               ratio <= COPIES ? "ok" : "MISS", i == 0 ? "load" : "judge", figures[i][0] * 1000,
+               figures[i][1] * 1000, ratio, COPIES);
+        within &= ratio <= COPIES;
+    }
+    return within;
+}

@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# sandbox: --site osc-ascend --no-accounting --nodes 1 --conf MinJobAge=2
+#
+# The full run: SPOLICY_FULL=1 test/cluster/run --slurm 24.11 test/cluster/soak.bats
+
+load helpers
+
+if [[ ${SPOLICY_FULL:-} ]]; then
+    SUBMISSIONS=100000 RELOADS=1000
+else
+    SUBMISSIONS=2000 RELOADS=40
+fi
+
+# What the plugin holds for good, and what two runs without it can differ by.
+ALLOWED_KIB=1536
+
+start_with() {
+    cluster stop
+    sed -i "s/^JobSubmitPlugins=.*/JobSubmitPlugins=$1/" "$SANDBOX_ETC/slurm.conf"
+    LD_PRELOAD=/tmp/hurry.so cluster start
+}
+
+loads() {
+    grep -c 'spolicy: event=load' "$(cluster log)"
+}
+
+# Every tenth edit is broken.
+edit_policy() {
+    local edit before good deadline
+    good=$(<"$SANDBOX_POLICY")
+    for ((edit = 1; edit <= RELOADS; edit++)); do
+        before=$(loads) deadline=$((SECONDS + 60))
+        printf '%s\n# %d\n' "$good" "$edit" >"$SANDBOX_POLICY.new"
+        ((edit % 10 != 5)) || echo '[' >>"$SANDBOX_POLICY.new"
+        mv "$SANDBOX_POLICY.new" "$SANDBOX_POLICY"
+        while sleep 0.05 && (($(loads) == before)); do
+            ((SECONDS < deadline)) || return
+        done
+    done
+}
+
+# Prints slurmctld's heap in use and its resident memory, in KiB, once it has forgotten every job.
+memory() {
+    local deadline=$((SECONDS + 180))
+    while [[ $(squeue --noheader --states=all --format=%i) ]]; do
+        ((SECONDS < deadline)) || return
+        sleep 0.5
+    done
+    sleep 1
+    sbatch -J heap --wrap true 2>&1 | awk '$3 == "heap" { printf "%d ", $4 / 1024 }'
+    awk '$1 == "VmRSS:" { print $2 }' "/proc/$(cluster pid)/status"
+}
+
+@test "after many submissions and reloads, slurmctld holds no more memory than without the plugin" {
+    local bare_heap bare_resident heap resident editor controller before
+    /src/test/bench/build
+
+    start_with clock,clock
+    [ "$(run-as alice submit churn "$SUBMISSIONS")" = "$SUBMISSIONS 0" ]
+    read -r bare_heap bare_resident < <(memory)
+
+    start_with clock,policy,clock
+    controller=$(cluster pid) before=$(loads)
+    edit_policy 3>&- &
+    editor=$!
+    [ "$(run-as alice submit churn "$SUBMISSIONS" 2>/dev/null)" = \
+        "$((SUBMISSIONS * 4 / 5)) $((SUBMISSIONS / 5))" ]
+    wait "$editor"
+    read -r heap resident < <(memory)
+
+    echo "# KiB without the plugin: heap $bare_heap, resident $bare_resident" >&3
+    echo "# KiB with it: heap $heap, resident $resident" >&3
+    [ "$(cluster pid)" = "$controller" ]
+    [ "$(($(loads) - before))" -eq "$RELOADS" ]
+    [ "$resident" -gt 0 ]
+    [ "$heap" -le $((bare_heap + ALLOWED_KIB)) ]
+}
