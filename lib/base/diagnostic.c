@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum {
+    MAX_STEPS = 64 * 1000 * 1000,
     MAX_MESSAGE_BYTES = 600,
     EXCERPT_BYTES_BEFORE = 100,
     EXCERPT_BYTES_AFTER = 100
@@ -31,6 +32,15 @@ void report_warning(struct reporter *reporter, struct place place, const char *f
     const char *const message = text_printable(reporter->arena, raw, MAX_MESSAGE_BYTES);
     *ARENA_PUSH(reporter->arena, reporter->warnings, reporter->warning_count) =
         (struct diagnostic){place, message};
+}
+
+void report_steps(struct reporter *reporter, struct place place, size_t steps)
+{
+    reporter->steps += steps;
+    if (reporter->steps > MAX_STEPS)
+        report_error(reporter, place,
+                     "The policy takes too much work to load. Is a long list, file or definition "
+                     "used many times over?");
 }
 
 static bool continues_character(char c)

@@ -29,6 +29,7 @@ struct reporter {
     struct diagnostic error;
     struct diagnostic *warnings;
     size_t warning_count;
+    size_t steps;
 };
 
 /* Records the error and leaves the arena's innermost arena_try(). */
@@ -36,6 +37,10 @@ _Noreturn void report_error(struct reporter *reporter, struct place place, const
     PRINTF_LIKE(3, 4);
 void report_warning(struct reporter *reporter, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Counts work that a short text can multiply, as by naming one long list many times. A step is
+ * about a byte read or two names compared. Too many are an error. */
+void report_steps(struct reporter *reporter, struct place place, size_t steps);
 
 /* Moves a place past the byte at `c`. */
 void place_step(struct place *place, const char *c);

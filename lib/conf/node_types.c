@@ -12,6 +12,7 @@ static void add_gres(struct loader *loader, const struct node *node, const char 
 {
     const char *const text = node_text(loader, node);
 
+    report_steps(&loader->reporter, node->place, loader->policy->site.gres_names.count);
     list_add_new(loader->arena, &loader->policy->site.gres_names, name);
     if (strchr(text, ' ') && !strchr(text, ','))
         LOAD_FAIL(loader, node, "Write this with no blank, as Slurm does: 2, a100:2 or 3500G.");

@@ -33,6 +33,8 @@ static void read_nodes(struct loader *loader, const struct node *node, void *tar
                       guess_hint(loader->arena, &guess));
         shares[i] = (struct node_share){&site->node_types[found->position],
                                         site->node_types[found->position].count};
+        report_steps(&loader->reporter, name->place,
+                     STEPS_TO_SORT * shares[i].type->features.count);
         for (size_t j = 0; j < i; j++)
             if (shares[j].type == shares[i].type)
                 LOAD_FAIL(loader, name, "\"%s\" is listed twice.", guess.word);
@@ -100,8 +102,10 @@ static void read_catalog(struct loader *loader, const struct node *node, void *t
     const char *problem = NULL;
     size_t line = 0;
     /* Partitions mostly name one file, which may be long. */
-    if (source != loader->catalog_source)
+    if (source != loader->catalog_source) {
+        report_steps(&loader->reporter, node->place, source->length);
         loader->catalog = catalog_parse(loader->arena, source->text, &line, &problem);
+    }
     if (!loader->catalog)
         report_error(&loader->reporter, (struct place){source, line, 1}, "%s", problem);
     loader->catalog_source = source;

@@ -142,6 +142,7 @@ static const struct value **ordered_rows(struct loader *loader, const struct nod
     if (node)
         read_names(loader, node, &names);
     loader->cells += table->row_count;
+    report_steps(&loader->reporter, table->place, STEPS_TO_SORT * table->row_count * names.count);
 
     size_t *const columns = ARENA_NEW(loader->arena, size_t, names.count);
     for (size_t i = 0; node && i < names.count; i++)
@@ -176,8 +177,11 @@ static void read_select(struct loader *loader, const struct node *node, struct s
                       "This does nothing. Give it an action, such as reject.");
     }
     loader->compiler.row_table = select->table;
+    const size_t nodes_left = loader->compiler.nodes_left;
     if (where)
         select->where = compile_condition(&loader->compiler, node_snippet(loader, where));
+    loader->rulebook->steps +=
+        (int64_t)(select->table->row_count * (1 + nodes_left - loader->compiler.nodes_left));
     loader->compiler.all_rows = select->all;
 }
 
@@ -285,6 +289,7 @@ void read_rules(struct loader *loader, const struct node *node)
                           "There is already a rule \"%s\", at %s.", rules[i].summary.name,
                           place_format(loader->arena, rules[j].place));
     }
+    loader->rulebook->steps += (int64_t)(MAX_EXPRESSION_NODES - loader->compiler.nodes_left);
     loader->rulebook->rules = rules;
     loader->rulebook->rule_count = node->count;
 }

@@ -87,15 +87,20 @@ static void fill_hardware(struct arena *arena, struct value *row, const struct n
     row[GPU_TYPES] = list_value(gpu_types);
 }
 
-static void fill_partition(struct arena *arena, struct value *row,
+static void fill_partition(struct loader *loader, struct value *row,
                            const struct partition *partition)
 {
     const int64_t limits[] = {partition->max_time_min, partition->max_nodes, partition->max_cpus,
                               partition->max_gpus, partition->max_memory_mib};
+    struct arena *const arena = loader->arena;
     struct list features = {0};
 
     row[NAME] = text_value(partition->name);
     fill_hardware(arena, row, partition->nodes, partition->node_count);
+    if (partition->name)
+        report_steps(&loader->reporter, partition->place,
+                     STEPS_TO_SORT * partition->feature_count +
+                         partition->node_count * row[GPU_TYPES].list.count);
     for (size_t i = 0; i < partition->feature_count; i++)
         list_add(arena, &features, partition->features[i].name);
     row[FEATURES] = list_value(features);
@@ -149,7 +154,7 @@ static struct table *build_partitions(struct loader *loader, const struct lineag
         new_table(loader->arena, "partitions", PARTITION_COLUMNS, &extra, rows);
     struct raw_cell *const cells = ARENA_NEW(loader->arena, struct raw_cell, rows);
     for (size_t i = 0; i < rows; i++)
-        fill_partition(loader->arena, table->cells + i * table->column_count,
+        fill_partition(loader, table->cells + i * table->column_count,
                        i < site->partition_count ? &site->partitions[i]
                        : i == site->defaults.row ? &site->defaults
                                                  : &site->anywhere);

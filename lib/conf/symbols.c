@@ -32,6 +32,7 @@ static struct list read_set_file(struct loader *loader, const struct source *sou
 {
     struct list names = {0};
 
+    report_steps(&loader->reporter, (struct place){source, 0, 0}, source->length);
     for (const char *at = source->text; *at;) {
         const size_t length = strcspn(at, ",;\t\r\n#");
         const char *name = text_trim(loader->arena, at, length);

@@ -14,6 +14,8 @@ struct raw_cell node_cell(struct loader *loader, const struct node *node)
     cell.text = cell.is_list ? "" : node_text(loader, node);
     if (cell.is_list)
         read_names(loader, node, &cell.list);
+    report_steps(&loader->reporter, node->place,
+                 strlen(cell.text) + STEPS_TO_SORT * cell.list.count);
     return cell;
 }
 
@@ -109,10 +111,13 @@ void read_table(struct loader *loader, const struct node *node, struct table *ta
     const bool from_file = node->kind == NODE_MAP;
     struct csv csv = {.row_count = node->count};
 
-    if (from_file)
-        csv = csv_read(&loader->reporter, node_file(loader, node));
-    else
+    if (from_file) {
+        const struct source *const source = node_file(loader, node);
+        report_steps(&loader->reporter, node->place, source->length);
+        csv = csv_read(&loader->reporter, source);
+    } else {
         expect_list(loader, node, "a table");
+    }
     for (size_t row = 0; !from_file && row < node->count; row++)
         gather_columns(loader, node->items[row], &csv.columns);
     for (size_t i = 0; i < csv.columns.count; i++)

@@ -23,6 +23,7 @@ static void read_script(struct loader *loader, const struct node *node, void *ta
     const char *const text =
         node->kind == NODE_MAP ? node_file(loader, node)->text : node_text(loader, node);
 
+    report_steps(&loader->reporter, node->place, strlen(text));
     *(const char **)target =
         text_starts_with(text, "#!") ? text : text_format(loader->arena, "#!/bin/bash\n%s", text);
 }
@@ -38,6 +39,7 @@ static void read_rule_names(struct loader *loader, const struct node *node, void
         bool known = check_named(guess.word) < CHECK_COUNT || strcmp(guess.word, REQUEST_RULE) == 0;
         for (size_t j = 0; j < rulebook->rule_count && !known; j++)
             known = strcmp(rulebook->rules[j].summary.name, guess.word) == 0;
+        report_steps(&loader->reporter, node->place, rulebook->rule_count);
         if (known)
             continue;
         for (size_t j = 0; j < CHECK_COUNT + rulebook->rule_count; j++)

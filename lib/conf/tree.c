@@ -94,6 +94,7 @@ static void index_map(struct reporter *reporter, struct node *map)
 {
     if (map->count == 0)
         return;
+    report_steps(reporter, map->place, STEPS_TO_SORT * map->count);
     map->sorted = memcpy(ARENA_NEW(reporter->arena, struct node *, map->count), map->items,
                          map->count * sizeof(struct node *));
     qsort(map->sorted, map->count, sizeof(struct node *), compare_items);

@@ -5,6 +5,7 @@
 #include "base/diagnostic.h"
 
 enum {
+    STEPS_TO_SORT = 16, /* one item: see report_steps() */
     MAX_YAML_DEPTH = 32,
     MAX_YAML_NODES = 1000000 /* in one file */
 };

@@ -187,37 +187,52 @@ static bool range_read(const char **text, int64_t *first, int64_t *last, int64_t
     return *first <= *last && *step > 0;
 }
 
+/* Counts indexes by ticking them off. The ranges are known to be well formed. */
+static int64_t distinct_indexes(struct arena *arena, const char *ranges, int64_t highest)
+{
+    unsigned char *const seen = ARENA_NEW(arena, unsigned char, (size_t)highest / 8 + 1);
+    int64_t first;
+    int64_t last;
+    int64_t step;
+    int64_t count = 0;
+
+    while (range_read(&ranges, &first, &last, &step)) {
+        for (int64_t i = first; i <= last; i += step) {
+            count += !(seen[i >> 3] >> (i & 7) & 1);
+            seen[i >> 3] |= (unsigned char)(1U << (i & 7));
+        }
+        if (*ranges++ != ',')
+            break;
+    }
+    return count;
+}
+
 int64_t array_size(struct arena *arena, const char *indexes)
 {
-    /* Ranges may overlap, so indexes are ticked off. Past either bound they are only added up. */
+    /* Past either bound, ranges that overlap are only added up. */
     enum {
         MAX_INDEX = 4000001,
-        MAX_TICKS = 1000000
+        MAX_TICKS = 200000
     };
-    const bool several = strchr(indexes, ',') != NULL;
-    unsigned char *const seen = several ? ARENA_NEW(arena, unsigned char, MAX_INDEX / 8 + 1) : NULL;
-    int64_t ticks = 0;
-    int64_t size = 0;
+    const char *const ranges = indexes + (*indexes == '[');
+    const char *at = ranges;
+    bool rising = true;
+    int64_t highest = -1;
+    int64_t sum = 0;
 
-    for (indexes += *indexes == '[';; indexes++) {
+    do {
         int64_t first;
         int64_t last;
         int64_t step;
-        if (!range_read(&indexes, &first, &last, &step))
+        if (!range_read(&at, &first, &last, &step))
             return 0;
-
-        const int64_t length = (last - first) / step + 1;
-        ticks = plus(ticks, length);
-        if (!seen || last > MAX_INDEX || ticks > MAX_TICKS)
-            size = plus(size, length);
-        else
-            for (int64_t i = first; i <= last; i += step) {
-                size += !(seen[i / 8] >> i % 8 & 1);
-                seen[i / 8] |= (unsigned char)(1U << i % 8);
-            }
-        if (*indexes != ',')
-            return size;
-    }
+        sum = plus(sum, divide_up(last - first + 1, step));
+        rising &= first > highest;
+        highest = larger(highest, last);
+    } while (*at++ == ',');
+    if (rising || highest > MAX_INDEX || sum > MAX_TICKS)
+        return smaller(sum, highest + 1);
+    return distinct_indexes(arena, ranges, highest);
 }
 
 int64_t hostlist_size(const char *hosts)

@@ -47,6 +47,8 @@ static bool rehear(struct search *search, const struct list *options, struct ses
     session_start(session, original->arena, original->policy, job, original->hearing.context);
     session->at_client = original->at_client;
     session->hearing.tracing = false;
+    session->hearing.frugal = true;
+    session->hearing.matcher = original->hearing.matcher;
     session->hearing.docket = search->docket;
     session->hearing.docket.probes_left = 0;
     session->hearing.steps_left = search->steps_left;

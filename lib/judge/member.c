@@ -9,6 +9,16 @@ void add_request_finding(struct arena *arena, struct findings *findings, enum re
         .rule = REQUEST_RULE, .code = code, .message = message, .check = CHECK_COUNT};
 }
 
+/* What the policy itself costs in one of its partitions is no fault of the request. Twice that
+ * leaves room for the layouts and texts that rules read. */
+static void grant_steps(struct session *session, const struct partition *partition)
+{
+    if (partition->name && !session->hearing.frugal && session->members_tried < 2 * MAX_MEMBERS)
+        session->hearing.steps_left +=
+            2 * (session->policy->rules->steps +
+                 STEPS_PER_NODE_TYPE * (1 + (int64_t)partition->node_count));
+}
+
 static struct member *new_member(struct session *session, const struct partition *partition,
                                  const char *name, const struct job *job,
                                  const struct list *partitions)
@@ -20,6 +30,7 @@ static struct member *new_member(struct session *session, const struct partition
     member->scope.arena = session->arena;
     member->scope.trial = &member->trial;
     member->scope.partitions = *partitions;
+    grant_steps(session, partition);
     session->members_tried++;
     return member;
 }

@@ -28,7 +28,8 @@ void session_start(struct session *session, struct arena *arena, const struct po
 static void check_request(const struct session *session, struct findings *findings)
 {
     const option_set parsed = OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) |
-                              OPTION(OPT_LICENSES) | OPTION(OPT_ARRAY) | GRES_OPTIONS;
+                              OPTION(OPT_LICENSES) | OPTION(OPT_ARRAY) | GRES_OPTIONS |
+                              OPTION(OPT_ACCOUNT) | OPTION(OPT_QOS);
     const struct job *const job = session->hearing.asked;
     const struct policy *const policy = session->policy;
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    MAX_GUESSES = 100, /* each goes through all partitions */
     MAX_NESTING = 32,
     MAX_DEPTH = 64
 };
@@ -224,7 +225,9 @@ void compile_check_partitions(struct compiler *compiler, const struct expression
     const struct list list = list_split(arena, value_format(arena, &names->constant), ",");
     for (size_t i = 0; i < list.count; i++) {
         struct guess guess = {.word = list.items[i]};
-        if (site_partition(site, guess.word) != &site->defaults)
+        report_steps(compiler->reporter, place, 1 + strlen(guess.word));
+        if (compiler->reporter->warning_count >= MAX_GUESSES ||
+            site_partition(site, guess.word) != &site->defaults)
             continue;
         for (size_t j = 0; j < site->partition_count; j++)
             guess_offer(&guess, site->partitions[j].name);
@@ -420,6 +423,7 @@ struct expression *parse_snippet(const struct parser *outer, struct snippet snip
 {
     struct parser parser = {outer->compiler, outer->arena, snippet, .nesting = outer->nesting};
 
+    report_steps(outer->compiler->reporter, snippet.place, strlen(snippet.text));
     parser_advance(&parser);
 
     struct expression *const expression = parse_expression(&parser);

@@ -241,7 +241,7 @@ static bool matches(const struct expression *expression, struct scope *scope)
     const struct list subjects = items_of(&value);
     enum match result = NO_MATCH;
 
-    for (size_t i = 0; i < subjects.count && result == NO_MATCH; i++) {
+    for (size_t i = 0; i < subjects.count && result == NO_MATCH && scope_spend(scope, 1); i++) {
         if (!hearing->matcher)
             hearing->matcher = matcher_create(scope->arena);
         result = pattern_match(hearing->matcher, expression->pattern, subjects.items[i],

@@ -5,21 +5,36 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/units.h"
 
 enum {
-    FIRST_MATCH_LIMIT = 64,
-    LAST_MATCH_LIMIT = 32768,
-    HEAP_LIMIT_KIB = 1024
+    MATCH_START_STEPS = 16,
+    MAX_MATCH_STEPS = 100000,
+    BYTES_FOR_A_STEP = 16,
+    HEAP_LIMIT_KIB = 1024,
+    MAX_REMEMBERED = 64
 };
 
 struct pattern {
     pcre2_code *code;
 };
 
+struct attempt {
+    const struct pattern *pattern;
+    const char *subject;
+    enum match result;
+    const char *captures[MAX_CAPTURES];
+};
+
 struct matcher {
     struct arena *arena;
     pcre2_match_context *limits;
     pcre2_match_data *data;
+    int64_t steps_left; /* for the match under way */
+    size_t position;
+    /* Each member of a partition list asks the same questions. */
+    struct attempt *attempts;
+    size_t attempt_count;
 };
 
 /* PCRE2 takes all of its memory from the arena, so leaving it by arena_escape() loses nothing. */
@@ -39,7 +54,7 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, boo
 {
     struct pattern *const pattern = ARENA_NEW(arena, struct pattern, 1);
     const uint32_t flags = PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_DOTALL | PCRE2_NEVER_UTF |
-                           (any_case ? PCRE2_CASELESS : 0);
+                           PCRE2_AUTO_CALLOUT | (any_case ? PCRE2_CASELESS : 0);
     PCRE2_UCHAR message[160];
     int error;
 
@@ -61,6 +76,19 @@ size_t pattern_groups(const struct pattern *pattern)
     return groups;
 }
 
+/* Called before each item of a pattern. PCRE2's own match limit misses the bytes that a repeat
+ * runs over, and it does not say how much of it a match took. */
+static int count_step(pcre2_callout_block *block, void *data)
+{
+    struct matcher *const matcher = data;
+    const size_t at = block->current_position;
+    const size_t moved = at > matcher->position ? at - matcher->position : 0;
+
+    matcher->position = at;
+    matcher->steps_left -= (int64_t)(1 + moved / BYTES_FOR_A_STEP);
+    return matcher->steps_left < 0 ? PCRE2_ERROR_CALLOUT : 0;
+}
+
 struct matcher *matcher_create(struct arena *arena)
 {
     pcre2_general_context *const memory = pcre2_general_context_create(allocate, release, arena);
@@ -70,37 +98,55 @@ struct matcher *matcher_create(struct arena *arena)
     matcher->limits = pcre2_match_context_create(memory);
     matcher->data = pcre2_match_data_create(MAX_CAPTURES, memory);
     pcre2_set_heap_limit(matcher->limits, HEAP_LIMIT_KIB);
+    pcre2_set_callout(matcher->limits, count_step, matcher);
     return matcher;
+}
+
+static struct attempt attempt_match(struct matcher *matcher, const struct pattern *pattern,
+                                    const char *subject, int64_t *steps_left)
+{
+    const size_t length = strnlen(subject, MAX_SUBJECT_BYTES + 1);
+    const int64_t allowed = smaller(*steps_left, MAX_MATCH_STEPS);
+    struct attempt attempt = {pattern, subject, .result = MATCH_GAVE_UP};
+
+    if (length > MAX_SUBJECT_BYTES)
+        return attempt;
+    matcher->steps_left = allowed - MATCH_START_STEPS;
+    matcher->position = 0;
+
+    const int result = pcre2_match(pattern->code, (PCRE2_SPTR)subject, length, 0, 0, matcher->data,
+                                   matcher->limits);
+    *steps_left -= allowed - matcher->steps_left;
+    if (result < 0) {
+        attempt.result = result == PCRE2_ERROR_NOMATCH ? NO_MATCH : MATCH_GAVE_UP;
+        return attempt;
+    }
+
+    const PCRE2_SIZE *const spans = pcre2_get_ovector_pointer(matcher->data);
+    for (size_t i = 0; i < MAX_CAPTURES && (result == 0 || i < (size_t)result); i++)
+        if (spans[2 * i] <= spans[2 * i + 1] && spans[2 * i] != PCRE2_UNSET)
+            attempt.captures[i] =
+                text_copy(matcher->arena, subject + spans[2 * i], spans[2 * i + 1] - spans[2 * i]);
+    attempt.result = MATCH;
+    return attempt;
 }
 
 enum match pattern_match(struct matcher *matcher, const struct pattern *pattern,
                          const char *subject, const char *captures[MAX_CAPTURES],
                          int64_t *steps_left)
 {
-    const size_t length = strnlen(subject, MAX_SUBJECT_BYTES + 1);
-    int result = PCRE2_ERROR_MATCHLIMIT;
+    size_t i = 0;
 
-    if (length > MAX_SUBJECT_BYTES)
-        return MATCH_GAVE_UP;
-    /* PCRE2 does not say how much work a match took, so the limit rises and each try is charged. */
-    for (uint32_t limit = FIRST_MATCH_LIMIT; result == PCRE2_ERROR_MATCHLIMIT; limit *= 8) {
-        *steps_left -= (int64_t)(limit * (1 + length / 64));
-        if (limit > LAST_MATCH_LIMIT || *steps_left < 0)
-            return MATCH_GAVE_UP;
-        pcre2_set_match_limit(matcher->limits, limit);
-        result = pcre2_match(pattern->code, (PCRE2_SPTR)subject, length, 0, 0, matcher->data,
-                             matcher->limits);
-    }
-    if (result < 0)
-        return result == PCRE2_ERROR_NOMATCH ? NO_MATCH : MATCH_GAVE_UP;
+    while (i < matcher->attempt_count &&
+           (matcher->attempts[i].pattern != pattern || matcher->attempts[i].subject != subject))
+        i++;
 
-    const PCRE2_SIZE *const spans = pcre2_get_ovector_pointer(matcher->data);
-    for (size_t i = 0; i < MAX_CAPTURES; i++) {
-        const bool taken = (result == 0 || i < (size_t)result) &&
-                           spans[2 * i] <= spans[2 * i + 1] && spans[2 * i] != PCRE2_UNSET;
-        captures[i] = taken ? text_copy(matcher->arena, subject + spans[2 * i],
-                                        spans[2 * i + 1] - spans[2 * i])
-                            : NULL;
-    }
-    return MATCH;
+    const bool known = i < matcher->attempt_count;
+    const struct attempt attempt =
+        known ? matcher->attempts[i] : attempt_match(matcher, pattern, subject, steps_left);
+    if (!known && i < MAX_REMEMBERED)
+        *ARENA_PUSH(matcher->arena, matcher->attempts, matcher->attempt_count) = attempt;
+    if (attempt.result == MATCH)
+        memcpy(captures, attempt.captures, sizeof(attempt.captures));
+    return attempt.result;
 }

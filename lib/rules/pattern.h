@@ -29,7 +29,7 @@ enum match {
 };
 
 /* On a match, fills in `captures`, with NULL for a group that took no part. Takes the work that it
- * does off *steps_left. */
+ * does off *steps_left. The subject must not change while the matcher lives. */
 enum match pattern_match(struct matcher *matcher, const struct pattern *pattern,
                          const char *subject, const char *captures[MAX_CAPTURES],
                          int64_t *steps_left);

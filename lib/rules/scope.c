@@ -4,13 +4,12 @@
 
 size_t scope_trial_steps(const struct partition *partition, const struct job *job)
 {
-    const size_t for_each_type = 32;
     size_t bytes = 0;
 
     for (option_set left = job->present & (GRES_OPTIONS | OPTION(OPT_CONSTRAINT)); left;
          left &= left - 1)
         bytes += strlen(job->values[__builtin_ctzll(left)].text);
-    return (for_each_type + bytes / 4) * (1 + partition->node_count) + 2 * bytes;
+    return (STEPS_PER_NODE_TYPE + bytes / 4) * (1 + partition->node_count) + 2 * bytes;
 }
 
 struct trial *scope_effective(struct scope *scope)

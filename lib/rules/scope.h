@@ -6,6 +6,10 @@
 #include "rules/pattern.h"
 #include "site/trial.h"
 
+enum {
+    STEPS_PER_NODE_TYPE = 32
+};
+
 /* What all members of one request share. */
 struct hearing {
     struct docket docket;
@@ -17,6 +21,7 @@ struct hearing {
     struct findings frozen;   /* refusals by `freeze`, which hold for the job as a whole */
     bool tracing;
     int64_t steps_left;
+    bool frugal; /* the allowance does not grow with the partitions tried */
     struct matcher *matcher;
 };
 

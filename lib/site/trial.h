@@ -19,6 +19,8 @@ struct docket {
     option_set unknown; /* options that the job may have stated */
     bool scanned;
     struct module_loads loads;
+    const struct module_policy *modules_judged_by; /* most partitions have the same */
+    struct list module_problems;
     int64_t array_size; /* 0 until it is counted */
     int probes_left;    /* bounds the search for advice */
 };

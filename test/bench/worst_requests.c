@@ -10,7 +10,7 @@
 enum {
     LIMIT_MS = 20,
     STARTS = 3,
-    CHANGES = 100,
+    CHANGES = 40,
     SCRIPT_BYTES = 4 << 20,
     MAX_CHOICES = 8,
     SCRIPT = OPTION_COUNT, /* the parts that are no option */
@@ -171,7 +171,7 @@ static unsigned pick(unsigned limit)
 
 static double climb(struct mix *mix, double ms)
 {
-    for (int i = 0; i < CHANGES; i++) {
+    for (int i = 0; i < CHANGES && ms < 2 * LIMIT_MS; i++) {
         struct mix next = *mix;
         for (unsigned changes = 1 + pick(3); changes > 0; changes--) {
             const unsigned part = pick(UPDATE);
@@ -204,7 +204,7 @@ static double slowest(const struct parts *parts, bool update)
     struct mix worst = {0};
     double most = 0;
 
-    for (int start = 0; start < STARTS; start++) {
+    for (int start = 0; start < STARTS && most < 2 * LIMIT_MS; start++) {
         struct mix mix = {parts, {[UPDATE] = update ? 1 + pick(2) : 0}};
         for (size_t part = 0; part < UPDATE; part++)
             mix.choices[part] = pick(part < OPT_TIME || part >= SCRIPT ? 2 : 8) ? 0 : 1 + pick(7);

@@ -5,25 +5,43 @@ enum {
     MAX_REPORTED = 20
 };
 
+static bool same_policy(const struct module_policy *a, const struct module_policy *b)
+{
+    return a && a->require_version == b->require_version && a->exempt.items == b->exempt.items &&
+           a->versions == b->versions && a->catalog == b->catalog;
+}
+
+static const struct list *problems(const struct trial *trial, const struct module_policy *policy)
+{
+    struct docket *const docket = trial->docket;
+    const struct module_loads *const loads = trial_modules(trial);
+    struct list *const found = &docket->module_problems;
+
+    if (same_policy(docket->modules_judged_by, policy))
+        return found;
+    *found = (struct list){0};
+    for (size_t i = 0; i < loads->count && found->count < MAX_REPORTED; i++) {
+        const char *const problem = module_problem(docket->arena, policy, &loads->items[i]);
+        if (problem)
+            list_add(docket->arena, found, problem);
+    }
+    docket->modules_judged_by = policy;
+    return found;
+}
+
 static void test(struct trial *trial)
 {
     const struct partition *const partition = trial->placement.partition;
-    int reported = 0;
 
     if (!partition->modules.require_version && partition->modules.version_count == 0)
         return;
     if (trial->docket->script_unknown)
         trial->unchecked |= CHECK(CHECK_MODULE_VERSION);
 
-    const struct module_loads *const loads = trial_modules(trial);
-    for (size_t i = 0; i < loads->count && reported < MAX_REPORTED; i++) {
-        const char *const problem =
-            module_problem(trial->docket->arena, &partition->modules, &loads->items[i]);
-        if (problem)
-            trial_report(trial, partition->modules_warn ? CODE_COUNT : CODE_DENIED, 0, "%s",
-                         problem);
-        reported += problem != NULL;
-    }
+    const struct list *const found = problems(trial, &partition->modules);
+    for (size_t i = 0; i < found->count; i++)
+        trial_report(trial, partition->modules_warn ? CODE_COUNT : CODE_DENIED, 0, "%s",
+                     found->items[i]);
 }
 
 const struct check module_version_check = {
