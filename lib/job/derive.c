@@ -91,7 +91,10 @@ static void lower_case(struct arena *arena, struct job *job, enum job_option opt
 {
     const char *const text = job_text(job, option);
 
-    if (text && strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    /* One that is too long is about to be refused. */
+    if (text &&
+        (int64_t)strnlen(text, (size_t)option_table[option].max + 1) <= option_table[option].max &&
+        strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
         job_set_text(job, option, text_lower(arena, text));
 }
 

@@ -8,6 +8,7 @@
 enum {
     MAX_MEMBERS =
         256, /* the partitions tried for one request, those that rules send it to included */
+    MAX_JOB_GRES = 16,  /* entries in all of its options */
     MAX_STEPS = 600000, /* the work that one request may take: see scope_spend() */
     MAX_PROBES = 256    /* the trials spent on advice */
 };
@@ -36,6 +37,9 @@ struct session {
 
 void session_start(struct session *session, struct arena *arena, const struct policy *policy,
                    const struct job *job, const struct context *context);
+
+/* Adds a finding for each limit on a request that the hearing's job is past. */
+void check_request(const struct session *session, struct findings *findings);
 
 /* Judges the hearing's job. All of the verdict is filled in but the advice. */
 void session_judge(struct session *session, struct verdict *verdict);

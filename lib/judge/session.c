@@ -24,8 +24,18 @@ void session_start(struct session *session, struct arena *arena, const struct po
     };
 }
 
+static int count_gres(const struct job *job)
+{
+    int count = 0;
+
+    for (option_set left = job->present & GRES_OPTIONS; left; left &= left - 1)
+        for (const char *at = job->values[__builtin_ctzll(left)].text; at; at = strchr(at + 1, ','))
+            count++;
+    return count;
+}
+
 /* Slurm refuses these lengths too, but only after its plugins have seen them. */
-static void check_request(const struct session *session, struct findings *findings)
+void check_request(const struct session *session, struct findings *findings)
 {
     const option_set parsed = OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) |
                               OPTION(OPT_LICENSES) | OPTION(OPT_ARRAY) | GRES_OPTIONS |
@@ -41,6 +51,12 @@ static void check_request(const struct session *session, struct findings *findin
                                 text_format(session->arena, "The job's %s is longer than %d bytes.",
                                             option->name, (int)option->max));
     }
+    if (count_gres(job) > MAX_JOB_GRES)
+        add_request_finding(
+            session->arena, findings, CODE_GRES,
+            text_format(session->arena,
+                        "A job can ask for at most %d kinds of GPU and other generic resource.",
+                        MAX_JOB_GRES));
     /* A stored job's options were checked when it was submitted. */
     for (size_t i = 0; job->named && !session->hearing.docket.updating && i < policy->option_count;
          i++) {

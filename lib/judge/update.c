@@ -13,6 +13,8 @@ struct review {
     const struct job *stored;
     struct findings excuses;
     int64_t steps_left;
+    struct matcher *matcher;
+    int64_t array_size;
 };
 
 static void start(const struct review *review, const struct job *job, struct session *session)
@@ -21,6 +23,17 @@ static void start(const struct review *review, const struct job *job, struct ses
     session->hearing.docket.excuses = review->excuses;
     session->hearing.docket.updating = true;
     session->hearing.steps_left = review->steps_left;
+    session->hearing.matcher = review->matcher;
+    if (job_text(job, OPT_ARRAY) == job_text(review->stored, OPT_ARRAY))
+        session->hearing.docket.array_size = review->array_size;
+}
+
+/* The hearings share one allowance, and what one has worked out serves the next. */
+static void finish(struct review *review, const struct session *session)
+{
+    review->steps_left = larger(session->hearing.steps_left, MAX_STEPS / 16);
+    review->matcher = session->hearing.matcher;
+    review->array_size = session->hearing.docket.array_size;
 }
 
 /* Whether the policy would give these options their stored values if the job had not stated them.
@@ -36,7 +49,7 @@ static bool derives(struct review *review, option_set options)
     job_unset(&bare, options);
     start(review, &bare, &session);
     session_judge(&session, &verdict);
-    review->steps_left = larger(session.hearing.steps_left, MAX_STEPS / 8);
+    finish(review, &session);
     if (!job_has(&verdict.job, OPT_PARTITION))
         job_set_text(&verdict.job, OPT_PARTITION, review->context.default_partition);
     /* Slurm stores a minimum of one node for a job that gave none. */
@@ -70,16 +83,19 @@ static option_set find_derived(struct review *review)
 static struct findings find_excuses(struct review *review, option_set changing)
 {
     struct session session;
+    struct findings unreadable = {0};
 
     start(review, review->stored, &session);
     session.hearing.changing = changing;
-    if (exemption_covers(&review->policy->rules->exempt, &review->context) == SURELY_NOT)
+    check_request(&session, &unreadable);
+    if (unreadable.count == 0 &&
+        exemption_covers(&review->policy->rules->exempt, &review->context) == SURELY_NOT)
         members_judge(&session);
     for (size_t m = 0; m < session.member_count; m++)
         for (size_t i = 0; i < session.members[m]->outcome.findings.count; i++)
             *ARENA_PUSH(review->arena, review->excuses.items, review->excuses.count) =
                 session.members[m]->outcome.findings.items[i];
-    review->steps_left = larger(session.hearing.steps_left, MAX_STEPS / 8);
+    finish(review, &session);
     return session.hearing.frozen;
 }
 
@@ -122,6 +138,7 @@ void policy_judge_update(struct arena *arena, const struct policy *policy, const
         if (before.findings.items[i].level == MODE_WARN)
             *ARENA_PUSH(arena, review.excuses.items, review.excuses.count) =
                 before.findings.items[i];
+    finish(&review, &session);
 
     const struct job asked = job_merge(arena, &bare, update, touched);
     start(&review, &asked, &session);
@@ -136,7 +153,7 @@ void policy_judge_update(struct arena *arena, const struct policy *policy, const
         job_copy_options(&verdict->job, &merged,
                          derived & ~verdict->job.present & ~NARROWED &
                              (OPTION(OPT_PARTITION) | OPTIONS_BETWEEN(OPT_TIME, OPT_HOLD)));
-        review.steps_left = larger(session.hearing.steps_left, MAX_STEPS / 8);
+        finish(&review, &session);
         job_copy_options(&verdict->job, &merged,
                          lost_anyway(&review, &bare, derived & ~verdict->job.present));
 

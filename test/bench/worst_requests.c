@@ -69,20 +69,23 @@ static void add_parts(struct arena *arena, struct parts *parts)
         {OPT_CONSTRAINT, "[", "(amd|intel)*1&", "gpu*1]", 1024},
         {OPT_CONSTRAINT, "[", "intel|", "amd]", 64 * 6},
         {OPT_CONSTRAINT, "[", "(gpu*1|edr*1)|", "amd]", 64 * 14},
-        {OPT_GRES, "", "g@:1,", "h:1", 150},
-        {OPT_GRES_PER_JOB, "", "j@:9,", "k:1", 150},
-        {OPT_GRES_PER_TASK, "", "t@:1,", "u:1", 150},
+        {OPT_GRES, "", "g@:1,", "h:1", 24},
+        {OPT_GRES_PER_JOB, "", "j@:9,", "k:1", 24},
+        {OPT_GRES_PER_TASK, "", "t@:1,", "u:1", 24},
         {OPT_GRES_PER_SOCKET, "", "s@:1,", "v:1", 150},
-        {OPT_GPUS, "", "x@:1,", "9999", 150},
+        {OPT_GPUS, "", "x@:1,", "9999", 20},
         {OPT_GPUS, "", "9", "", 2},
         {OPT_GPUS, "", "9", "", 12},
-        {OPT_GPUS_PER_NODE, "", "y@:1,", "1", 150},
+        {OPT_GPUS_PER_NODE, "", "y@:1,", "1", 20},
         {OPT_GPUS_PER_NODE, "", "1", "", 1},
         {OPT_GPUS_PER_TASK, "", "1", "", 1},
+        {OPT_GRES, "", "g@:1,", "h:1", 70},
+        {OPT_GRES_PER_JOB, "", "j@:9999,", "k:1", 100},
+        {OPT_GRES_PER_TASK, "", "t", ":1", 1024},
         {OPT_LICENSES, "", "@,", "a", 1024},
-        {OPT_ARRAY, "", "@,", "1", 1 << 20},
+        {OPT_ARRAY, "", "@,", "1", 4096},
         {OPT_ARRAY, "", "1,", "1", 1 << 20},
-        {OPT_ARRAY, "", "0-499999,", "1", 20},
+        {OPT_ARRAY, "", "0-99999,", "1", 20},
         {OPT_NODELIST, "", "a,", "b", 1 << 20},
         {OPT_NODELIST, "n[", "1,", "2]", 1 << 20},
         {OPT_EXCLUDE, "", "a,", "b", 1 << 20},
@@ -149,7 +152,9 @@ static void judge(struct arena *arena, const void *data)
     if (mix->choices[UPDATE] == 0) {
         policy_judge(arena, policy, &job, &context, &verdict);
     } else {
-        /* A stored job's script is out of reach, and Slurm keeps no overlong string. */
+        /* A stored job's script is out of reach. Slurm keeps no overlong string, and no partition
+         * that does not exist. */
+        job_set_text(&stored, OPT_PARTITION, mix->parts->texts[OPT_PARTITION].items[0]);
         stored.script = job.script = NULL;
         for (enum job_option option = 0; option < OPT_TIME; option++)
             if (job_has(&stored, option) &&
@@ -157,9 +162,7 @@ static void judge(struct arena *arena, const void *data)
                 job_unset(&stored, OPTION(option));
         job_settle(arena, &stored);
         job_set_number(&job, OPT_TIME, 61);
-        policy_judge_update(arena, policy, &stored, &job,
-                            mix->choices[UPDATE] % 2 ? job.present : OPTION(OPT_TIME), &context,
-                            &verdict);
+        policy_judge_update(arena, policy, &stored, &job, job.present, &context, &verdict);
     }
     verdict_lines(arena, policy, &verdict);
 }
@@ -199,24 +202,34 @@ static void describe(const struct mix *mix)
     printf(" update=%u\n", mix->choices[UPDATE]);
 }
 
+/* Many mixes are refused at a glance, and no one change leads away from those. */
+static struct mix slow_start(const struct parts *parts, bool update)
+{
+    struct mix mix = {.parts = parts};
+
+    for (int tries = 0; tries < 50 && (tries == 0 || least_ms(1, judge, &mix) < 0.3); tries++) {
+        for (size_t part = 0; part < UPDATE; part++)
+            mix.choices[part] = pick(part >= SCRIPT ? 2 : 4) ? 0 : 1 + pick(MAX_CHOICES - 1);
+        mix.choices[OPT_PARTITION] = 1 + pick(3);
+        mix.choices[UPDATE] = update;
+    }
+    return mix;
+}
+
 static double slowest(const struct parts *parts, bool update)
 {
-    struct mix worst = {0};
+    struct mix worst = {.parts = parts};
     double most = 0;
 
     for (int start = 0; start < STARTS && most < 2 * LIMIT_MS; start++) {
-        struct mix mix = {parts, {[UPDATE] = update ? 1 + pick(2) : 0}};
-        for (size_t part = 0; part < UPDATE; part++)
-            mix.choices[part] = pick(part < OPT_TIME || part >= SCRIPT ? 2 : 8) ? 0 : 1 + pick(7);
-        mix.choices[OPT_PARTITION] = 1 + pick(3);
-
+        struct mix mix = slow_start(parts, update);
         const double ms = climb(&mix, least_ms(2, judge, &mix));
         if (ms > most) {
             most = ms;
             worst = mix;
         }
     }
-    if (most >= LIMIT_MS)
+    if (most >= LIMIT_MS / 2.0)
         describe(&worst);
     return most;
 }

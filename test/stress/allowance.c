@@ -99,3 +99,22 @@ TEST(a_name_that_is_too_hard_to_match_is_refused_by_the_rule)
     assert_true(verdict.refused);
     assert_non_null(strstr(verdict.findings.items[0].message, "too hard to match"));
 }
+
+TEST(a_job_with_too_many_kinds_of_gres_is_refused_before_it_is_judged)
+{
+    const struct policy *const policy = harness_load(arena, "version: 1\n");
+    const char *const most = text_format(arena, "--gres=%s", harness_repeat(arena, "g@:1,", 16));
+
+    assert_false(judge(arena, policy, most, NULL).refused);
+    assert_true(judge(arena, policy, text_format(arena, "%s --gpus=1", most), NULL).refused);
+}
+
+TEST(a_policy_that_reads_one_long_file_many_times_over_is_refused)
+{
+    const struct policy *const policy =
+        harness_load(arena, text_format(arena, "version: 1\nsets:\n%s@@ s\n#%s",
+                                        harness_repeat(arena, "  s@: {file: s}\n", 100),
+                                        harness_repeat(arena, "0123456789", 100000)));
+
+    assert_non_null(strstr(policy->error.message, "too much work to load"));
+}
