@@ -119,6 +119,16 @@ struct gres_list job_gres(struct arena *arena, const struct job *job, enum gres_
     return list;
 }
 
+size_t job_gres_entries(const struct job *job)
+{
+    size_t count = 0;
+
+    for (option_set left = job->present & GRES_OPTIONS; left; left &= left - 1)
+        for (const char *at = job->values[__builtin_ctzll(left)].text; at; at = strchr(at + 1, ','))
+            count++;
+    return count;
+}
+
 void job_set_gres(struct arena *arena, struct job *job, enum gres_scope scope,
                   const struct gres_list *list)
 {

@@ -43,6 +43,9 @@ const char *gres_format(struct arena *arena, const struct gres *gres);
 
 /* What the job asks for in one scope, GPUs first. */
 struct gres_list job_gres(struct arena *arena, const struct job *job, enum gres_scope scope);
+/* How many entries the job has in all scopes together. */
+size_t job_gres_entries(const struct job *job);
+
 /* Replaces all that the job asks for in one scope. */
 void job_set_gres(struct arena *arena, struct job *job, enum gres_scope scope,
                   const struct gres_list *list);

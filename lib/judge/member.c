@@ -9,14 +9,14 @@ void add_request_finding(struct arena *arena, struct findings *findings, enum re
         .rule = REQUEST_RULE, .code = code, .message = message, .check = CHECK_COUNT};
 }
 
-/* What the policy itself costs in one of its partitions is no fault of the request. Twice that
- * leaves room for the layouts and texts that rules read. */
+/* What the policy itself costs in one of its partitions is no fault of the request. The factors
+ * leave room for the texts and layouts that rules read. */
 static void grant_steps(struct session *session, const struct partition *partition)
 {
-    if (partition->name && !session->hearing.frugal && session->members_tried < 2 * MAX_MEMBERS)
-        session->hearing.steps_left +=
-            2 * (session->policy->rules->steps +
-                 STEPS_PER_NODE_TYPE * (1 + (int64_t)partition->node_count));
+    const int64_t tables = STEPS_PER_TRIAL + STEPS_PER_NODE_TYPE * (int64_t)partition->node_count;
+
+    if (partition->name && !session->hearing.frugal && session->members_tried / 2 < MAX_MEMBERS)
+        session->hearing.steps_left += 2 * session->policy->rules->steps + 6 * tables;
 }
 
 static struct member *new_member(struct session *session, const struct partition *partition,

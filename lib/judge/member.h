@@ -9,7 +9,7 @@ enum {
     MAX_MEMBERS =
         256, /* the partitions tried for one request, those that rules send it to included */
     MAX_JOB_GRES = 16,  /* entries in all of its options */
-    MAX_STEPS = 600000, /* the work that one request may take: see scope_spend() */
+    MAX_STEPS = 300000, /* the work that a request may add to the policy's own: see scope_spend() */
     MAX_PROBES = 256    /* the trials spent on advice */
 };
 

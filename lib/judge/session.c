@@ -24,16 +24,6 @@ void session_start(struct session *session, struct arena *arena, const struct po
     };
 }
 
-static int count_gres(const struct job *job)
-{
-    int count = 0;
-
-    for (option_set left = job->present & GRES_OPTIONS; left; left &= left - 1)
-        for (const char *at = job->values[__builtin_ctzll(left)].text; at; at = strchr(at + 1, ','))
-            count++;
-    return count;
-}
-
 /* Slurm refuses these lengths too, but only after its plugins have seen them. */
 void check_request(const struct session *session, struct findings *findings)
 {
@@ -51,7 +41,7 @@ void check_request(const struct session *session, struct findings *findings)
                                 text_format(session->arena, "The job's %s is longer than %d bytes.",
                                             option->name, (int)option->max));
     }
-    if (count_gres(job) > MAX_JOB_GRES)
+    if (job_gres_entries(job) > MAX_JOB_GRES)
         add_request_finding(
             session->arena, findings, CODE_GRES,
             text_format(session->arena,

@@ -2,14 +2,18 @@
 
 #include <string.h>
 
+#include "job/gres.h"
+
 size_t scope_trial_steps(const struct partition *partition, const struct job *job)
 {
-    size_t bytes = 0;
+    const char *const constraint = job_text(job, OPT_CONSTRAINT);
+    const size_t bytes = constraint ? strlen(constraint) : 0;
+    /* Only choices and counts make a constraint's terms meet each node type. */
+    const size_t terms = constraint && strpbrk(constraint, "[*") ? bytes / 2 : 0;
+    const size_t gres = job_gres_entries(job);
 
-    for (option_set left = job->present & (GRES_OPTIONS | OPTION(OPT_CONSTRAINT)); left;
-         left &= left - 1)
-        bytes += strlen(job->values[__builtin_ctzll(left)].text);
-    return (STEPS_PER_NODE_TYPE + bytes / 4) * (1 + partition->node_count) + 2 * bytes;
+    return STEPS_PER_TRIAL + 2 * bytes + 8 * gres * gres +
+           (STEPS_PER_NODE_TYPE + terms) * (2 + gres) / 2 * partition->node_count;
 }
 
 struct trial *scope_effective(struct scope *scope)
