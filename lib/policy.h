@@ -80,6 +80,8 @@ struct load_options {
     uid_t trusted_uid;
     /* Leave out `tests:`, the module catalogue and warnings, which a client has no use for. */
     bool for_client;
+    /* If not NULL, YAML that nowhere holds this word is not parsed, and gives an empty policy. */
+    const char *only_with;
 };
 
 /* Returns NULL only if memory ran out. Look at `error.message` first. */

@@ -2,6 +2,7 @@
 #include "conf/loader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void read_version(struct loader *loader, const struct node *node, void *target)
 {
@@ -40,15 +41,13 @@ const struct section policy_section = {
 static const struct node *read_tree(struct loader *loader)
 {
     const struct policy *const policy = loader->policy;
-
-    files_open(&loader->files);
-
-    struct node *const root = tree_parse(&loader->reporter, policy->sources[0]);
+    const char *const unwanted = loader->files.options->for_client ? "tests" : NULL;
+    struct node *const root = tree_parse(&loader->reporter, policy->sources[0], unwanted);
     check_keys(loader, root, &policy_section, NULL);
     if (!node_get(root, "version"))
         LOAD_FAIL(loader, root, "A policy starts with \"version: 1\".");
     for (size_t i = 1; i < policy->source_count; i++) {
-        const struct node *const more = tree_parse(&loader->reporter, policy->sources[i]);
+        const struct node *const more = tree_parse(&loader->reporter, policy->sources[i], unwanted);
         check_keys(loader, more, &policy_section, NULL);
         tree_merge(&loader->reporter, root, more);
     }
@@ -71,6 +70,14 @@ static void start_site(struct site *site)
         (struct totals){UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED};
 }
 
+static bool mentions(const struct policy *policy, const char *word)
+{
+    for (size_t i = 0; i < policy->source_count; i++)
+        if (strstr(policy->sources[i]->text, word))
+            return true;
+    return false;
+}
+
 static void load(void *data)
 {
     struct loader *const loader = data;
@@ -82,6 +89,9 @@ static void load(void *data)
     loader->compiler = (struct compiler){&loader->reporter, &loader->rulebook->vocabulary, whole,
                                          .nodes_left = MAX_EXPRESSION_NODES};
     start_site(&policy->site);
+    files_open(&loader->files);
+    if (loader->files.options->only_with && !mentions(policy, loader->files.options->only_with))
+        return;
     loader->root = read_tree(loader);
     read_symbols(loader);
     read_known_keys(loader, loader->root, &policy_section, policy);

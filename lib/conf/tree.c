@@ -10,6 +10,8 @@ struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     size_t nodes;
+    const char *unwanted;
+    bool cut_short;
     const char *at;    /* after the last scalar */
     size_t characters; /* before `at` */
 };
@@ -128,6 +130,17 @@ static void read_scalar(struct reader *reader, struct node *node)
                      : NODE_SCALAR;
 }
 
+/* Whether the key that has just been read is unwanted, and no later line can start another. */
+static bool can_stop_at(const struct reader *reader, const struct node *key)
+{
+    if (key->place.column != 1 || !text_equal(key->text, reader->unwanted))
+        return false;
+    for (const char *at = reader->at; (at = strpbrk(at, "\r\n")); at++)
+        if (!strchr(" #\r\n", at[1]) && !text_starts_with(at + 1, "- "))
+            return false;
+    return true;
+}
+
 static struct node *read_node(struct reader *reader, int depth)
 {
     struct reporter *const reporter = reader->reporter;
@@ -163,6 +176,9 @@ static struct node *read_node(struct reader *reader, int depth)
         const struct node *const key = map ? read_node(reader, depth + 1) : NULL;
         if (key && !key->text)
             report_error(reporter, key->place, "A key must be a plain name.");
+        reader->cut_short = key && depth == 1 && can_stop_at(reader, key);
+        if (reader->cut_short)
+            break;
         if (key)
             advance(reader);
 
@@ -175,12 +191,14 @@ static struct node *read_node(struct reader *reader, int depth)
     return node;
 }
 
-struct node *tree_parse(struct reporter *reporter, const struct source *source)
+struct node *tree_parse(struct reporter *reporter, const struct source *source,
+                        const char *unwanted)
 {
     struct reader *const reader = ARENA_NEW(reporter->arena, struct reader, 1);
     struct node *root = ARENA_NEW(reporter->arena, struct node, 1);
 
-    *reader = (struct reader){.reporter = reporter, .source = source, .at = source->text};
+    *reader = (struct reader){
+        .reporter = reporter, .source = source, .unwanted = unwanted, .at = source->text};
     root->place = (struct place){source, 0, 0};
     arena_defer(reporter->arena, release_reader, reader);
     if (!yaml_parser_initialize(&reader->parser)) {
@@ -200,6 +218,8 @@ struct node *tree_parse(struct reporter *reporter, const struct source *source)
                          "This is a second YAML document. Take out the \"---\" above it.");
         if (document->kind != NODE_NULL)
             root = document;
+        if (reader->cut_short)
+            break;
         advance(reader);
     }
     release_reader(reader);

@@ -28,8 +28,10 @@ struct node {
     size_t position;      /* among its parent's items */
 };
 
-/* Tags, aliases and repeated keys are errors. An empty file is a null. */
-struct node *tree_parse(struct reporter *reporter, const struct source *source);
+/* Tags, aliases and repeated keys are errors. An empty file is a null. If `unwanted` is not NULL
+ * and is the last key at the top, it is left unread. */
+struct node *tree_parse(struct reporter *reporter, const struct source *source,
+                        const char *unwanted);
 
 /* Adds `from` to the map `into`: maps merge and lists grow, but no value replaces another. */
 void tree_merge(struct reporter *reporter, struct node *into, const struct node *from);

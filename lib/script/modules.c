@@ -254,8 +254,8 @@ static size_t count_newlines(const char *from, const char *to)
             in_block = (unsigned char)(in_block + (from[i] == '\n'));
         count += in_block;
     }
-    for (; from < to; from++)
-        count += *from == '\n';
+    for (; (from = memchr(from, '\n', (size_t)(to - from))); from++)
+        count++;
     return count;
 }
 

@@ -20,7 +20,7 @@ static void release(void *data)
         policy_free(policy);
 }
 
-const struct policy *local_policy_load(struct arena *arena)
+const struct policy *local_policy_load(struct arena *arena, const char *only_with)
 {
     struct policy **const policy = ARENA_NEW(arena, struct policy *, 1);
     const char *const path = host_policy_path(arena);
@@ -31,6 +31,7 @@ const struct policy *local_policy_load(struct arena *arena)
         .check_owners = true,
         .trusted_uid = slurm_conf.slurm_user_id,
         .for_client = true,
+        .only_with = only_with,
     });
     return *policy && !(*policy)->error.message ? *policy : NULL;
 }

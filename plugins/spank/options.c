@@ -90,7 +90,8 @@ static void register_all(void *data)
 {
     const struct registration *const registration = data;
 
-    policy = local_policy_load(&arena);
+    /* Arguments stand in for a broken policy, and only parsing it tells whether it is. */
+    policy = local_policy_load(&arena, registration->argument_count > 0 ? NULL : "options");
     if (policy)
         register_from_policy(registration->spank);
     for (int i = 0; !policy && i < registration->argument_count; i++)
