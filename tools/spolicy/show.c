@@ -76,6 +76,9 @@ static json_object *partition_json(const struct partition *partition)
                            json_stated(partition->default_memory_per_core_mib));
     json_object_object_add(object, "cores_reserved_per_gpu",
                            json_stated(partition->cores_reserved_per_gpu));
+    json_object_object_add(
+        object, "reserve_for",
+        json_text(partition->reserve_for == RESERVE_FOR_IDLE_GPUS ? "idle_gpus" : "gpu_jobs"));
     json_object_object_add(object, "require_gpu", json_object_new_boolean(partition->require_gpu));
     json_object_object_add(object, "whole_nodes", json_text(whole_nodes[partition->whole_nodes]));
     return object;

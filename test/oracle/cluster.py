@@ -1,0 +1,193 @@
+"""The sandbox's cluster. The policy judges alice and exempts bob, who so meets bare Slurm."""
+
+import json
+import os
+import re
+import subprocess
+import time
+from dataclasses import dataclass
+
+JUDGED, BARE = "alice", "bob"
+LATER = "--begin=now+1day"
+POLICY = os.environ["SANDBOX_POLICY"]
+PATIENCE_S = 4
+
+
+def run(*command, user=None, **environment):
+    return subprocess.run(command, user=user, group=user, cwd="/tmp", text=True, check=False,
+                          env={"PATH": os.environ["PATH"], **environment}, timeout=120,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+
+class Site:
+    """The policy's tables, as "spolicy show" gives them."""
+
+    def __init__(self):
+        shown = json.loads(run("spolicy", "-c", "/mnt/site/policy.yaml", "show", "--json").stdout)
+        self.default = shown["default_partition"]
+        self.types = {row["name"]: row for row in shown["node_types"]}
+        self.partitions = {row["name"]: row for row in shown["partitions"]}
+        for row in self.types.values():
+            row["gpu_count"] = sum(gpus["count"] for gpus in row["gpus"])
+            row["threads_per_core"] = row["threads_per_core"] or 1
+
+    def type_of(self, node):
+        return self.types[node.rsplit("-", 1)[0]]
+
+    def hardware_policy(self):
+        """A policy of the sandbox's real nodes, and nothing else."""
+        types = {}
+        for name, row in self.types.items():
+            node = fields(run("scontrol", "-o", "show", "node", f"{name}-1").stdout)
+            types[name] = {
+                "count": row["count"] or 20, "cores": row["cores"], "sockets": int(node["Sockets"]),
+                "threads_per_core": row["threads_per_core"], "memory": node["RealMemory"] + "M",
+                "tmp": node["TmpDisk"] + "M", "features": row["features"] or []}
+            for gpus in row["gpus"]:
+                types[name]["gpus"] = f"{gpus['type'] or ''}:{gpus['count']}".lstrip(":")
+        partitions = {
+            name: {"nodes": {share["type"]: share["count"] or types[share["type"]]["count"]
+                             for share in row["nodes"]}}
+            for name, row in self.partitions.items()}
+        tables = {"version": 1, "default_partition": self.default, "node_types": types,
+                  "partitions": partitions}
+        return "".join(f"{key}: {json.dumps(value)}\n" for key, value in tables.items())
+
+
+def use_policy(text=None):
+    """Puts this policy, or else the site's own, in force for all but the bare user."""
+    with open("/mnt/site/policy.yaml", encoding="utf-8") as own, \
+            open(POLICY, "w", encoding="utf-8") as policy:
+        policy.write(f"{text or own.read()}\nexempt: {{users: [{BARE}]}}\n")
+    checked = run("spolicy", "check")
+    assert checked.returncode == 0, checked.stdout
+    subprocess.run(["cluster", "restart"], check=True)
+
+
+@dataclass
+class Answer:
+    """What sbatch said."""
+    job: str  # empty if it was refused
+    text: str
+
+    @property
+    def findings(self):
+        return sorted(set(re.findall(r"error: (.* \[[a-z-]+\])$", self.text, re.M)))
+
+    @property
+    def advice(self):
+        return " ".join(re.findall(r"error: Try: (.*)", self.text)).split()
+
+    @property
+    def reached_controller(self):
+        return bool(self.job) or "Batch job submission failed" in self.text
+
+    @property
+    def last_line(self):
+        return self.text.strip().split("\n")[-1].split(": ")[-1]
+
+
+def submit(user, options, **environment):
+    done = run("sbatch", "--parsable", "--output=/dev/null", *options, "--wrap=true", user=user,
+               **environment)
+    return Answer(done.stdout.split()[-1] if done.returncode == 0 else "", done.stdout)
+
+
+def could_start(user, options):
+    """Whether the scheduler finds the job a place, with every node up and idle."""
+    return run("sbatch", "--test-only", *options, "--wrap=true", user=user).returncode == 0
+
+
+def explain(options):
+    """None if the options are such that sbatch itself would refuse them."""
+    done = run("spolicy", "explain", "--json", "--user", JUDGED, "--", *options, "--wrap=true")
+    return json.loads(done.stdout[done.stdout.index("{"):]) if done.returncode < 2 else None
+
+
+def cancel_all():
+    for user in JUDGED, BARE:
+        run("scancel", "--user", user)
+
+
+def fields(line):
+    return dict(re.findall(r"(\S+?)=(\S*)", line))
+
+
+def numbers(ranges):
+    """Expands "1-3,7"."""
+    bounds = [part.split("-") for part in ranges.split(",")]
+    return [n for bound in bounds for n in range(int(bound[0]), int(bound[-1]) + 1)]
+
+
+@dataclass
+class Share:
+    """What a job holds of one node."""
+    node: str
+    cpus: int
+    memory_mib: int
+    gpus: int
+
+
+@dataclass
+class Allocation:
+    partition: str
+    minutes: float
+    shares: list
+    had_company: bool = False
+
+    def total(self, what):
+        return sum(getattr(share, what) for share in self.shares)
+
+    def __str__(self):
+        shares = [f"{s.node}:{s.cpus}c,{s.gpus}g,{s.memory_mib}M" for s in self.shares]
+        return f"{len(shares)} of {self.partition} ({' '.join(shares[:8])})"
+
+
+def read_allocation(line):
+    shares = []
+    for hosts, cpus, memory, gres in re.findall(r" Nodes=(\S+) CPU_IDs=(\S+) Mem=(\d+) GRES=(\S*)",
+                                                line):
+        gpus = sum(map(int, re.findall(r"gpu(?::[^:(,]+)?(?::|\(CNT:)(\d+)", gres)))
+        for prefix, ranges in re.findall(r"([^,\[]+-)(\[[^]]*\]|\d+)", hosts):
+            shares += [Share(f"{prefix}{n}", len(numbers(cpus)), int(memory), gpus)
+                       for n in numbers(ranges.strip("[]"))]
+    job = fields(line)
+    limit = re.fullmatch(r"(?:(\d+)-)?(\d+):(\d+):\d+", job["TimeLimit"])
+    minutes = (int(limit[1] or 0) * 24 + int(limit[2])) * 60 + int(limit[3]) if limit else 1e18
+    assert shares, line
+    return Allocation(job["Partition"], minutes, shares)
+
+
+def allocate(jobs, fillers=()):
+    """Releases held jobs, and returns {job: Allocation} for those that start. Each is cancelled
+    once it is seen, to make room for the next, and the fillers go when they are in the way."""
+    waiting, started = list(jobs), {}
+    if waiting:
+        run("scontrol", "release", ",".join([*fillers, *waiting]))
+    fillers = list(fillers)
+    moved = time.monotonic()
+    while waiting:
+        time.sleep(0.25)
+        rows = [row.split() for row in run("squeue", "-h", "-o", "%i %t %r").stdout.splitlines()]
+        running = [row[0] for row in rows if row[1] in ("CF", "R")]
+        reasons = {row[0]: row[2] for row in rows if row[1] == "PD"}
+        fresh = [job for job in running if job in waiting]
+        if fresh:
+            seen = {job: read_allocation(run("scontrol", "-do", "show", "job", job).stdout)
+                    for job in running}
+            for job in fresh:
+                others = {s.node for other in seen if other != job for s in seen[other].shares}
+                started[job] = seen[job]
+                started[job].had_company = any(s.node in others for s in seen[job].shares)
+            done = fresh + (fillers if 2 * len(started) > len(jobs) else [])
+        elif time.monotonic() - moved < (1.5 if fillers else PATIENCE_S):
+            continue
+        else:
+            # Those with the reason Priority only wait behind another.
+            done = fillers or [job for job in waiting if reasons.get(job) != "Priority"] or waiting[:1]
+        run("scancel", *done)
+        waiting = [job for job in waiting if job not in done]
+        fillers = [job for job in fillers if job not in done]
+        moved = time.monotonic()
+    cancel_all()
+    return started

@@ -1,0 +1,38 @@
+"""With only the hardware in the policy, nothing is refused that bare Slurm would run."""
+
+import cluster
+from cluster import BARE, JUDGED, LATER
+
+
+def check_refusal(options, ours, tally):
+    if not cluster.submit(BARE, [LATER, *options]).job:
+        tally.count("both refuse")
+    elif cluster.could_start(BARE, options) and starts(options):
+        tally.fault("refused, but bare Slurm runs it", options, *ours.findings)
+    else:
+        tally.count("refused; bare Slurm queues it and cannot start it", options, *ours.findings)
+
+
+def starts(options):
+    job = cluster.submit(BARE, ["--hold", *options]).job
+    return bool(job and cluster.allocate([job]))
+
+
+def check(site, generator, count, tally):
+    cluster.use_policy(site.hardware_policy())
+    for index in range(count):
+        options = generator.request()
+        ours = cluster.submit(JUDGED, [LATER, *options])
+        if ours.findings:
+            check_refusal(options, ours, tally)
+        elif ours.job:
+            tally.count("both accept")
+        elif not ours.reached_controller:
+            tally.count("sbatch itself refuses")
+        elif cluster.submit(BARE, [LATER, *options]).job:
+            tally.fault("passed on in a form that Slurm refuses", options, ours.last_line)
+        else:
+            tally.count(f"accepted; Slurm refuses: {ours.last_line}", options)
+        if index % 100 == 99:
+            cluster.cancel_all()
+    cluster.cancel_all()
