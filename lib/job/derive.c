@@ -71,6 +71,9 @@ static void settle_gpus(struct arena *arena, struct job *job)
         job_set_number(job, OPT_MIN_NODES, per_job / per_node);
         job_set_number(job, OPT_MAX_NODES, per_job / per_node);
     }
+    if (per_job > 0 && per_job < job_number(job, OPT_MAX_NODES, 0) &&
+        per_job >= job_number(job, OPT_MIN_NODES, 1))
+        job_set_number(job, OPT_MAX_NODES, per_job);
     if (per_task > 0) {
         set_if_missing(job, OPT_TASKS, per_job / per_task);
         set_if_missing(job, OPT_TASKS_PER_NODE, per_node / per_task);
@@ -81,10 +84,15 @@ static void settle_gpus(struct arena *arena, struct job *job)
     }
 
     const int64_t gpus = larger(per_job, times(per_node, job_number(job, OPT_MIN_NODES, 1)));
-    if (tasks_per_gpu > 0 && gpus > 0)
+    if (tasks_per_gpu > 0 && gpus > 0) {
+        /* Slurm replaces the task count, but keeps the CPUs that it stood for. */
+        const int64_t cpus = job_least_cpus(job);
         job_set_number(job, OPT_TASKS, times(gpus, tasks_per_gpu));
-    else if (tasks_per_gpu > 0)
+        if (cpus > job_least_cpus(job))
+            set_if_missing(job, OPT_CPUS, cpus);
+    } else if (tasks_per_gpu > 0) {
         set_if_missing(job, OPT_TASKS, times(job_fixed_nodes(job), tasks_per_gpu));
+    }
 }
 
 static void lower_case(struct arena *arena, struct job *job, enum job_option option)
@@ -148,6 +156,14 @@ struct job job_merge(struct arena *arena, const struct job *stored, const struct
     return merged;
 }
 
+bool job_starves_min_cpus(const struct job *job)
+{
+    return job_number(job, OPT_SHARING, SHARING_COUNT) != SHARING_EXCLUSIVE &&
+           job_number(job, OPT_MIN_CPUS_PER_NODE, 0) >
+               times(job_number(job, OPT_TASKS_PER_NODE, UNLIMITED),
+                     job_number(job, OPT_CPUS_PER_TASK, 1));
+}
+
 const char *job_contradiction(struct arena *arena, const struct job *job)
 {
     const int64_t per_job = job_gpus(arena, job, PER_JOB);
@@ -169,7 +185,8 @@ const char *job_contradiction(struct arena *arena, const struct job *job)
         (per_node % per_task != 0 ||
          job_number(job, OPT_TASKS_PER_NODE, per_node / per_task) != per_node / per_task))
         return "the GPUs per node are not --gpus-per-task times the tasks per node";
-    if (tasks % larger(job_number(job, OPT_TASKS_PER_GPU, 1), 1) != 0)
+    if (per_job == 0 && per_node == 0 &&
+        tasks % larger(job_number(job, OPT_TASKS_PER_GPU, 1), 1) != 0)
         return "--ntasks is not a multiple of --ntasks-per-gpu";
     if (job_has(job, OPT_GPUS_PER_SOCKET) && !job_has(job, OPT_SOCKETS_PER_NODE))
         return "--gpus-per-socket needs --sockets-per-node";

@@ -20,6 +20,10 @@ struct job job_merge(struct arena *arena, const struct job *stored, const struct
 /* Why Slurm would refuse the job's GPU, task and node counts as contradictory, or NULL. */
 const char *job_contradiction(struct arena *arena, const struct job *job);
 
+/* Whether --ntasks-per-node leaves a node fewer CPUs than --mincpus, which Slurm may then refuse.
+ */
+bool job_starves_min_cpus(const struct job *job);
+
 /* The CPUs that the tasks take at least: what a client sends as the job's minimum. */
 int64_t job_least_cpus(const struct job *job);
 

@@ -43,6 +43,7 @@ static bool rehear(struct search *search, const struct list *options, struct ses
     if (search->hearings_left-- <= 0 || !sbatch_read_options(&reader, options, &next, job) ||
         next < options->count || job_contradiction(original->arena, job))
         return false;
+    job_derive_as_client(job);
     job_settle(original->arena, job);
     session_start(session, original->arena, original->policy, job, original->hearing.context);
     session->at_client = original->at_client;

@@ -31,7 +31,7 @@ void partition_index_features(struct arena *arena, struct partition *partition)
     for (size_t i = 0; i < partition->node_count; i++) {
         const struct node_type *const type = partition->nodes[i].type;
         struct type_set just_this = {{0}};
-        just_this.words[i / 64] = UINT64_C(1) << i % 64;
+        type_set_add(&just_this, i);
         if (!type->has_features)
             combine(&partition->unlabelled, &just_this, true);
         for (size_t j = 0; j < type->features.count; j++)
@@ -133,23 +133,15 @@ static struct type_set read_sequence(struct parser *parser, char close, int dept
     return types;
 }
 
-/* Quotas that no one node can serve together add up. */
-static int64_t least_nodes(const struct constraint *constraint)
+/* In brackets, no node counts for two quotas. */
+static int64_t least_nodes(const struct constraint *constraint, bool in_brackets)
 {
-    struct type_set taken = {{0}};
-    int64_t sum = 0;
-    int64_t most = 0;
+    int64_t nodes = 0;
 
-    for (size_t i = 0; i < constraint->quota_count; i++) {
-        const struct quota *const quota = &constraint->quotas[i];
-        struct type_set shared = taken;
-        combine(&shared, &quota->types, false);
-        if (memcmp(&shared, &(struct type_set){{0}}, sizeof(shared)) == 0)
-            sum = plus(sum, quota->nodes);
-        most = larger(most, quota->nodes);
-        combine(&taken, &quota->types, true);
-    }
-    return larger(sum, most);
+    for (size_t i = 0; i < constraint->quota_count; i++)
+        nodes = in_brackets ? plus(nodes, constraint->quotas[i].nodes)
+                            : larger(nodes, constraint->quotas[i].nodes);
+    return nodes;
 }
 
 struct constraint constraint_read(struct arena *arena, const struct partition *partition,
@@ -170,10 +162,11 @@ struct constraint constraint_read(struct arena *arena, const struct partition *p
         result->choice_count = 0;
         *ARENA_PUSH(arena, parser.choices, result->choice_count) = every_type;
     }
-    for (size_t i = 0; i < result->choice_count; i++)
+    /* Beside a count, Slurm ignores the features that have none. */
+    for (size_t i = 0; i < result->choice_count && result->quota_count == 0; i++)
         combine(&parser.choices[i], &types, false);
     result->choices = parser.choices;
-    result->least_nodes = least_nodes(result);
+    result->least_nodes = least_nodes(result, expression[0] == '[');
     return *result;
 }
 
@@ -212,4 +205,22 @@ const char *constraint_and(struct arena *arena, const char *expression, const ch
                    ? expression
                    : text_format(arena, "%s&%s", term, expression);
     return text_format(arena, "%s&%s", expression, term);
+}
+
+bool job_avoid_types(struct arena *arena, struct job *job, const struct partition *partition,
+                     const struct type_set *types)
+{
+    struct list features = {0};
+
+    for (size_t i = 0; i < partition->feature_count; i++) {
+        struct type_set shared = partition->features[i].types;
+        combine(&shared, types, false);
+        if (memcmp(&shared, &(struct type_set){{0}}, sizeof(shared)) == 0)
+            list_add(arena, &features, partition->features[i].name);
+    }
+    if (features.count > 0)
+        job_set_text(
+            job, OPT_CONSTRAINT,
+            constraint_and(arena, job_text(job, OPT_CONSTRAINT), list_join(arena, &features, "|")));
+    return features.count > 0;
 }

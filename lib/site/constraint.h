@@ -33,4 +33,8 @@ struct list constraint_features(struct arena *arena, const char *expression);
 /* An expression that asks for both. `expression` may be NULL. */
 const char *constraint_and(struct arena *arena, const char *expression, const char *addition);
 
+/* Adds to the job's constraint the features that none of these types has, if there are any. */
+bool job_avoid_types(struct arena *arena, struct job *job, const struct partition *partition,
+                     const struct type_set *types);
+
 #endif

@@ -19,7 +19,11 @@ static void read_scope(struct arena *arena, const struct job *job, enum gres_sco
                        struct demand *demand)
 {
     const struct gres_list list = job_gres(arena, job, scope);
-    const int64_t sockets = scope == PER_SOCKET ? job_number(job, OPT_SOCKETS_PER_NODE, 1) : 1;
+    /* With one CPU on a node, Slurm counts one socket whatever --sockets-per-node says. */
+    const int64_t sockets =
+        scope == PER_SOCKET && job_least_cpus(job) >= times(2, demand->min_nodes)
+            ? job_number(job, OPT_SOCKETS_PER_NODE, 1)
+            : 1;
 
     for (size_t i = 0; i < list.count; i++) {
         struct gres_need *const need = need_for(arena, demand, &list.items[i]);
@@ -60,6 +64,22 @@ static void read_gres(struct arena *arena, const struct job *job, struct demand 
     total_gpus(demand);
 }
 
+/* A bare total of CPUs, as `scontrol update NumCPUs=` gives, spreads as tasks do, but brings no
+ * GPUs with it. */
+static void spread_cpus(int64_t cpus, struct demand *demand)
+{
+    for (size_t i = 0; i < demand->gres_count; i++) {
+        struct gres_need *const need = &demand->gres[i];
+        need->per_job = larger(need->per_job, times(need->per_task, larger(demand->tasks, 1)));
+        need->per_task = 0;
+    }
+    demand->gpus_per_job =
+        larger(demand->gpus_per_job, times(demand->gpus_per_task, larger(demand->tasks, 1)));
+    demand->gpus_per_task = demand->tasks_per_gpu = 0;
+    demand->tasks = divide_up(cpus, demand->cpus_per_task);
+    demand->overcommit = false;
+}
+
 void demand_read(struct arena *arena, const struct job *job, struct demand *demand)
 {
     *demand = (struct demand){
@@ -67,11 +87,14 @@ void demand_read(struct arena *arena, const struct job *job, struct demand *dema
         .max_nodes = job_number(job, OPT_MAX_NODES, UNLIMITED),
         .tasks = job_number(job, OPT_TASKS, 0),
         .tasks_per_node = job_number(job, OPT_TASKS_PER_NODE, 0),
+        .tasks_per_socket = job_number(job, OPT_TASKS_PER_SOCKET, 0),
         .tasks_per_core = job_number(job, OPT_TASKS_PER_CORE, 0),
         .tasks_per_gpu = job_number(job, OPT_TASKS_PER_GPU, 0),
         .cpus_per_task = larger(job_number(job, OPT_CPUS_PER_TASK, 1), 1),
         .cpus_per_gpu = job_number(job, OPT_CPUS_PER_GPU, 0),
         .min_cpus_per_node = job_number(job, OPT_MIN_CPUS_PER_NODE, 0),
+        .sockets_per_node = job_number(job, OPT_SOCKETS_PER_NODE, 0),
+        .cores_per_socket = job_number(job, OPT_CORES_PER_SOCKET, 0),
         .threads_per_core = job_number(job, OPT_THREADS_PER_CORE, 0),
         .memory_per_node_mib = job_number(job, OPT_MEMORY_PER_NODE, 0),
         .memory_per_cpu_mib = job_number(job, OPT_MEMORY_PER_CPU, 0),
@@ -83,13 +106,14 @@ void demand_read(struct arena *arena, const struct job *job, struct demand *dema
                        job_has(job, OPT_CORE_SPEC),
     };
     demand->max_nodes = larger(demand->max_nodes, demand->min_nodes);
-    /* A bare total of CPUs, as `scontrol update NumCPUs=` gives, spreads as tasks do. */
-    if (job_has(job, OPT_CPUS) && job_number(job, OPT_CPUS, 0) > job_least_cpus(job)) {
-        demand->tasks = divide_up(job_number(job, OPT_CPUS, 0), demand->cpus_per_task);
-        demand->overcommit = false;
-    }
     if (job->present & (GRES_OPTIONS | GPU_OPTIONS))
         read_gres(arena, job, demand);
+    /* Some clients send --ntasks-per-node as a total too, even without --nodes. */
+    if (demand->tasks == times(demand->tasks_per_node, demand->min_nodes) &&
+        !job_has(job, OPT_MAX_NODES))
+        demand->tasks = 0;
+    if (job_number(job, OPT_CPUS, 0) > job_least_cpus(job))
+        spread_cpus(job_number(job, OPT_CPUS, 0), demand);
 }
 
 int64_t demand_widest(const struct demand *demand)
@@ -116,13 +140,29 @@ static bool takes_all_cores(const struct demand *demand, const struct node_type 
 }
 
 static int64_t memory_for(const struct demand *demand, const struct node_type *type, int64_t nodes,
-                          const struct share *share)
+                          int64_t cpus, int64_t gpus)
 {
     if (demand->all_memory)
         return type && type->memory_mib < UNLIMITED ? times(nodes, type->memory_mib) : 0;
-    return plus(times(nodes, demand->memory_per_node_mib),
-                plus(times(share->cpus, demand->memory_per_cpu_mib),
-                     times(share->gpus, demand->memory_per_gpu_mib)));
+    return plus(
+        times(nodes, demand->memory_per_node_mib),
+        plus(times(cpus, demand->memory_per_cpu_mib), times(gpus, demand->memory_per_gpu_mib)));
+}
+
+static int64_t cores_for(const struct demand *demand, int64_t threads, int64_t nodes,
+                         const struct share *share)
+{
+    const int64_t on_each_node = divide_up(
+        times(demand->tasks > 0 || demand->overcommit ? 1 : larger(demand->tasks_per_node, 1),
+              demand->cpus_per_task),
+        threads);
+    const int64_t cores = larger(divide_up(share->cpus, threads), times(nodes, on_each_node));
+
+    if (demand->tasks_per_core == 0 || demand->overcommit)
+        return cores;
+    return larger(cores, demand->tasks_per_core == 1
+                             ? times(share->tasks, divide_up(demand->cpus_per_task, threads))
+                             : divide_up(share->tasks, demand->tasks_per_core));
 }
 
 /* What `nodes` nodes take together. */
@@ -134,17 +174,25 @@ static struct share share_of(const struct demand *demand, const struct node_type
 
     share.gpus = larger(larger(gpus, times(nodes, demand->gpus_per_node)),
                         times(tasks, demand->gpus_per_task));
-    if (demand->tasks_per_gpu > 0)
+    if (demand->tasks_per_gpu > 0) {
         share.gpus = larger(share.gpus, divide_up(tasks, demand->tasks_per_gpu));
+        if (demand->cpus_per_gpu == 0)
+            share.tasks = times(share.gpus, demand->tasks_per_gpu);
+    }
     share.cpus = larger(
-        times(demand->overcommit ? nodes : tasks, demand->cpus_per_task),
+        times(demand->overcommit ? nodes : share.tasks, demand->cpus_per_task),
         larger(times(share.gpus, demand->cpus_per_gpu), times(nodes, demand->min_cpus_per_node)));
-    share.cores = divide_up(share.cpus, threads);
-    if (demand->tasks_per_core > 0 && !demand->overcommit)
-        share.cores = larger(share.cores, divide_up(tasks, demand->tasks_per_core));
-    if (takes_all_cores(demand, type))
-        share.cpus = larger(share.cpus, times(nodes, times(type->cores, threads)));
-    share.memory_mib = memory_for(demand, type, nodes, &share);
+    share.cores = cores_for(demand, threads, nodes, &share);
+
+    int64_t cores = share.cores;
+    if (takes_all_cores(demand, type)) {
+        cores = larger(cores, times(nodes, type->cores));
+        share.cpus = larger(share.cpus, times(cores, threads));
+    }
+    share.memory_mib = memory_for(demand, type, nodes, share.cpus, share.gpus);
+    share.allocated_cpus = type ? times(cores, type->threads_per_core) : share.cpus;
+    share.allocated_memory_mib =
+        memory_for(demand, type, nodes, type ? times(cores, threads) : share.cpus, share.gpus);
     return share;
 }
 
@@ -166,7 +214,8 @@ struct layout demand_layout(const struct demand *demand, const struct node_type 
         .total = share_of(demand, type, nodes, tasks, demand->gpus_per_job),
     };
 
-    layout.allocated_gpus = layout.total.gpus;
+    /* Later releases give each node a GPU, even if that is more than --gpus. */
+    layout.allocated_gpus = larger(layout.total.gpus, demand->gpus_per_job > 0 ? nodes : 0);
     if (takes_all_cores(demand, type)) {
         layout.total.cores = larger(layout.total.cores, times(nodes, type->cores));
         layout.allocated_gpus = larger(layout.total.gpus, times(nodes, type->gpus));

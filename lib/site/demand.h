@@ -19,11 +19,14 @@ struct demand {
     int64_t max_nodes; /* UNLIMITED if open */
     int64_t tasks;     /* 0: tasks_per_node, or one, on each node */
     int64_t tasks_per_node;
+    int64_t tasks_per_socket;
     int64_t tasks_per_core;
     int64_t tasks_per_gpu;
     int64_t cpus_per_task; /* at least 1 */
     int64_t cpus_per_gpu;
     int64_t min_cpus_per_node;
+    int64_t sockets_per_node;
+    int64_t cores_per_socket;
     int64_t threads_per_core;
     struct gres_need *gres;
     size_t gres_count;
@@ -56,6 +59,9 @@ struct share {
     int64_t cpus;
     int64_t cores;
     int64_t memory_mib;
+    /* Slurm gives whole cores, and memory for each of their threads that the job may use. */
+    int64_t allocated_cpus;
+    int64_t allocated_memory_mib;
 };
 
 /* What that many tasks and at least that many GPUs take of a node, which may be NULL for one of

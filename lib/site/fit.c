@@ -29,9 +29,26 @@ int64_t node_reserve(const struct placement *placement, const struct node_type *
 }
 
 /* With a total of tasks, --ntasks-per-node is only a maximum. */
-int64_t least_tasks(const struct demand *demand)
+static int64_t least_tasks(const struct demand *demand)
 {
     return demand->tasks > 0 ? 1 : larger(demand->tasks_per_node, 1);
+}
+
+int64_t entry_tasks(const struct demand *demand)
+{
+    return demand->overcommit ? least_tasks(demand) : larger(demand->tasks_per_node, 1);
+}
+
+static bool sockets_suit(const struct demand *demand, const struct node_type *type, int64_t tasks)
+{
+    if (type->sockets == UNLIMITED || type->cores == UNLIMITED)
+        return true;
+
+    const int64_t cores = divide_up(type->cores, type->sockets);
+    return demand->sockets_per_node <= type->sockets && demand->cores_per_socket <= cores &&
+           demand->tasks_per_socket <= times(cores, type->threads_per_core) &&
+           (demand->tasks_per_socket == 0 || demand->overcommit ||
+            tasks <= times(type->sockets, demand->tasks_per_socket));
 }
 
 /* How many of the job's --gpus one node may be counted on to get. */
@@ -65,13 +82,21 @@ static enum misfit test_share(const struct placement *placement, const struct no
         return MISFIT_GRES;
     if (demand->tmp_mib > type->tmp_mib)
         return MISFIT_TMP;
-    if (share.cores > type->cores || ((flags & FIT_MEMORY) && share.memory_mib > type->memory_mib))
+    if (share.cores > type->cores ||
+        ((flags & FIT_MEMORY) && share.allocated_memory_mib > type->memory_mib))
         return MISFIT_SIZE;
+    if (!sockets_suit(demand, type, tasks))
+        return MISFIT_SOCKETS;
     if (!(flags & FIT_RESERVE) || type->cores == UNLIMITED)
         return FITS;
 
-    const int64_t used =
-        share.gpus > 0 ? larger(share.gpus, gpus_expected(placement, type, flags)) : 0;
+    /* On more nodes than it has --gpus, 22.05 leaves some of a job's nodes with none. */
+    const bool may_get_none = (flags & FIT_FEWEST_GPUS) && demand->gpus_per_node == 0 &&
+                              demand->gpus_per_task == 0 && demand->tasks_per_gpu == 0 &&
+                              demand_widest(demand) > demand->gpus_per_job;
+    const int64_t used = share.gpus > 0 && !may_get_none
+                             ? larger(share.gpus, gpus_expected(placement, type, flags))
+                             : 0;
     const int64_t reserve = node_reserve(placement, type, used);
     const int64_t taken = demand->whole_nodes ? type->cores : share.cores;
     return taken > type->cores - reserve ? MISFIT_SIZE : FITS;
@@ -101,6 +126,8 @@ struct capacity node_capacity(const struct placement *placement, const struct no
     const int64_t least = least_tasks(demand);
     struct capacity capacity = {test_share(placement, type, flags, least, 0), 0, 0};
 
+    if (capacity.misfit == FITS && entry_tasks(demand) > least)
+        capacity.misfit = test_share(placement, type, 0, entry_tasks(demand), 0);
     if (capacity.misfit != FITS)
         return capacity;
 
@@ -121,6 +148,15 @@ bool placement_allows(const struct placement *placement, size_t index)
         if (type_set_has(&placement->constraint.choices[i], index))
             return true;
     return false;
+}
+
+bool placement_can_use(const struct placement *placement, size_t index)
+{
+    const struct node_type *const type = placement->partition->nodes[index].type;
+
+    return placement_allows(placement, index) &&
+           test_share(placement, type, FIT_MEMORY, least_tasks(&placement->demand), 0) == FITS &&
+           test_share(placement, type, 0, entry_tasks(&placement->demand), 0) == FITS;
 }
 
 /* The nodes on offer: for each of the partition's types, how many and what one can take. */
@@ -200,6 +236,7 @@ static struct fit fit_within(const struct placement *placement, const struct typ
                              const struct capacity *capacities, unsigned flags)
 {
     const struct partition *const partition = placement->partition;
+    const struct demand *const demand = &placement->demand;
     struct fit fit = {.misfit = MISFIT_FEATURES, .nodes = UNLIMITED};
     struct supply supply;
 
@@ -222,8 +259,7 @@ static struct fit fit_within(const struct placement *placement, const struct typ
     if (fit.misfit != FITS)
         return fit;
     fit.nodes = fewest_nodes(placement, capacities, &supply);
-    if (fit.nodes == UNLIMITED || fit.nodes > fit.available ||
-        fit.nodes > larger(placement->demand.max_nodes, placement->constraint.least_nodes))
+    if (fit.nodes == UNLIMITED || fit.nodes > smaller(fit.available, demand->max_nodes))
         fit.misfit = MISFIT_TOTAL;
     test_quotas(&placement->constraint, capacities, &supply, &fit);
     return fit;

@@ -21,7 +21,8 @@ enum misfit {
     MISFIT_FEATURES,
     MISFIT_GRES,
     MISFIT_TMP,
-    MISFIT_SIZE,  /* cores, or what the flags add */
+    MISFIT_SIZE, /* cores, or what the flags add */
+    MISFIT_SOCKETS,
     MISFIT_TOTAL, /* nodes will do, but too few exist or are allowed */
     FITS
 };
@@ -50,11 +51,14 @@ int64_t node_reserve(const struct placement *placement, const struct node_type *
 int64_t node_gres(const struct site *site, const struct node_type *type,
                   const struct gres_need *need);
 
-/* The tasks on the job's least busy node. */
-int64_t least_tasks(const struct demand *demand);
+/* The tasks that Slurm wants room for on a node before it uses it. */
+int64_t entry_tasks(const struct demand *demand);
 
 /* Whether the constraint lets the job use the partition's nth node type at all. */
 bool placement_allows(const struct placement *placement, size_t index);
+
+/* Whether that type also has room for a part of the job. */
+bool placement_can_use(const struct placement *placement, size_t index);
 
 struct fit {
     enum misfit misfit;               /* of the node type that came nearest */

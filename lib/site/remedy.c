@@ -15,6 +15,7 @@ enum {
 struct turn {
     struct arena *arena;
     const struct demand *demand; /* before the turn, with the partition's defaults */
+    int64_t nodes;               /* the fewest that it needs */
     struct job *job;
 };
 
@@ -58,6 +59,8 @@ static void turn_tasks(const struct turn *turn, int64_t tasks)
 {
     const int64_t step = larger(turn->demand->tasks_per_gpu, 1);
 
+    if (job_has(turn->job, OPT_NODELIST))
+        tasks = larger(tasks, turn->demand->min_nodes);
     tasks = larger(tasks / step, 1) * step;
     job_set_number(turn->job, OPT_TASKS, tasks);
     if (tasks < turn->demand->min_nodes)
@@ -72,6 +75,8 @@ static void turn_tasks_per_node(const struct turn *turn, int64_t per_node)
     job_set_number(turn->job, OPT_TASKS_PER_NODE, per_node);
     if (most > 0 && turn->demand->tasks > most)
         turn_tasks(turn, most);
+    else if (turn->demand->tasks == 0 && !job_has(turn->job, OPT_MAX_NODES))
+        job_set_number(turn->job, OPT_TASKS, times(per_node, turn->demand->min_nodes));
 }
 
 static void turn_gpus(const struct turn *turn, int64_t gpus)
@@ -124,7 +129,7 @@ static void turn_knob(const struct turn *turn, enum knob knob, int64_t amount)
         job_set_number(job, memory_option(turn->demand), amount);
         break;
     case KNOB_ADD_GPU:
-        job_set_gpus(turn->arena, job, PER_JOB, turn->demand->min_nodes);
+        job_set_gpus(turn->arena, job, PER_JOB, turn->nodes);
         break;
     default:
         job_set_number(job, OPT_SHARING, knob == KNOB_EXCLUSIVE ? SHARING_EXCLUSIVE : SHARING_USER);
@@ -173,10 +178,11 @@ static check_set failing(const struct trial *model, const struct job *job, struc
 }
 
 /* Turns the knob to the highest setting at which the check passes, if there is one. */
-static bool try_knob(const struct trial *now, enum check_id check, enum knob knob, struct job *job)
+static bool try_knob(struct trial *now, enum check_id check, enum knob knob, struct job *job)
 {
     struct arena *const arena = now->docket->arena;
     const struct job before = *job;
+    const int64_t nodes = trial_smallest_layout(now).nodes;
     int64_t low = 0;
 
     /* The lowest setting comes first: if it does not cure, nothing on this knob will. */
@@ -186,7 +192,7 @@ static bool try_knob(const struct trial *now, enum check_id check, enum knob kno
         struct trial probe;
         if (now->docket->probes_left <= 0)
             break;
-        turn_knob(&(struct turn){arena, &now->placement.demand, &turned}, knob, guess);
+        turn_knob(&(struct turn){arena, &now->placement.demand, nodes, &turned}, knob, guess);
         if (failing(now, &turned, &probe) & CHECK(check)) {
             high = guess - 1;
         } else {
@@ -229,6 +235,10 @@ bool remedy_find(const struct trial *trial, const struct job *job, struct list *
         struct trial now;
         const check_set failed = failing(trial, &cured, &now);
         if (!failed) {
+            if (job_starves_min_cpus(&cured))
+                job_set_number(&cured, OPT_MIN_CPUS_PER_NODE,
+                               times(job_number(&cured, OPT_TASKS_PER_NODE, 1),
+                                     job_number(&cured, OPT_CPUS_PER_TASK, 1)));
             spell(trial->docket->arena, job, &cured, options);
             return true;
         }
@@ -238,8 +248,12 @@ bool remedy_find(const struct trial *trial, const struct job *job, struct list *
         trial_placement(&now);
         while (*knob != KNOB_END && !try_knob(&now, check, *knob, &cured))
             knob++;
-        if (*knob == KNOB_END)
+        if (*knob != KNOB_END)
+            continue;
+        /* Giving up whole nodes may be only the first half of a cure. */
+        if (check != CHECK_GPU_RESERVE || !now.placement.demand.whole_nodes)
             break;
+        job_set_number(&cured, OPT_SHARING, SHARING_USER);
     }
     return false;
 }

@@ -63,6 +63,11 @@ static inline bool type_set_has(const struct type_set *set, size_t index)
     return set->words[index / 64] >> index % 64 & 1;
 }
 
+static inline void type_set_add(struct type_set *set, size_t index)
+{
+    set->words[index / 64] |= UINT64_C(1) << index % 64;
+}
+
 struct feature {
     const char *name;
     struct type_set types;

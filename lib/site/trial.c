@@ -204,6 +204,16 @@ void trial_cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
     struct job *const job = &trial->job;
     option_set changed = OPTION(OPT_MAX_NODES);
 
+    /* Slurm lowers a highest node count to --gpus, so there must be one for each node needed. */
+    if (job_has(job, OPT_GPUS)) {
+        const int64_t needed = trial_best_fit(trial)->nodes;
+        const int64_t gpus = trial->placement.demand.gpus_per_job;
+        if (gpus < needed && !job_has(job, OPT_TASKS_PER_GPU)) {
+            job_set_gpus(trial->docket->arena, job, PER_JOB, needed);
+            changed |= OPTION(OPT_GPUS);
+        }
+        nodes = smaller(nodes, larger(gpus, needed));
+    }
     /* Given a range, Slurm aims for its top unless told not to, and an update cannot tell it. */
     if (!job_has(job, OPT_MAX_NODES) && !job_has(job, OPT_USE_MIN_NODES)) {
         if (trial->docket->updating) {

@@ -76,7 +76,8 @@ ONE_NODE='minimum_nodes: 1, maximum_nodes: 1'
 @test "a job that leaves its layout open is narrowed" {
     post '{tasks: 200}'
     within 10 is_allocated
-    contains "$(scontrol -d show job "$job")" "Nodes=dual-[1-2] CPU_IDs=0-99 "
+    equals "$(field "$job" NumNodes) $(field "$job" NumCPUs)" "2 200"
+    contains "$(field "$job" NtasksPerN:B:S:C)" 100:
 }
 
 @test "counts that only slurmrestd can send do not get round a limit" {

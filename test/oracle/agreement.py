@@ -24,6 +24,9 @@ def as_options(options, changes):
     words = ["--use-min-nodes"] * bool(changes.pop("use_min_nodes", None))
     if changes.keys() & {"min_nodes", "max_nodes"}:
         low = changes.pop("min_nodes", given[0][0])
+        if not any(word.startswith(("-N", "-n", "-w", "--ntasks-per-", "--gpus-per-task"))
+                   for word in options):
+            words.append(f"--ntasks={low}")  # or sbatch counts a task for each thread
         words.append(f"--nodes={low}-{changes.pop('max_nodes', given[0][-1])}")
     return words + [f"--{FLAGS.get(name, name)}={value}" for name, value in changes.items()]
 

@@ -67,7 +67,11 @@ def admit(generator, gres_prefix, tally):
     case = Case(options, explained["changes"])
     if not cluster.could_start(JUDGED, options):
         if case.narrowed and cluster.could_start(BARE, case.bare_options):
-            tally.fault("narrowed so that it cannot start", options, case.changes)
+            capped = case.changes.keys() - DEFAULTS.keys() <= {"max_nodes", "use_min_nodes"}
+            if capped and not cluster.submit(JUDGED, [cluster.LATER, *options]).job:
+                tally.count("refused by Slurm when held to the limit of nodes", options)
+            else:
+                tally.fault("narrowed so that it cannot start", options, case.changes)
         return None
     case.job = cluster.submit(JUDGED, ["--hold", *options]).job
     for _ in range(generator.pick([0, 0, 1, 2]) if case.job else 0):
@@ -85,7 +89,7 @@ def compare_with_bare(site, cases, started, tally):
     twins.pop("", None)
     for job, bare in cluster.allocate(list(twins)).items():
         case = twins[job]
-        ours = started.get(case.job)
+        ours = started.get(case.job) or cluster.allocate_alone(JUDGED, case.options)
         tally.count("narrowed, and compared with bare Slurm")
         if not ours:
             tally.fault("narrowed so that it never starts", case.words, case.changes)

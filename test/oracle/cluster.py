@@ -11,6 +11,7 @@ JUDGED, BARE = "alice", "bob"
 LATER = "--begin=now+1day"
 POLICY = os.environ["SANDBOX_POLICY"]
 PATIENCE_S = 4
+HOPELESS = {"BadConstraints", "PartitionConfig", "PartitionNodeLimit"}
 
 
 def run(*command, user=None, **environment):
@@ -104,6 +105,11 @@ def explain(options):
     return json.loads(done.stdout[done.stdout.index("{"):]) if done.returncode < 2 else None
 
 
+def allocate_alone(user, options):
+    job = submit(user, ["--hold", *options]).job
+    return allocate([job]).get(job) if job else None
+
+
 def cancel_all():
     for user in JUDGED, BARE:
         run("scancel", "--user", user)
@@ -172,6 +178,7 @@ def allocate(jobs, fillers=()):
         running = [row[0] for row in rows if row[1] in ("CF", "R")]
         reasons = {row[0]: row[2] for row in rows if row[1] == "PD"}
         fresh = [job for job in running if job in waiting]
+        hopeless = [job for job in waiting if reasons.get(job) in HOPELESS]
         if fresh:
             seen = {job: read_allocation(run("scontrol", "-do", "show", "job", job).stdout)
                     for job in running}
@@ -180,11 +187,13 @@ def allocate(jobs, fillers=()):
                 started[job] = seen[job]
                 started[job].had_company = any(s.node in others for s in seen[job].shares)
             done = fresh + (fillers if 2 * len(started) > len(jobs) else [])
+        elif hopeless:
+            done = hopeless
         elif time.monotonic() - moved < (1.5 if fillers else PATIENCE_S):
             continue
         else:
-            # Those with the reason Priority only wait behind another.
-            done = fillers or [job for job in waiting if reasons.get(job) != "Priority"] or waiting[:1]
+            first = [job for job in waiting if reasons.get(job) == "Resources"] or waiting
+            done = fillers or first[:1]
         run("scancel", *done)
         waiting = [job for job in waiting if job not in done]
         fillers = [job for job in fillers if job not in done]

@@ -3,19 +3,27 @@
 import cluster
 from cluster import BARE, JUDGED, LATER
 
+SUSPECTS = ["--threads-per-core", "--cpus-per-gpu", "-C", "-w", "--mincpus", "--overcommit",
+            "--ntasks-per-socket", "--gpus-per-socket", "--ntasks-per-gpu", "--ntasks-per-core",
+            "--exclusive", "--mem", "--ntasks-per-node"]
+
+
+def culprit(options):
+    """The first of the suspects without which bare Slurm takes the request."""
+    for suspect in SUSPECTS:
+        rest = [word for word in options if not word.startswith(suspect)]
+        if rest != options and cluster.submit(BARE, [LATER, *rest]).job:
+            return suspect
+    return "other options"
+
 
 def check_refusal(options, ours, tally):
     if not cluster.submit(BARE, [LATER, *options]).job:
         tally.count("both refuse")
-    elif cluster.could_start(BARE, options) and starts(options):
+    elif cluster.could_start(BARE, options) and cluster.allocate_alone(BARE, options):
         tally.fault("refused, but bare Slurm runs it", options, *ours.findings)
     else:
         tally.count("refused; bare Slurm queues it and cannot start it", options, *ours.findings)
-
-
-def starts(options):
-    job = cluster.submit(BARE, ["--hold", *options]).job
-    return bool(job and cluster.allocate([job]))
 
 
 def check(site, generator, count, tally):
@@ -32,7 +40,7 @@ def check(site, generator, count, tally):
         elif cluster.submit(BARE, [LATER, *options]).job:
             tally.fault("passed on in a form that Slurm refuses", options, ours.last_line)
         else:
-            tally.count(f"accepted; Slurm refuses: {ours.last_line}", options)
+            tally.count(f"accepted; Slurm refuses for {culprit(options)}", options)
         if index % 100 == 99:
             cluster.cancel_all()
     cluster.cancel_all()

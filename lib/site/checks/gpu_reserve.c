@@ -74,7 +74,8 @@ static bool at_risk(const struct placement *placement, size_t index)
     const int64_t most = demand->tasks_per_node > 0 ? demand->tasks_per_node
                                                     : demand->tasks - (demand->min_nodes - 1);
     return possible.misfit == FITS && (demand->max_nodes > 1 || possible.tasks >= demand->tasks) &&
-           (allowed.misfit != FITS || smaller(most, possible.tasks) > allowed.tasks);
+           (allowed.misfit != FITS || smaller(most, possible.tasks) > allowed.tasks ||
+            possible.gpus > allowed.gpus);
 }
 
 static bool any_at_risk(struct trial *trial)
@@ -95,7 +96,8 @@ static bool adopt(struct trial *trial, const struct job *job, const char *reason
     const unsigned flags = trial_enforces(trial, CHECK_MEMORY) ? FIT_ALL : FIT_ALL & ~FIT_MEMORY;
 
     trial_start_probe(&probe, trial, job);
-    if (any_at_risk(&probe) || job_contradiction(trial->docket->arena, job))
+    if (any_at_risk(&probe) || job_contradiction(trial->docket->arena, job) ||
+        (job_starves_min_cpus(job) && !job_starves_min_cpus(&trial->job)))
         return false;
     if (job_has(job, OPT_TASKS_PER_NODE) && job_fixed_nodes(job) > 0) {
         job_unset(&probe.job, OPTION(OPT_TASKS) | OPTION(OPT_CPUS));
@@ -141,22 +143,13 @@ static bool avoid_small_nodes(struct trial *trial, const struct job *job)
     for (size_t i = 0; i < partition->node_count; i++)
         if (at_risk(trial_placement(&probe), i)) {
             const struct node_type *const type = partition->nodes[i].type;
-            risky.words[i / 64] |= UINT64_C(1) << i % 64;
+            type_set_add(&risky, i);
             cpus = larger(cpus, times(type->cores, type->threads_per_core) + 1);
         }
 
-    struct list features = {0};
-    for (size_t f = 0; f < partition->feature_count; f++) {
-        bool safe = true;
-        for (size_t w = 0; w < COUNT_OF(risky.words); w++)
-            safe &= !(partition->features[f].types.words[w] & risky.words[w]);
-        if (safe)
-            list_add(arena, &features, partition->features[f].name);
-    }
-    job_set_text(
-        &changed, OPT_CONSTRAINT,
-        constraint_and(arena, job_text(job, OPT_CONSTRAINT), list_join(arena, &features, "|")));
-    if (features.count > 0 && adopt(trial, &changed, reason))
+    if (cpus == 0)
+        return false;
+    if (job_avoid_types(arena, &changed, partition, &risky) && adopt(trial, &changed, reason))
         return true;
 
     changed = *job;
@@ -174,18 +167,21 @@ static void narrow(struct trial *trial)
     if (fit.misfit != FITS)
         return;
 
-    int64_t most = smaller(demand->max_nodes, larger(demand->tasks, fit.nodes));
+    int64_t most =
+        smaller(demand->max_nodes, larger(larger(demand->tasks, demand->gpus_per_job), fit.nodes));
+    if (demand->tasks > 0)
+        most = smaller(most, larger(demand->tasks, fit.nodes));
     if (trial_enforces(trial, CHECK_MAX_NODES))
         most = smaller(most, trial->placement.partition->max_nodes);
     /* Each step lowers the tasks a node: more nodes with as many on each would only waste CPUs. */
     for (int64_t nodes = fit.nodes, tries = 0; nodes <= most && tries < MAX_NODE_COUNTS_TRIED;
          tries++) {
         const struct job even = spread_evenly(trial, nodes);
-        const int64_t per_node = divide_up(demand->tasks, nodes);
+        const int64_t units = larger(demand->tasks, demand->gpus_per_job);
+        const int64_t per_node = divide_up(units, nodes);
         if (adopt(trial, &even, "spread evenly, to leave the GPUs their cores"))
             return;
-        nodes = per_node > 1 ? larger(divide_up(demand->tasks, per_node - 1), nodes + 1)
-                             : UNLIMITED + 1;
+        nodes = per_node > 1 ? larger(divide_up(units, per_node - 1), nodes + 1) : UNLIMITED + 1;
     }
 
     const struct job even = spread_evenly(trial, fit.nodes);

@@ -42,7 +42,8 @@ static const char *how_asked(struct arena *arena, const struct demand *demand,
                              const struct share *share)
 {
     const bool per_gpu = demand->memory_per_gpu_mib > 0;
-    const int64_t count = per_gpu ? share->gpus : share->cpus;
+    const int64_t count =
+        per_gpu ? share->gpus : share->allocated_memory_mib / larger(demand->memory_per_cpu_mib, 1);
 
     if (demand->memory_per_node_mib > 0 || count == 1)
         return "";
@@ -72,16 +73,17 @@ static void test(struct trial *trial)
     const int64_t nodes =
         holds ? smaller(demand_widest(demand), trial_fit(trial, base)->available) : 1;
     const struct share share = demand_layout(demand, type, nodes).busiest;
-    if (share.memory_mib > type->memory_mib)
-        trial_report(trial, CODE_MEMORY, share.memory_mib,
+    if (share.allocated_memory_mib > type->memory_mib)
+        trial_report(trial, CODE_MEMORY, share.allocated_memory_mib,
                      "A %s node has at most %s of memory. You asked for %s%s.", trial_where(trial),
-                     size_format(arena, type->memory_mib), size_format(arena, share.memory_mib),
+                     size_format(arena, type->memory_mib),
+                     size_format(arena, share.allocated_memory_mib),
                      how_asked(arena, demand, &share));
     else
         trial_report(
-            trial, CODE_MEMORY, share.memory_mib,
+            trial, CODE_MEMORY, share.allocated_memory_mib,
             "Too few %s nodes that suit the job have the memory. You asked for %s%s a node.",
-            trial_where(trial), size_format(arena, share.memory_mib),
+            trial_where(trial), size_format(arena, share.allocated_memory_mib),
             how_asked(arena, demand, &share));
 }
 

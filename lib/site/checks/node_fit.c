@@ -63,7 +63,7 @@ static const char *explain_gres(struct arena *arena, const struct placement *pla
     for (size_t i = 0; i < demand->gres_count; i++) {
         const struct gres_need *const need = &demand->gres[i];
         const int64_t most = most_gres(placement, need);
-        *amount = larger(larger(need->per_node, 1), times(least_tasks(demand), need->per_task));
+        *amount = larger(larger(need->per_node, 1), times(entry_tasks(demand), need->per_task));
         if (most == 0)
             return text_format(arena, "No %s has %s. You asked for %" PRId64 ".", node,
                                gres_name(arena, need, 0), larger(*amount, need->per_job));
@@ -108,6 +108,12 @@ static const char *explain_total(struct trial *trial, const struct fit *fit, con
                            *amount, trial_where(trial), fit->available);
 
     const int64_t nodes = smaller(demand->max_nodes, fit->available);
+    if (trial->placement.constraint.least_nodes > nodes)
+        return text_format(arena,
+                           "The counts in --constraint take %" PRId64
+                           " nodes. The job can use %" PRId64 ".",
+                           trial->placement.constraint.least_nodes, nodes);
+
     const struct layout layout = demand_layout(demand, fit->largest, nodes);
     const int64_t gpus = most_gres(&trial->placement, &(struct gres_need){.name = "gpu"});
     *amount = layout.busiest.cores;
@@ -141,8 +147,14 @@ static const char *explain(struct trial *trial, const struct fit *fit, int64_t *
     case MISFIT_TMP:
         *amount = demand->tmp_mib;
         return explain_tmp(arena, placement, node);
+    case MISFIT_SOCKETS:
+        return text_format(arena,
+                           "A %s has %" PRId64 " socket%s of %" PRId64
+                           " cores, which does not suit your socket options.",
+                           node, fit->largest->sockets, plural(fit->largest->sockets),
+                           fit->largest->cores / fit->largest->sockets);
     case MISFIT_SIZE:
-        *amount = demand_share(demand, fit->largest, least_tasks(demand), 0).cores;
+        *amount = demand_share(demand, fit->largest, entry_tasks(demand), 0).cores;
         if (*amount > fit->largest->cores)
             return explain_cores(arena, fit->largest, *amount, node);
         return text_format(arena, "No %s has the %" PRId64 " cores that you asked for.", node,
@@ -154,8 +166,8 @@ static const char *explain(struct trial *trial, const struct fit *fit, int64_t *
 
 static void test(struct trial *trial)
 {
-    static const enum refusal_code codes[FITS] = {CODE_FEATURE, CODE_GRES, CODE_NODE_CONFIG,
-                                                  CODE_CPUS, CODE_NODE_CONFIG};
+    static const enum refusal_code codes[FITS] = {CODE_FEATURE, CODE_GRES,        CODE_NODE_CONFIG,
+                                                  CODE_CPUS,    CODE_NODE_CONFIG, CODE_NODE_CONFIG};
     int64_t amount = 0;
 
     if (trial_fits(trial, FIT_ALL) || trial_fits(trial, FIT_COUNTS))

@@ -1,0 +1,92 @@
+#!/usr/bin/env bats
+# Layouts on which the real scheduler has the last word. test/oracle compares many more.
+
+load helpers
+
+MIXED=$BATS_TEST_DIRNAME/../oracle/mixed.yaml
+ASCEND=$EXAMPLES/osc-ascend/policy.yaml
+
+# judged POLICY OPTIONS EXPECTED: the rules that refuse the job and the Try: line, or else the
+# changes other than defaults.
+judged() {
+    local options
+    read -ra options <<<"$2"
+    run spolicy -c "$1" explain --json -- "${options[@]}" --wrap true
+    json 'if .verdict == "reject" then [.findings[].rule, .findings[0].try // empty]
+        else .changes | del(.time, .memory_per_cpu) | to_entries | map("\(.key)=\(.value)") end
+        | join(" ")' "$3"
+}
+
+@test "each node needs room for all of --ntasks-per-node, however few the tasks" {
+    judged "$ASCEND" "-p nextgen -N2 -n4 --ntasks-per-node=121" "node-fit --ntasks-per-node=120"
+    judged "$ASCEND" "-p nextgen -n2 --ntasks-per-node=3 --gpus-per-task=1" \
+        "node-fit --partition=quad"
+}
+
+@test "--ntasks-per-node alone means one node, whether or not the client adds it up" {
+    local total
+    for total in "" -n120; do
+        judged "$ASCEND" "-p nextgen --ntasks-per-node=120 $total" \
+            "gpu-reserve --ntasks=118 --ntasks-per-node=118"
+    done
+}
+
+@test "--ntasks-per-gpu replaces the tasks and keeps their CPUs, but not their GPUs" {
+    judged "$ASCEND" "-p quad -N1 -n41 --gres=gpu:4 --ntasks-per-gpu=1" ""
+    judged "$ASCEND" "-p quad -N1 -n89 --gres=gpu:4 --ntasks-per-gpu=1" "node-fit"
+    judged "$ASCEND" "-p quad -N1 -n2 --gpus=4 --ntasks-per-gpu=4" ""
+}
+
+@test "one CPU a node gets the GPUs of one socket" {
+    judged "$ASCEND" "-p nextgen -n1 --gpus-per-socket=2 --sockets-per-node=2" ""
+    judged "$ASCEND" "-p nextgen -N1 -n2 --gpus-per-socket=2 --sockets-per-node=2" "node-fit --partition=quad"
+}
+
+@test "--ntasks-per-socket spreads a job over more nodes" {
+    judged "$ASCEND" "-p quad -n41 --ntasks-per-socket=10" "max-nodes --ntasks=40"
+    judged "$ASCEND" "-p nextgen --cores-per-socket=61" "node-fit"
+}
+
+@test "a job that is held to a node count has a GPU for each node that it needs" {
+    judged "$ASCEND" "-p nextgen -n200 --gpus=1" "gpus=2 max_nodes=2 use_min_nodes=true"
+    judged "$ASCEND" "-p nextgen -n100 --gpus=1" "max_nodes=1 use_min_nodes=true"
+}
+
+@test "narrowing does not leave a node fewer tasks than --mincpus" {
+    judged "$ASCEND" "-p nextgen -n119 --mincpus=100" "gpu-reserve --ntasks=118"
+}
+
+@test "a Try: line can give up whole nodes and some cores together" {
+    judged "$ASCEND" "-p nextgen -N2 -n240 --exclusive" "gpu-reserve --ntasks=236 --exclusive=user"
+}
+
+@test "counts in brackets take different nodes, and features beside a count bind nothing" {
+    judged "$MIXED" "-p cpu -N4 -C [intel*3&thin*2]" "node-fit"
+    judged "$MIXED" "-p cpu -N5 -C [intel*3&thin*2]" ""
+    judged "$MIXED" "-p cpu -N3 -C amd*2&thin" ""
+}
+
+@test "memory and size limits count whole cores" {
+    judged "$MIXED" "-p small -c3 --mem-per-cpu=21841M" "memory --mem-per-cpu=16G"
+    judged "$MIXED" "-p small -n49 --threads-per-core=1 --mem=1G" "max-size --ntasks=48"
+}
+
+@test "a size limit holds when each node is filled to --ntasks-per-node" {
+    judged "$MIXED" "-p small -n63 --ntasks-per-node=31 --mem-per-cpu=2G" "tasks_per_node=21"
+}
+
+@test "a size limit keeps whole-node jobs off the nodes that would pass it" {
+    policy <<'EOF'
+node_types:
+  thin: {cores: 16, features: [thin]}
+  fat: {cores: 64, features: [fat]}
+partitions:
+  all: {nodes: [thin, fat], max_cpus: 64}
+EOF
+    judged policy.yaml "-p all -N1 --exclusive" ""
+    judged policy.yaml "-p all -N2 --exclusive" "constraint=thin"
+}
+
+@test "GPUs are spread where their CPUs could take the cores of an idle one" {
+    judged "$MIXED" "-p gpu --gpus=6 --cpus-per-gpu=21" "gpus_per_node=2 min_nodes=3 max_nodes=3"
+}
