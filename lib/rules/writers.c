@@ -276,8 +276,12 @@ void field_edit_list(struct scope *scope, const struct field *field, const struc
     else if (!adding)
         text = constraint_without(scope, field, text, items);
     for (size_t i = 0; field->option == OPT_CONSTRAINT && adding && i < items->count; i++)
-        if (scope_spend(scope, text ? strlen(text) : 1))
+        if (scope_spend(scope, text ? strlen(text) : 1)) {
             text = constraint_and(scope->arena, text, items->items[i]);
+            if (!text)
+                scope_fail(scope, "it must add a feature, which Slurm would ignore in a "
+                                  "--constraint that counts nodes with *");
+        }
     /* A list with no member left, as against no list, which means the default partition. */
     if (field->option == OPT_PARTITION && text && !*text)
         text = ",";

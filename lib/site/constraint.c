@@ -185,6 +185,8 @@ const char *constraint_and(struct arena *arena, const char *expression, const ch
 {
     if (!expression || strcmp(expression, addition) == 0)
         return addition;
+    if (strchr(expression, '*') || strchr(addition, '*'))
+        return NULL;
 
     const char *const term = strchr(addition, '|') && !strpbrk(addition, "([")
                                  ? text_format(arena, "(%s)", addition)
@@ -196,11 +198,11 @@ const char *constraint_and(struct arena *arena, const char *expression, const ch
         const char *const wanted = text_format(arena, "&%s&", spellings[i]);
         const char *const found = strstr(padded, wanted);
         if (found && (i == 0 || found == padded) && !strchr(found + strlen(wanted), '|') &&
-            !strpbrk(expression, "[*"))
+            !strchr(expression, '['))
             return expression;
     }
-    /* Slurm takes nothing after a bracket group or a count as applying to all nodes. */
-    if (strpbrk(expression, "[*"))
+    /* Slurm takes nothing after a bracket group as applying to all nodes. */
+    if (strchr(expression, '['))
         return text_starts_with(padded + 1, text_format(arena, "%s&", term))
                    ? expression
                    : text_format(arena, "%s&%s", term, expression);
@@ -218,9 +220,12 @@ bool job_avoid_types(struct arena *arena, struct job *job, const struct partitio
         if (memcmp(&shared, &(struct type_set){{0}}, sizeof(shared)) == 0)
             list_add(arena, &features, partition->features[i].name);
     }
-    if (features.count > 0)
-        job_set_text(
-            job, OPT_CONSTRAINT,
-            constraint_and(arena, job_text(job, OPT_CONSTRAINT), list_join(arena, &features, "|")));
-    return features.count > 0;
+    if (features.count == 0)
+        return false;
+
+    const char *const both =
+        constraint_and(arena, job_text(job, OPT_CONSTRAINT), list_join(arena, &features, "|"));
+    if (both)
+        job_set_text(job, OPT_CONSTRAINT, both);
+    return both != NULL;
 }

@@ -30,10 +30,11 @@ struct constraint constraint_read(struct arena *arena, const struct partition *p
 /* The features that an expression names. */
 struct list constraint_features(struct arena *arena, const char *expression);
 
-/* An expression that asks for both. `expression` may be NULL. */
+/* An expression that asks for both. `expression` may be NULL. There is none, and so NULL, if either
+ * counts nodes with *: Slurm would ignore every term that has no count. */
 const char *constraint_and(struct arena *arena, const char *expression, const char *addition);
 
-/* Adds to the job's constraint the features that none of these types has, if there are any. */
+/* Adds to the job's constraint the features that none of these types has. False if it cannot. */
 bool job_avoid_types(struct arena *arena, struct job *job, const struct partition *partition,
                      const struct type_set *types);
 

@@ -34,7 +34,8 @@ TEST(list_edits_keep_what_the_user_gave)
         "rules: [{name: r, add: {licenses: 'fs:1', constraint: ib}, remove: {gres: nic}}]",
         {"", "accept constraint=ib licenses=fs:1"},
         {"-L m:2 -C 'a|b' --gres=nic:1,gpu:1", "accept constraint=a|b&ib licenses=m:2,fs:1 gres="},
-        {"-L fs:3 -C 'ib&a'", "accept"}, {"-L fs -C 'ib|a'", "accept constraint=ib|a&ib"});
+        {"-L fs:3 -C 'ib&a'", "accept"}, {"-L fs -C 'ib|a'", "accept constraint=ib|a&ib"},
+        {"-L fs -C '[a|b]'", "accept constraint=ib&[a|b]"}, {"-N2 -C 'a*1'", "reject r"});
 }
 
 TEST(the_tables_come_last_unless_a_rule_waives_them)
