@@ -1,4 +1,4 @@
-# The Markdown keeps its layout when installed, so that its links still work.
+# The Markdown keeps its layout when installed, so that the links between its pages still work.
 dist_doc_DATA = README.md
 manual = $(srcdir)/doc/*.md
 EXTRA_DIST += $(manual)

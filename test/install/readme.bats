@@ -109,6 +109,8 @@ END
 
 @test "the controller's packages install with no compiler, no client plugin, and nothing enabled" {
     before=$(slurm_files deb)
+    download=$(blocks "Or make packages" sh 2 | sed 's/apt-get install/& -qq --download-only/')
+    on deb online <<<"cd spolicy; sudo apt-get -qq update; $download"
     follow deb "Or make packages" 2
     [[ $(slurm_files deb) == "$before" ]]
     on deb <<'END'
