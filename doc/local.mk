@@ -25,6 +25,8 @@ reference_sources = doc/policy.md doc/rules.md doc/modules.md
 reference_frame = doc/man/policy.yaml.5.head doc/man/policy.yaml.5.tail doc/man/from-markdown
 EXTRA_DIST += $(written_pages:=.in) doc/man/policy.yaml.5.in $(reference_frame)
 MAINTAINERCLEANFILES = doc/man/policy.yaml.5.in
+# The archive must build with no converter.
+AM_DISTCHECK_CONFIGURE_FLAGS = ac_cv_path_LOWDOWN=
 
 $(man_MANS): %: %.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed \
