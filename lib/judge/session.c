@@ -154,6 +154,9 @@ static void accept(struct session *session, size_t first, struct verdict *verdic
     job_copy_options(&verdict->job, asked, OPTION(OPT_PARTITION));
     if (session->list_changed)
         job_set_text(&verdict->job, OPT_PARTITION, list_join(arena, &kept, ","));
+    /* Slurm works the CPUs per task out of those per GPU, and srun dies if a job states both. */
+    if (job_has(&verdict->job, OPT_CPUS_PER_GPU))
+        job_unset(&verdict->job, job_differences(asked, &verdict->job) & OPTION(OPT_CPUS_PER_TASK));
     verdict->changed = job_differences(asked, &verdict->job);
 }
 

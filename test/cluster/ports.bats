@@ -17,7 +17,8 @@ teardown() {
 }
 
 @test "a job with a GPU for each task starts every task" {
-    accepted alice -p gpu -n2 --gpus-per-task=1 --wrap 'srun echo task'
+    # With one thread a core, Slurm 24.11 leaves this request pending, with or without a policy.
+    accepted alice -p gpu -n2 --gpus-per-task=1 --threads-per-core=2 --wrap 'srun echo task'
     completes "$job" || fail "$(cat "/home/alice/slurm-$job.out")"
     equals "$(grep -cx task "/home/alice/slurm-$job.out")" 2
 }

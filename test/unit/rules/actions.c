@@ -80,3 +80,10 @@ TEST(a_site_option_is_checked_again_by_the_controller)
                     {"--size=2G", "accept hold=true"}, {"--fast", "accept hold=true"},
                     {"--size=1G", "accept"}, {"--size=big", "reject request"});
 }
+
+TEST(cpus_per_gpu_is_never_written_together_with_cpus_per_task)
+{
+    EXPECT_VERDICTS("rules: [{name: r, set: {cpus_per_gpu: 8}}]",
+                    {"-n2 --gpus-per-task=1", "accept cpus_per_gpu=8"},
+                    {"-n2 --gpus-per-task=1 -c4", "accept cpus_per_task= cpus_per_gpu=8"});
+}
