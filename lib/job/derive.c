@@ -90,6 +90,9 @@ static void settle_gpus(struct arena *arena, struct job *job)
         job_set_number(job, OPT_TASKS, times(gpus, tasks_per_gpu));
         if (cpus > job_least_cpus(job))
             set_if_missing(job, OPT_CPUS, cpus);
+    } else if (job_number(job, OPT_TASKS, UNLIMITED) < tasks_per_gpu) {
+        /* Slurm rounds the GPUs down, to none. */
+        job_unset(job, OPTION(OPT_TASKS_PER_GPU));
     } else if (tasks_per_gpu > 0) {
         set_if_missing(job, OPT_TASKS, times(job_fixed_nodes(job), tasks_per_gpu));
     }
@@ -185,7 +188,7 @@ const char *job_contradiction(struct arena *arena, const struct job *job)
         (per_node % per_task != 0 ||
          job_number(job, OPT_TASKS_PER_NODE, per_node / per_task) != per_node / per_task))
         return "the GPUs per node are not --gpus-per-task times the tasks per node";
-    if (per_job == 0 && per_node == 0 &&
+    if (per_job == 0 && per_node == 0 && tasks > job_number(job, OPT_TASKS_PER_GPU, 0) &&
         tasks % larger(job_number(job, OPT_TASKS_PER_GPU, 1), 1) != 0)
         return "--ntasks is not a multiple of --ntasks-per-gpu";
     if (job_has(job, OPT_GPUS_PER_SOCKET) && !job_has(job, OPT_SOCKETS_PER_NODE))

@@ -31,6 +31,8 @@ static void read_scope(struct arena *arena, const struct job *job, enum gres_sco
                                 : scope == PER_TASK ? &need->per_task
                                                     : &need->per_node;
         *amount = larger(*amount, times(list.items[i].count, sockets));
+        if (amount == &need->per_node)
+            need->least_per_node = larger(need->least_per_node, list.items[i].count);
     }
 }
 
@@ -44,6 +46,7 @@ static void total_gpus(struct demand *demand)
         if (need->gpu && need->type) {
             demand->gpus_per_job = plus(demand->gpus_per_job, need->per_job);
             demand->gpus_per_node = plus(demand->gpus_per_node, need->per_node);
+            demand->least_gpus_per_node = plus(demand->least_gpus_per_node, need->least_per_node);
             demand->gpus_per_task = plus(demand->gpus_per_task, need->per_task);
         } else if (need->gpu) {
             any = *need;
@@ -51,6 +54,7 @@ static void total_gpus(struct demand *demand)
     }
     demand->gpus_per_job = larger(demand->gpus_per_job, any.per_job);
     demand->gpus_per_node = larger(demand->gpus_per_node, any.per_node);
+    demand->least_gpus_per_node = larger(demand->least_gpus_per_node, any.least_per_node);
     demand->gpus_per_task = larger(demand->gpus_per_task, any.per_task);
 }
 
@@ -170,10 +174,14 @@ static struct share share_of(const struct demand *demand, const struct node_type
                              int64_t nodes, int64_t tasks, int64_t gpus)
 {
     const int64_t threads = usable_threads(demand, type);
+    const int64_t gpus_per_node =
+        type && type->gpus > 0
+            ? larger(smaller(demand->gpus_per_node, type->gpus), demand->least_gpus_per_node)
+            : demand->gpus_per_node;
     struct share share = {.tasks = tasks};
 
-    share.gpus = larger(larger(gpus, times(nodes, demand->gpus_per_node)),
-                        times(tasks, demand->gpus_per_task));
+    share.gpus =
+        larger(larger(gpus, times(nodes, gpus_per_node)), times(tasks, demand->gpus_per_task));
     if (demand->tasks_per_gpu > 0) {
         share.gpus = larger(share.gpus, divide_up(tasks, demand->tasks_per_gpu));
         if (demand->cpus_per_gpu == 0)

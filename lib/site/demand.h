@@ -9,7 +9,8 @@ struct gres_need {
     const char *type;
     bool gpu;
     int64_t per_job;
-    int64_t per_node; /* per socket included */
+    int64_t per_node;       /* per socket included */
+    int64_t least_per_node; /* 22.05 makes do with a node that has enough for one socket */
     int64_t per_task;
 };
 
@@ -32,6 +33,7 @@ struct demand {
     size_t gres_count;
     int64_t gpus_per_job;
     int64_t gpus_per_node;
+    int64_t least_gpus_per_node;
     int64_t gpus_per_task;
     int64_t memory_per_node_mib;
     int64_t memory_per_cpu_mib;

@@ -74,7 +74,7 @@ static enum misfit test_share(const struct placement *placement, const struct no
     for (size_t i = 0; i < demand->gres_count; i++) {
         const struct gres_need *const need = &demand->gres[i];
         const int64_t wanted =
-            larger(larger(need->per_node, need->per_job > 0), times(tasks, need->per_task));
+            larger(larger(need->least_per_node, need->per_job > 0), times(tasks, need->per_task));
         if (wanted > node_gres(placement->site, type, need))
             return MISFIT_GRES;
     }

@@ -68,6 +68,14 @@ static void turn_tasks(const struct turn *turn, int64_t tasks)
     follow_with_gpus(turn);
 }
 
+static void feed_min_cpus(struct job *job)
+{
+    if (job_starves_min_cpus(job))
+        job_set_number(
+            job, OPT_MIN_CPUS_PER_NODE,
+            times(job_number(job, OPT_TASKS_PER_NODE, 1), job_number(job, OPT_CPUS_PER_TASK, 1)));
+}
+
 static void turn_tasks_per_node(const struct turn *turn, int64_t per_node)
 {
     const int64_t most = times(job_fixed_nodes(turn->job), per_node);
@@ -77,10 +85,15 @@ static void turn_tasks_per_node(const struct turn *turn, int64_t per_node)
         turn_tasks(turn, most);
     else if (turn->demand->tasks == 0 && !job_has(turn->job, OPT_MAX_NODES))
         job_set_number(turn->job, OPT_TASKS, times(per_node, turn->demand->min_nodes));
+    feed_min_cpus(turn->job);
 }
 
 static void turn_gpus(const struct turn *turn, int64_t gpus)
 {
+    if (turn->demand->gpus_per_task > 0) {
+        turn_tasks(turn, gpus / turn->demand->gpus_per_task);
+        return;
+    }
     job_set_gpus(turn->arena, turn->job, PER_JOB, gpus);
     if (turn->demand->tasks_per_gpu > 0)
         job_set_number(turn->job, OPT_TASKS, times(gpus, turn->demand->tasks_per_gpu));
@@ -235,10 +248,7 @@ bool remedy_find(const struct trial *trial, const struct job *job, struct list *
         struct trial now;
         const check_set failed = failing(trial, &cured, &now);
         if (!failed) {
-            if (job_starves_min_cpus(&cured))
-                job_set_number(&cured, OPT_MIN_CPUS_PER_NODE,
-                               times(job_number(&cured, OPT_TASKS_PER_NODE, 1),
-                                     job_number(&cured, OPT_CPUS_PER_TASK, 1)));
+            feed_min_cpus(&cured);
             spell(trial->docket->arena, job, &cured, options);
             return true;
         }

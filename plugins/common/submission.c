@@ -28,7 +28,12 @@ void submission_read(struct arena *arena, const job_desc_msg_t *descriptor,
         list_add(arena, &job->arguments, descriptor->argv[i] ? descriptor->argv[i] : "");
     variables_read_site_options(arena, descriptor, policy, job);
     job_settle(arena, job);
+
+    /* A client raises --mincpus only to --cpus-per-task, so any more is the user's own. */
+    const int64_t min_cpus = job_number(job, OPT_MIN_CPUS_PER_NODE, 0);
     job_drop_implied_cpus(arena, job);
+    if (min_cpus > job_number(job, OPT_CPUS_PER_TASK, 1))
+        job_set_number(job, OPT_MIN_CPUS_PER_NODE, min_cpus);
 }
 
 static void flag_set(job_desc_msg_t *descriptor, uint64_t flag, bool on)

@@ -37,9 +37,19 @@ judged() {
     judged "$ASCEND" "-p quad -N1 -n2 --gpus=4 --ntasks-per-gpu=4" ""
 }
 
-@test "one CPU a node gets the GPUs of one socket" {
+@test "fewer tasks than --ntasks-per-gpu get no GPU" {
+    judged "$ASCEND" "-p nextgen -n1 -c120 --ntasks-per-gpu=2" "gpu-reserve --cpus-per-task=118"
+}
+
+@test "a node needs the GPUs of only one socket" {
     judged "$ASCEND" "-p nextgen -n1 --gpus-per-socket=2 --sockets-per-node=2" ""
-    judged "$ASCEND" "-p nextgen -N1 -n2 --gpus-per-socket=2 --sockets-per-node=2" "node-fit --partition=quad"
+    judged "$ASCEND" "-p nextgen -N4 -c2 --gpus-per-socket=2 --sockets-per-node=2" ""
+    judged "$ASCEND" "-p nextgen --gpus-per-socket=3 --sockets-per-node=1" \
+        "node-fit --partition=quad"
+}
+
+@test "a Try: line lowers tasks with their GPUs" {
+    judged "$MIXED" "-p gpu --gpus=16 --gpus-per-task=1" "max-size --gpus=8 --ntasks=8"
 }
 
 @test "--ntasks-per-socket spreads a job over more nodes" {

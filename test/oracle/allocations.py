@@ -94,7 +94,8 @@ def compare_with_bare(site, cases, started, tally):
         if not ours:
             tally.fault("narrowed so that it never starts", case.words, case.changes)
         elif ("--exclusive" not in case.options and
-              ours.total("cpus") > bare.total("cpus") + rounding(site, case, ours)):
+              ours.total("cpus") - rounding(site, case, ours) >
+              max(bare.total("cpus"), bare.task_cpus)):
             tally.fault("narrowed to more CPUs", case.words, case.changes, ours, bare)
 
 

@@ -138,6 +138,7 @@ class Share:
 class Allocation:
     partition: str
     minutes: float
+    task_cpus: int
     shares: list
     had_company: bool = False
 
@@ -161,7 +162,7 @@ def read_allocation(line):
     limit = re.fullmatch(r"(?:(\d+)-)?(\d+):(\d+):\d+", job["TimeLimit"])
     minutes = (int(limit[1] or 0) * 24 + int(limit[2])) * 60 + int(limit[3]) if limit else 1e18
     assert shares, line
-    return Allocation(job["Partition"], minutes, shares)
+    return Allocation(job["Partition"], minutes, int(job["NumTasks"]) * int(job["CPUs/Task"]), shares)
 
 
 def allocate(jobs, fillers=()):
