@@ -38,10 +38,13 @@ job_submit_policy_la_SOURCES = \
 	plugins/job_submit/request.c \
 	plugins/job_submit/request.h
 
+# A client opens a plugin once to read its version and again to use it. With nodelete, the plugin
+# and its libraries are mapped only once.
+client_ldflags = $(plugin_ldflags) -Wl,-z,nodelete
 local_policy_sources = plugins/common/local_policy.c plugins/common/local_policy.h
 
 plugins += cli_filter_policy.la
-cli_filter_policy_la_LDFLAGS = $(plugin_ldflags)
+cli_filter_policy_la_LDFLAGS = $(client_ldflags)
 cli_filter_policy_la_LIBADD = libpolicy.la
 cli_filter_policy_la_SOURCES = \
 	$(host_sources) \
@@ -53,7 +56,7 @@ cli_filter_policy_la_SOURCES = \
 	plugins/common/client.h
 
 plugins += spank_policy.la
-spank_policy_la_LDFLAGS = $(plugin_ldflags)
+spank_policy_la_LDFLAGS = $(client_ldflags)
 spank_policy_la_LIBADD = libpolicy.la
 spank_policy_la_SOURCES = \
 	$(host_sources) \

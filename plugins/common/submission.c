@@ -63,6 +63,11 @@ bool submission_write(struct arena *arena, job_desc_msg_t *descriptor, const str
         host_text_set(&descriptor->tres_per_task, *tres ? tres : NULL);
         flag_set(descriptor, JOB_CPUS_SET, job_has(job, OPT_CPUS_PER_TASK));
     }
+    if ((changed & OPTION(OPT_GPUS_PER_TASK)) && descriptor->tres_bind) {
+        const char *const binding =
+            tres_rebind(arena, descriptor->tres_bind, job_gpus(arena, job, PER_TASK));
+        host_text_set(&descriptor->tres_bind, *binding ? binding : NULL);
+    }
     if (changed & OPTION(OPT_USE_MIN_NODES))
         flag_set(descriptor, USE_MIN_NODES, job_number(job, OPT_USE_MIN_NODES, 0) != 0);
     variables_follow_job(arena, descriptor, job, changed);

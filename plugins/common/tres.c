@@ -7,6 +7,8 @@
 
 #include "plugins/common/host.h"
 
+#define GPU_BINDING GRES_PREFIX "gpu:per_task:"
+
 /* Slurm searches the whole string for its prefix, so it may find one anywhere. */
 static bool may_be_gres(const char *entry)
 {
@@ -105,6 +107,19 @@ const char *tres_with_cpus(struct arena *arena, const char *text, int64_t cpus)
         list_add(arena, &entries,
                  text_format(arena, "cpu%c%" PRId64, TRES_PER_TASK_SEPARATOR, cpus));
     return list_join(arena, &entries, ",");
+}
+
+const char *tres_rebind(struct arena *arena, const char *binding, int64_t gpus_per_task)
+{
+    const struct list entries = list_split(arena, binding, "+");
+    struct list kept = {0};
+
+    for (size_t i = 0; i < entries.count; i++)
+        if (!text_starts_with(entries.items[i], GPU_BINDING))
+            list_add(arena, &kept, entries.items[i]);
+        else if (gpus_per_task > 0)
+            list_add(arena, &kept, text_format(arena, GPU_BINDING "%" PRId64, gpus_per_task));
+    return list_join(arena, &kept, "+");
 }
 
 const char *tres_per_gpu(struct arena *arena, int64_t amount)

@@ -18,6 +18,9 @@ const char *tres_with_gres(struct arena *arena, const char *text, const struct g
 /* A tres_per_task with this many CPUs, or with none for 0. */
 const char *tres_with_cpus(struct arena *arena, const char *text, int64_t cpus);
 
+/* Clients bind each task to as many GPUs as it asks for. This is a tres_bind for a new count. */
+const char *tres_rebind(struct arena *arena, const char *binding, int64_t gpus_per_task);
+
 const char *tres_per_gpu(struct arena *arena, int64_t amount);
 
 #endif

@@ -149,6 +149,8 @@ void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const
     if (changed &
         (OPTION(OPT_CPUS_PER_TASK) | OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK)))
         follow(arena, descriptor, "SLURM_TRES_PER_TASK", descriptor->tres_per_task, false);
+    if (changed & OPTION(OPT_GPUS_PER_TASK))
+        follow(arena, descriptor, "SLURM_TRES_BIND", descriptor->tres_bind, false);
 }
 
 /* The last one counts, as it does for a prolog. */
@@ -191,9 +193,12 @@ void variables_apply_wrap(struct arena *arena, job_desc_msg_t *submission)
 
     if (!command)
         return;
-    if (submission->script)
+    if (submission->script) {
         host_text_set(&submission->script,
                       text_format(arena, "#!/bin/sh\n# From sbatch --wrap.\n\n%s\n", command));
+        /* slurmdbd files scripts by hash. This keeps ours apart from jobs with the old script. */
+        submission->script_hash.type = 0;
+    }
     note(arena, submission, WRAP_VARIABLE, NULL);
 }
 

@@ -131,15 +131,15 @@ rules:
   - name: tidy
     at: client
     set:
-      --export: NONE
+      --export: ALL
       --wrap: echo first; ${option("wrap")}
       --comment: null
       --hint: nomultithread
       time: 7min
 END
-    SECRET=kept accepted alice --comment=mine --mem=1G --wrap 'echo "${SECRET:-dropped}"'
+    MINE=exported accepted alice --export=NONE --comment=mine --mem=1G --wrap 'echo "$MINE"'
     completes "$job"
-    equals "$(xargs <"/home/alice/slurm-$job.out")" "first dropped"
+    equals "$(xargs <"/home/alice/slurm-$job.out")" "first exported"
     equals "$(field "$job" Comment) $(field "$job" TimeLimit)" " 00:07:00"
     equals "$(field "$job" ReqB:S:C:T)" '0:0:*:1'
 }
