@@ -20,6 +20,16 @@ start_with() {
     LD_PRELOAD=/tmp/hurry.so cluster start
 }
 
+# Eight submit at once. Prints how many jobs were accepted, and how many refused.
+churn() {
+    {
+        for _ in {1..8}; do
+            run-as alice submit churn $((SUBMISSIONS / 8)) 2>/dev/null &
+        done
+        wait
+    } | awk '{ accepted += $1; refused += $2 } END { print accepted, refused }'
+}
+
 loads() {
     grep -c 'spolicy: event=load' "$(cluster log)"
 }
@@ -56,15 +66,14 @@ memory() {
     /src/test/bench/build
 
     start_with clock,clock
-    [ "$(run-as alice submit churn "$SUBMISSIONS")" = "$SUBMISSIONS 0" ]
+    [ "$(churn)" = "$SUBMISSIONS 0" ]
     read -r bare_heap bare_resident < <(memory)
 
     start_with clock,policy,clock
     controller=$(cluster pid) before=$(loads)
     edit_policy 3>&- &
     editor=$!
-    [ "$(run-as alice submit churn "$SUBMISSIONS" 2>/dev/null)" = \
-        "$((SUBMISSIONS * 4 / 5)) $((SUBMISSIONS / 5))" ]
+    [ "$(churn)" = "$((SUBMISSIONS * 4 / 5)) $((SUBMISSIONS / 5))" ]
     wait "$editor"
     read -r heap resident < <(memory)
 
