@@ -199,6 +199,16 @@ const char *duration_parse(const char *text, double *minutes)
     return NULL;
 }
 
+const char *count_format(struct arena *arena, uint64_t count)
+{
+    char *digit = ARENA_NEW(arena, char, sizeof("18446744073709551615")) + 20;
+
+    do
+        *--digit = (char)('0' + count % 10);
+    while ((count /= 10) > 0);
+    return digit;
+}
+
 const char *number_format(struct arena *arena, double value)
 {
     return text_format(arena, floor(value) < value ? "%.10g" : "%.0f", value);

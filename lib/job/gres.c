@@ -1,6 +1,5 @@
 #include "job/gres.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -100,9 +99,11 @@ static const char *amount_format(struct arena *arena, const struct gres *gres)
 {
     const int64_t mebi = INT64_C(1024) * 1024;
     const char *const count = gres->count % mebi == 0 ? size_format(arena, gres->count / mebi)
-                                                      : text_format(arena, "%" PRId64, gres->count);
+                                                      : count_format(arena, (uint64_t)gres->count);
 
-    return gres->type ? text_format(arena, "%s:%s", gres->type, count) : count;
+    return gres->type
+               ? list_join(arena, &(struct list){(const char *[]){gres->type, count}, 2}, ":")
+               : count;
 }
 
 const char *gres_format(struct arena *arena, const struct gres *gres)

@@ -75,7 +75,7 @@ struct reader {
 /* What a command's arguments mean. */
 struct call {
     const struct shell_command *command;
-    const struct token *operands[SHELL_MAX_ARGUMENTS];
+    const struct token **operands;
     size_t count;
     char verb[WORD_SIZE]; /* as written; empty in `ml gcc` */
     bool swaps;
@@ -223,6 +223,7 @@ static bool read_command(void *data, const struct shell_command *command)
     struct call call;
 
     call.command = command;
+    call.operands = ARENA_NEW(reader->arena, const struct token *, command->count);
     call.count = 0;
     call.verb[0] = '\0';
     call.swaps = false;
@@ -262,7 +263,8 @@ static size_t count_newlines(const char *from, const char *to)
 struct module_loads modules_scan(struct arena *arena, const char *script)
 {
     struct reader reader = {.arena = arena};
-    const struct shell_watch watch = {{program_names[PROGRAM_MODULE], program_names[PROGRAM_ML]},
+    const struct shell_watch watch = {arena,
+                                      {program_names[PROGRAM_MODULE], program_names[PROGRAM_ML]},
                                       read_command,
                                       read_definition,
                                       &reader};

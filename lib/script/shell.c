@@ -26,7 +26,6 @@ struct scan {
     struct frame frames[SHELL_MAX_NESTING + 1];
     const struct frame *owner; /* the frame that `command` is being read in, or NULL */
     struct shell_command command;
-    struct token arguments[SHELL_MAX_ARGUMENTS];
 };
 
 enum {
@@ -187,8 +186,8 @@ static void read_command_name(struct scan *scan, const struct token *word)
         frame->expect = name < SHELL_NAME_COUNT ? EXPECT_WATCHED_ARGUMENT : EXPECT_OTHER_ARGUMENT;
         if (name < SHELL_NAME_COUNT) {
             scan->owner = frame;
-            scan->command = (struct shell_command){
-                name, scan->arguments, .fallback = frame->list_fallback || frame->block_fallback};
+            scan->command = (struct shell_command){name, .fallback = frame->list_fallback ||
+                                                                     frame->block_fallback};
         }
     }
 }
@@ -204,7 +203,7 @@ static void read_word(struct scan *scan, const struct token *word)
         break;
     case EXPECT_WATCHED_ARGUMENT:
         if (scan->owner == frame && scan->command.count < SHELL_MAX_ARGUMENTS)
-            scan->arguments[scan->command.count++] = *word;
+            *ARENA_PUSH(scan->watch->arena, scan->command.arguments, scan->command.count) = *word;
         lexer_spend(&scan->lexer, STEPS_PER_ARGUMENT + word->length / ARGUMENT_BYTES_PER_STEP);
         break;
     case EXPECT_OTHER_ARGUMENT:

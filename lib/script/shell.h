@@ -3,6 +3,7 @@
 #ifndef SPOLICY_SCRIPT_SHELL_H
 #define SPOLICY_SCRIPT_SHELL_H
 
+#include "base/arena.h"
 #include "script/lexer.h"
 #include "script/mention.h"
 
@@ -14,12 +15,13 @@ enum {
 
 struct shell_command {
     size_t name; /* an index into the watch's names */
-    const struct token *arguments;
+    struct token *arguments;
     size_t count;
     bool fallback; /* runs only if a marked command failed */
 };
 
 struct shell_watch {
+    struct arena *arena;
     const char *names[SHELL_NAME_COUNT];
     /* Gets each command with such a name. Returns true to mark it. */
     bool (*on_command)(void *data, const struct shell_command *command);

@@ -162,8 +162,8 @@ bool placement_can_use(const struct placement *placement, size_t index)
 /* The nodes on offer: for each of the partition's types, how many and what one can take. */
 struct supply {
     size_t type_count;
-    int64_t nodes[MAX_TYPES_PER_PARTITION];
-    int64_t each[MAX_TYPES_PER_PARTITION];
+    int64_t *nodes;
+    int64_t *each;
 };
 
 /* The fewest nodes that hold `wanted`, taking the roomiest first. */
@@ -238,9 +238,10 @@ static struct fit fit_within(const struct placement *placement, const struct typ
     const struct partition *const partition = placement->partition;
     const struct demand *const demand = &placement->demand;
     struct fit fit = {.misfit = MISFIT_FEATURES, .nodes = UNLIMITED};
-    struct supply supply;
+    int64_t nodes[partition->node_count];
+    int64_t each[partition->node_count];
+    struct supply supply = {partition->node_count, nodes, each};
 
-    supply.type_count = partition->node_count;
     for (size_t i = 0; i < partition->node_count; i++) {
         const struct node_type *const type = partition->nodes[i].type;
         const enum misfit misfit = type_set_has(choice, i) ? capacities[i].misfit : MISFIT_FEATURES;
@@ -282,10 +283,12 @@ static struct fit fit_anything(const struct placement *placement)
 struct fit fit_find(const struct placement *placement, unsigned flags)
 {
     const struct partition *const partition = placement->partition;
-    struct capacity capacities[MAX_TYPES_PER_PARTITION];
 
     if (partition->node_count == 0)
         return fit_anything(placement);
+
+    /* Sized to fit, as a deep stack costs slurmctld page faults. */
+    struct capacity capacities[partition->node_count];
     for (size_t i = 0; i < partition->node_count; i++)
         capacities[i] = placement_allows(placement, i)
                             ? node_capacity(placement, partition->nodes[i].type, flags)

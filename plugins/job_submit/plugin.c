@@ -1,4 +1,5 @@
 /* job_submit/policy: the entry points that slurmctld calls. */
+#include <stdatomic.h>
 #include <time.h>
 
 #include "plugins/common/update.h"
@@ -14,13 +15,18 @@ enum {
     POLL_MS = 250,
     QUIET_MS = 1500,
     NAMES_FRESH_MS = 60 * 1000,
-    /* Enough for an ordinary job. slurmctld's threads have 1 MiB of stack. */
-    STACK_ARENA_BYTES = 64 * 1024
+    /* Enough for an ordinary job. */
+    SCRATCH_BYTES = 64 * 1024
 };
 
 static struct arena paths;
 static struct keeper *keeper;
 static struct names *names;
+
+/* slurmctld's threads come and go, and each fresh page of stack costs a fault. So one request at a
+ * time works here, and any other takes its memory from malloc. */
+static char scratch[SCRATCH_BYTES];
+static atomic_flag scratch_taken = ATOMIC_FLAG_INIT;
 
 static void log_line(bool is_error, const char *line)
 {
@@ -66,16 +72,18 @@ EXPORTED void fini(void)
 
 static int serve(void (*work)(void *data), struct request *request)
 {
-    char buffer[STACK_ARENA_BYTES];
+    const bool has_scratch = !atomic_flag_test_and_set(&scratch_taken);
     struct lease *const lease = keeper ? keeper_lease(keeper) : NULL;
 
     request->policy = lease ? lease->policy : NULL;
     request->names = names;
-    arena_init(&request->arena, buffer, sizeof(buffer));
+    arena_init(&request->arena, scratch, has_scratch ? sizeof(scratch) : 0);
     /* No message is sent: Slurm's allocator would abort where ours has failed. */
     if (!arena_try(&request->arena, work, request))
         request->result = ESLURM_INTERNAL;
     arena_free(&request->arena);
+    if (has_scratch)
+        atomic_flag_clear(&scratch_taken);
     lease_return(lease);
     return request->result;
 }
