@@ -78,6 +78,8 @@ static size_t run_rules(const struct session *session, struct member *member)
     for (size_t i = member->first_rule; i < rulebook->rule_count && !member->outcome.stopped; i++) {
         const struct rule *const rule = &rulebook->rules[i];
         const char *const partition = job_text(job, OPT_PARTITION);
+        if (session->hearing.steps_left < 0 && findings_refuse(&member->outcome.findings))
+            break;
         if (rule->summary.at_client != session->at_client ||
             (job->origin == ORIGIN_STEP && !rule->for_steps))
             continue;
@@ -119,6 +121,7 @@ static void inherit(struct arena *arena, struct member *child, const struct memb
 
 static void finish(struct session *session, struct member *member)
 {
+    session->hearing.steps_left -= STEPS_PER_FINDING * (int64_t)member->outcome.findings.count;
     member->refused = findings_refuse(&member->outcome.findings);
     *ARENA_PUSH(session->arena, session->members, session->member_count) = member;
 }
