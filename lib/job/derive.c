@@ -260,14 +260,20 @@ int64_t array_size(struct arena *arena, const char *indexes)
 
 int64_t hostlist_size(const char *hosts)
 {
+    /* More than Slurm can have, so the rest of a list need not be read. */
+    enum {
+        MAX_PARTS = 70000
+    };
+    int parts = 0;
     int64_t total = 0;
     int64_t in_name = 0;
 
     /* {feature} and files are resolved by Slurm, to at least one host. */
     if (strpbrk(hosts, "{/"))
         return 1;
-    for (; *hosts; hosts++) {
+    for (; *hosts && parts < MAX_PARTS; hosts++) {
         if (*hosts == ',' || *hosts == ' ') {
+            parts += in_name > 0;
             total = plus(total, in_name);
             in_name = 0;
             continue;
@@ -285,8 +291,8 @@ int64_t hostlist_size(const char *hosts)
             if (!range_read(&hosts, &first, &last, &step))
                 return 1;
             in_brackets = plus(in_brackets, last - first + 1);
-        } while (*hosts == ',');
-        if (*hosts != ']')
+        } while (*hosts == ',' && ++parts < MAX_PARTS);
+        if (*hosts != ']' && parts < MAX_PARTS)
             return 1;
         in_name = times(in_name, in_brackets);
     }

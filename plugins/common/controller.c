@@ -84,11 +84,7 @@ const job_desc_msg_t *controller_copy_job(struct arena *arena, struct job_record
 /* Despite its name, the function takes any job. */
 bool controller_job_is_pending(const job_desc_msg_t *copy)
 {
-#if SLURM_SINCE(25, 11)
-    return test_job_array_pending(copy->step_id.job_id);
-#else
-    return test_job_array_pending(copy->job_id);
-#endif
+    return test_job_array_pending(JOB_ID_OF(copy));
 }
 
 int controller_error_code(enum refusal_code code)

@@ -45,6 +45,12 @@
  * tasks up to that count times its nodes, unless the update states the tasks. */
 #define UPDATES_RECOUNT_TASKS (SLURM_SINCE(23, 2) && !SLURM_SINCE(26, 5))
 
+#if SLURM_SINCE(25, 11)
+#define JOB_ID_OF(message) ((message)->step_id.job_id)
+#else
+#define JOB_ID_OF(message) ((message)->job_id)
+#endif
+
 /* Flags that an older release never sets. */
 #ifndef EXTERNAL_JOB
 #define EXTERNAL_JOB 0

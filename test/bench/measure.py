@@ -87,7 +87,9 @@ def controller():
             require_refusal("needs a version", "/tmp/long-bad.sh")
             scan[plugin] = microseconds(40, script)
             show(f"{plugin}, 1 MB script", scan[plugin])
-    microseconds(max(QUEUE - 3040, 1))
+    fillers = [subprocess.Popen(["run-as", "alice", "submit", "keep", str(max(QUEUE - 3040, 0) // 4)])
+               for _ in range(4)]
+    assert all(filler.wait() == 0 for filler in fillers)
     for plugin in ["policy", "lua"]:
         restart(plugin, keep_queue=True)
         full[plugin] = microseconds(5000)

@@ -1,5 +1,7 @@
 /* Oscar's policy against one with ten copies of each of its node types, partitions, table rows and
  * rules. Neither has tests. */
+#include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -7,7 +9,7 @@
 
 enum {
     COPIES = 10,
-    RUNS = 300
+    RUNS = 100
 };
 
 /* The lines under a key at the top level. */
@@ -35,6 +37,22 @@ static const char *copies(struct arena *arena, const char *lines, const char *le
     return harness_repeat(arena, list_join(arena, &marked, ""), COPIES - 1);
 }
 
+/* Has each copy of the partitions use its own copy of the node types. */
+static const char *mark_node_types(struct arena *arena, const struct site *site, const char *text)
+{
+    struct list words = {0};
+
+    for (size_t length; *text; text += length) {
+        length = (size_t)larger((int64_t)strcspn(text, " \n,:[]{}"), 1);
+        const char *const word = text_copy(arena, text, length);
+        for (size_t i = 0; i < site->node_type_count; i++)
+            if (strcmp(word, site->node_types[i].name) == 0)
+                list_add(arena, &words, "c@-");
+        list_add(arena, &words, word);
+    }
+    return list_join(arena, &words, "");
+}
+
 static const char *oscar(struct arena *arena, bool large)
 {
     const struct policy *const model = example_named("brown-oscar");
@@ -45,11 +63,13 @@ static const char *oscar(struct arena *arena, bool large)
 
     if (!large)
         return small;
-    return text_format(arena, "%s%s@@ policy.d/more.yaml\nnode_types:\n%spartitions:\n%srules:\n%s",
-                       small, copies(arena, strchr(strstr(table, "name"), '\n') + 1, ""),
-                       copies(arena, section(arena, text, "node_types"), "  "),
-                       copies(arena, section(arena, text, "partitions"), "  "),
-                       copies(arena, section(arena, text, "rules"), "  - name: "));
+    return text_format(
+        arena, "%s%s@@ policy.d/more.yaml\nnode_types:\n%spartitions:\n%srules:\n%s", small,
+        copies(arena, strchr(strstr(table, "name"), '\n') + 1, ""),
+        copies(arena, section(arena, text, "node_types"), "  "),
+        copies(arena, mark_node_types(arena, &model->site, section(arena, text, "partitions")),
+               "  "),
+        copies(arena, section(arena, text, "rules"), "  - name: "));
 }
 
 static void load(struct arena *arena, const void *text)
@@ -80,6 +100,8 @@ bool measure_scale(struct arena *arena)
     double load_ms[2];
     double judge_ms[2];
 
+    /* Otherwise only the larger policy's memory would go back to the kernel after each run. */
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     for (size_t i = 0; i < model->test_count; i++) {
         struct submission submission;
         REQUIRE(harness_read(arena, model, &(struct request){.submit = model->tests[i].submit},
@@ -91,7 +113,8 @@ bool measure_scale(struct arena *arena)
         workload.policy = harness_load(arena, oscar(arena, large));
         judge_ms[large] = least_ms(RUNS, judge, &workload) / (double)workload.count;
     }
-    REQUIRE(workload.policy->site.partition_count == COPIES * model->site.partition_count &&
+    REQUIRE(workload.policy->warning_count == 0 &&
+            workload.policy->site.partition_count == COPIES * model->site.partition_count &&
             policy_rule_count(workload.policy) == COPIES * policy_rule_count(model));
 
     const double *const figures[] = {load_ms, judge_ms};

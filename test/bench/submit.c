@@ -11,14 +11,6 @@
 
 #include "plugins/common/host.h"
 
-#if SLURM_SINCE(25, 11)
-#define JOB_ID_OF(message) ((message)->step_id.job_id)
-
-#else
-#define JOB_ID_OF(message) ((message)->job_id)
-
-#endif
-
 enum {
     VARIABLES = 40
 };
@@ -112,6 +104,15 @@ static void update(uint32_t id, bool too_long)
         fail("update");
 }
 
+static void cancel(uint32_t id)
+{
+    char text[16];
+
+    snprintf(text, sizeof(text), "%u", id);
+    if (slurm_kill_job2(text, SIGKILL, 0, NULL) != SLURM_SUCCESS)
+        fail("cancel");
+}
+
 static void churn(long count)
 {
     long accepted = 0;
@@ -125,8 +126,8 @@ static void churn(long count)
         const uint32_t id = submit(&job);
         if (id && i % 7 == 0)
             update(id, i % 2 == 0);
-        if (id && slurm_kill_job(id, SIGKILL, 0) != SLURM_SUCCESS)
-            fail("cancel");
+        if (id)
+            cancel(id);
         accepted += id != 0;
     }
     printf("%ld %ld\n", accepted, count - accepted);

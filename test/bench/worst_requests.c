@@ -229,7 +229,7 @@ static double slowest(const struct parts *parts, bool update)
             worst = mix;
         }
     }
-    if (most >= LIMIT_MS / 2.0)
+    if (most >= LIMIT_MS)
         describe(&worst);
     return most;
 }

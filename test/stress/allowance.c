@@ -1,6 +1,7 @@
 /* The allowance of work stops a hostile request, and never an ordinary one on a large site. */
 #include <string.h>
 
+#include "job/derive.h"
 #include "test/stress/harness.h"
 #include "test/unit/unit.h"
 
@@ -142,4 +143,12 @@ TEST(a_client_parses_no_more_of_a_policy_than_it_needs)
     assert_int_equal(rules_at_client(arena, tests_first, NULL), 1);
     assert_int_equal(rules_at_client(arena, tests_first, "rules"), 1);
     assert_int_equal(rules_at_client(arena, tests_first, "options"), 0);
+}
+
+TEST(a_node_list_too_long_to_read_counts_as_more_than_any_cluster)
+{
+    const char *const numbers = harness_repeat(arena, "@,", 100000);
+
+    assert_true(hostlist_size(numbers) > 65536);
+    assert_true(hostlist_size(text_format(arena, "n[%s1]", numbers)) > 65536);
 }
