@@ -146,7 +146,8 @@ sudo dpkg --purge spolicy spolicy-controller spolicy-client
 END
     on source online <<<'sudo make -s -C spolicy uninstall'
     [[ $(slurm_files deb && slurm_files source) == "$before" ]]
-    run -0 find "$BATS_FILE_TMPDIR"/{source,deb}/usr -type f \
+    cd "$BATS_FILE_TMPDIR"
+    run -0 find {source,deb}/usr -type f \
         \( -path '*spolicy*' -o -name '*_policy.[s8]*' -o -name 'policy.yaml*' \)
     [[ -z $output ]]
 }
