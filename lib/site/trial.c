@@ -5,7 +5,8 @@
 #include "job/derive.h"
 
 enum {
-    SHOWN_NAME_BYTES = 64
+    SHOWN_NAME_BYTES = 64,
+    NARROWING_PASSES = 3 /* each makes up to 5 notes */
 };
 
 extern const struct check require_gpu_check, whole_nodes_check, max_time_check, node_fit_check,
@@ -241,15 +242,11 @@ void trial_prepare(struct trial *trial)
             checks[trial->running]->prepare(trial);
 }
 
-check_set trial_run(struct trial *trial, check_set skipped)
+/* Returns the options that it changed. */
+static option_set narrow(struct trial *trial, check_set skipped)
 {
-    skipped |= trial->waived;
-    trial_prepare(trial);
-    for (trial->running = 0; trial->running < CHECK_COUNT; trial->running++)
-        if (!(skipped & CHECK(trial->running)))
-            checks[trial->running]->test(trial);
-    if (!trial->placement.partition->narrow)
-        return trial->failed;
+    const size_t notes_before = trial->note_count;
+    option_set changed = 0;
 
     /* A bad module is no reason to leave out a finding that narrowing would make. */
     for (trial->running = 0; trial->running < CHECK_COUNT; trial->running++)
@@ -257,5 +254,21 @@ check_set trial_run(struct trial *trial, check_set skipped)
             !(trial->failed & ~CHECK(CHECK_MODULE_VERSION)) &&
             trial_enforces(trial, trial->running))
             checks[trial->running]->narrow(trial);
+    for (size_t i = notes_before; i < trial->note_count; i++)
+        changed |= trial->notes[i].changed;
+    return changed;
+}
+
+check_set trial_run(struct trial *trial, check_set skipped)
+{
+    skipped |= trial->waived;
+    trial_prepare(trial);
+    for (trial->running = 0; trial->running < CHECK_COUNT; trial->running++)
+        if (!(skipped & CHECK(trial->running)))
+            checks[trial->running]->test(trial);
+    /* Fewer tasks a node can let a job onto nodes that an earlier check had no cause to guard. */
+    for (int pass = 0; pass < NARROWING_PASSES && trial->placement.partition->narrow; pass++)
+        if (!(narrow(trial, skipped) & OPTION(OPT_TASKS_PER_NODE)))
+            break;
     return trial->failed;
 }

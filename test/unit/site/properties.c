@@ -43,7 +43,7 @@ TEST(advice_cures_and_a_rewritten_job_is_left_alone)
     int advised = 0;
     int rewritten = 0;
 
-    for (int i = 0; i < 1500; i++) {
+    for (int i = 0; i < 3000; i++) {
         const char *const options = random_request(arena);
         struct job job = request(arena, policy, options);
         struct verdict first;
