@@ -66,7 +66,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPT_TMP] = {"tmp", "tmp", KIND_SIZE, MAX_32},
     [OPT_NICE] = {"nice", NULL, KIND_COUNT, MAX_32 - 3},
     [OPT_REQUEUE] = {"requeue", NULL, KIND_FLAG, 1},
-    [OPT_HOLD] = {"hold", NULL, KIND_FLAG, 1},
+    [OPT_HOLD] = {"held", NULL, KIND_FLAG, 1},
 };
 
 void job_set_number(struct job *job, enum job_option option, int64_t number)

@@ -77,7 +77,7 @@ TEST(a_site_option_is_checked_again_by_the_controller)
 {
     EXPECT_VERDICTS("options: {size: {type: size}, fast: {type: flag}}\nrules: [{name: r, when: "
                     "option('fast') or option('size') > 1G, hold: true}]",
-                    {"--size=2G", "accept hold=true"}, {"--fast", "accept hold=true"},
+                    {"--size=2G", "accept held=true"}, {"--fast", "accept held=true"},
                     {"--size=1G", "accept"}, {"--size=big", "reject request"});
 }
 
