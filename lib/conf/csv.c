@@ -114,8 +114,8 @@ static size_t names_in(struct arena *arena, const struct csv_row *row)
 }
 
 /* The first row of names that is as wide as the row under it. What stands above it is a title. */
-static size_t find_header(struct reporter *reporter, const struct source *source,
-                          const struct csv_row *rows, size_t count)
+static const struct csv_row *find_header(struct reporter *reporter, const struct source *source,
+                                         const struct csv_row *rows, size_t count)
 {
     size_t widest = 0;
 
@@ -126,7 +126,7 @@ static size_t find_header(struct reporter *reporter, const struct source *source
         const bool outdone = i + 1 < count && rows[i + 1].count > rows[i].count &&
                              names_in(reporter->arena, &rows[i + 1]) > names;
         if (names >= (widest > 1 ? 2 : 1) && !outdone)
-            return i;
+            return &rows[i];
         /* A full row that is no header means that the header is missing or misspelt. */
         if (rows[i].count == widest && widest > 2 && rows[i].cells[1].text)
             break;
@@ -149,16 +149,16 @@ struct csv csv_read(struct reporter *reporter, const struct source *source)
             *ARENA_PUSH(reporter->arena, rows, count) = row;
     }
 
-    const size_t header = find_header(reporter, source, rows, count);
-    for (size_t i = 0; i < rows[header].count; i++) {
-        const char *const name = column_name(reporter->arena, rows[header].cells[i].text);
+    const struct csv_row *const header = find_header(reporter, source, rows, count);
+    for (size_t i = 0; i < header->count; i++) {
+        const char *const name = column_name(reporter->arena, header->cells[i].text);
         if (*name && list_has(&csv.columns, name))
-            report_error(reporter, rows[header].cells[i].place, "There is already a column \"%s\".",
+            report_error(reporter, header->cells[i].place, "There is already a column \"%s\".",
                          name);
         list_add(reporter->arena, &csv.columns, name);
     }
-    csv.rows = rows + header + 1;
-    csv.row_count = count - header - 1;
+    csv.rows = header + 1;
+    csv.row_count = count - (size_t)(csv.rows - rows);
     for (size_t r = 0; r < csv.row_count; r++)
         for (size_t i = 0; i < csv.rows[r].count; i++) {
             const struct raw_cell *const cell = &csv.rows[r].cells[i];

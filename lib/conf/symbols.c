@@ -104,9 +104,9 @@ void read_symbols(struct loader *loader)
         for (size_t i = 0; map && i < map->count; i++)
             declare(loader, map->items[i]->key, kind);
     }
-    if (vocabulary->symbols)
-        qsort(vocabulary->symbols, vocabulary->symbol_count, sizeof(struct symbol),
-              compare_symbols);
+    if (!vocabulary->symbols)
+        return;
+    qsort(vocabulary->symbols, vocabulary->symbol_count, sizeof(struct symbol), compare_symbols);
     for (size_t i = 1; i < vocabulary->symbol_count; i++)
         if (compare_symbols(&vocabulary->symbols[i - 1], &vocabulary->symbols[i]) == 0)
             report_error(&loader->reporter, vocabulary->symbols[i].place,

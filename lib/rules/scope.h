@@ -32,11 +32,11 @@ struct scope {
     struct arena *arena;
     struct trial *trial;
     struct list partitions;
-    bool name_unknown;  /* only the partition's row is known */
     option_set tainted; /* options that a rule may have changed, if an unknown fact were known */
-    bool perhaps_stopped;
     struct trial *effective; /* the job with the partition's defaults, once it is needed */
     bool effective_is_stale;
+    bool name_unknown; /* only the partition's row is known */
+    bool perhaps_stopped;
 
     /* These start afresh with each rule. */
     option_set given;
@@ -44,8 +44,8 @@ struct scope {
     const struct value **rows; /* of `select: all` */
     size_t row_count;
     const char *captures[MAX_CAPTURES];
-    bool unsure;         /* an unknown fact was read */
     const char *failure; /* why a value could not be worked out */
+    bool unsure;         /* an unknown fact was read */
     bool recording;
     struct evidence *evidence;
     size_t evidence_count;
