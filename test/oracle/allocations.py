@@ -95,7 +95,7 @@ def compare_with_bare(site, cases, started, tally):
             tally.fault("narrowed so that it never starts", case.words, case.changes)
         elif ("--exclusive" not in case.options and
               ours.total("cpus") - rounding(site, case, ours) >
-              max(bare.total("cpus"), bare.task_cpus)):
+              max(bare.total("cpus"), 0 if "tasks" in case.changes else ours.task_cpus)):
             tally.fault("narrowed to more CPUs", case.words, case.changes, ours, bare)
 
 
