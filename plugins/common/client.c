@@ -33,6 +33,8 @@ static const char *const rivals[][MAX_RIVALS] = {
     {"hint", "threads-per-core"},
     {"hint", "ntasks-per-core"},
     {"hint", "cpu-bind"},
+    {"hint", "sockets-per-node"},
+    {"hint", "cores-per-socket"},
 };
 
 /* Options whose effect on the request depends on the release, the client or slurm.conf. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # slurmrestd sends what no client would, and its submissions are judged like the others.
 # sandbox: --site osc-ascend --plugins job_submit --cloud
+# shellcheck disable=SC2016  # jq expands them
 
 load helpers
 
@@ -100,19 +101,19 @@ ONE_NODE='minimum_nodes: 1, maximum_nodes: 1'
 }
 
 @test "however its GRES is spelt, a job that gets a whole node's cores gets a GPU" {
-    local name gres names=(tres_per_node tres_per_job tres_per_task) allocated=0
+    local id name gres names=(tres_per_node tres_per_job tres_per_task) allocated=0
     slurm_is_at_least 23.02 || names=(gres gpus gpus_per_node)
     for name in "${names[@]}"; do
-        for gres in 1 gpu:1 gpu:0 GPU:1 none '' , gpu:1,gpu:0 {gres:,gres/,xgres/,' gres/'}gpu:{0,1} \
+        for gres in 1 gpu:1 gpu:0 GPU:1 none '' ',' gpu:1,gpu:0 {gres:,gres/,xgres/,' gres/'}gpu:{0,1} \
             gres/gpu{=0,=1,:,::1,:00,:0k,:k,:-0,:+0,:' 0',:0x0,:a100:0,:a100:,:4294967296} \
             gres/gpu:18446744073709551616 gres/gpu:1,gres/gpu:0 gres/gpu:0,gres/gpu:1 gres/GPU:1; do
             post "{$ONE_NODE, tasks: 1, cpus_per_task: 120, $name: \"$gres\", name: \"$name=$gres\"}"
         done
     done
     within 20 none_waits
-    for job in $(squeue --noheader --format=%i); do
-        [[ $(scontrol -d show job "$job") =~ CPU_IDs=.*GRES=gpu:a100:[12] ]] ||
-            fail "no GPU: $(scontrol -d show job "$job")"
+    for id in $(squeue --noheader --format=%i); do
+        [[ $(scontrol -d show job "$id") =~ CPU_IDs=.*GRES=gpu:a100:[12] ]] ||
+            fail "no GPU: $(scontrol -d show job "$id")"
         allocated=$((allocated + 1))
     done
     ((allocated >= 2))

@@ -37,7 +37,7 @@ def check(site, generator, count, tally):
             tally.count("both accept")
         elif not ours.reached_controller:
             tally.count("sbatch itself refuses")
-        elif cluster.submit(BARE, [LATER, *options]).job:
+        elif cluster.submit(BARE, [LATER, *options]).job and cluster.could_start(BARE, options):
             tally.fault("passed on in a form that Slurm refuses", options, ours.last_line)
         else:
             tally.count(f"accepted; Slurm refuses for {culprit(options)}", options)
