@@ -181,7 +181,7 @@ static void read_select(struct loader *loader, const struct node *node, struct s
     if (where)
         select->where = compile_condition(&loader->compiler, node_snippet(loader, where));
     loader->rulebook->steps +=
-        (int64_t)(select->table->row_count * (1 + nodes_left - loader->compiler.nodes_left));
+        (int64_t)(2 * select->table->row_count * (1 + nodes_left - loader->compiler.nodes_left));
     loader->compiler.all_rows = select->all;
 }
 

@@ -14,9 +14,11 @@ void add_request_finding(struct arena *arena, struct findings *findings, enum re
 static void grant_steps(struct session *session, const struct partition *partition)
 {
     const int64_t tables = STEPS_PER_TRIAL + STEPS_PER_NODE_TYPE * (int64_t)partition->node_count;
+    const struct rulebook *const rules = session->policy->rules;
+    const int64_t groups = (int64_t)(session->hearing.context->groups.count * rules->rule_count);
 
     if (partition->name && !session->hearing.frugal && session->members_tried / 2 < MAX_MEMBERS)
-        session->hearing.steps_left += 2 * session->policy->rules->steps + 6 * tables;
+        session->hearing.steps_left += rules->steps + 6 * tables + 4 * groups;
 }
 
 static struct member *new_member(struct session *session, const struct partition *partition,

@@ -43,7 +43,9 @@ static struct value charged(struct value value, struct scope *scope)
 {
     size_t bytes = value.type == TYPE_TEXT ? strlen(value.text) : 0;
 
-    for (size_t i = 0; i < value.list.count; i++)
+    for (size_t i = 0;
+         i < value.list.count && (int64_t)(bytes / BYTES_FOR_A_STEP) <= scope->hearing->steps_left;
+         i++)
         bytes += BYTES_FOR_A_STEP + strlen(value.list.items[i]);
     return scope_spend(scope, bytes / BYTES_FOR_A_STEP) ? value : no_value;
 }

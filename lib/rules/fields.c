@@ -280,7 +280,11 @@ GETTER(gres)
 
 GETTER(features)
 {
-    return list_value(constraint_features(scope->arena, job_text(job_of(scope), OPT_CONSTRAINT)));
+    const struct list names =
+        constraint_features(scope->arena, job_text(job_of(scope), OPT_CONSTRAINT));
+
+    scope_spend(scope, STEPS_PER_ITEM_SPLIT * names.count);
+    return list_value(names);
 }
 
 GETTER(licenses)
@@ -289,6 +293,7 @@ GETTER(licenses)
 
     for (size_t i = 0; i < names.count; i++)
         names.items[i] = text_copy(scope->arena, names.items[i], strcspn(names.items[i], ":=*"));
+    scope_spend(scope, STEPS_PER_ITEM_SPLIT * names.count);
     return list_value(names);
 }
 

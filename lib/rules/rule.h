@@ -72,7 +72,7 @@ struct rulebook {
     struct exemption exempt;
     option_set writes; /* what the controller's rules may write */
     bool has_client_rules;
-    int64_t steps; /* what one pass through the rules takes, with short texts */
+    int64_t steps; /* ample for one pass through the rules, with short texts */
 };
 
 enum certainty {

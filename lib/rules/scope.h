@@ -7,6 +7,7 @@
 #include "site/trial.h"
 
 enum {
+    STEPS_PER_ITEM_SPLIT = 12,
     STEPS_PER_FINDING = 64,
     STEPS_PER_TRIAL = 200,
     STEPS_PER_NODE_TYPE = 32

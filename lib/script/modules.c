@@ -75,7 +75,7 @@ struct reader {
 /* What a command's arguments mean. */
 struct call {
     const struct shell_command *command;
-    const struct token **operands;
+    const struct token *operands[SHELL_MAX_ARGUMENTS];
     size_t count;
     char verb[WORD_SIZE]; /* as written; empty in `ml gcc` */
     bool swaps;
@@ -223,7 +223,6 @@ static bool read_command(void *data, const struct shell_command *command)
     struct call call;
 
     call.command = command;
-    call.operands = ARENA_NEW(reader->arena, const struct token *, command->count);
     call.count = 0;
     call.verb[0] = '\0';
     call.swaps = false;

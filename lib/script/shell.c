@@ -26,6 +26,7 @@ struct scan {
     struct frame frames[SHELL_MAX_NESTING + 1];
     const struct frame *owner; /* the frame that `command` is being read in, or NULL */
     struct shell_command command;
+    size_t argument_room; /* commands share one array */
 };
 
 enum {
@@ -186,10 +187,21 @@ static void read_command_name(struct scan *scan, const struct token *word)
         frame->expect = name < SHELL_NAME_COUNT ? EXPECT_WATCHED_ARGUMENT : EXPECT_OTHER_ARGUMENT;
         if (name < SHELL_NAME_COUNT) {
             scan->owner = frame;
-            scan->command = (struct shell_command){name, .fallback = frame->list_fallback ||
-                                                                     frame->block_fallback};
+            scan->command =
+                (struct shell_command){name, scan->command.arguments,
+                                       .fallback = frame->list_fallback || frame->block_fallback};
         }
     }
+}
+
+static void add_argument(struct scan *scan, const struct token *word)
+{
+    struct shell_command *const command = &scan->command;
+
+    if (command->count == scan->argument_room)
+        command->arguments = arena_grow(scan->watch->arena, command->arguments,
+                                        scan->argument_room++, sizeof(*word));
+    command->arguments[command->count++] = *word;
 }
 
 static void read_word(struct scan *scan, const struct token *word)
@@ -203,7 +215,7 @@ static void read_word(struct scan *scan, const struct token *word)
         break;
     case EXPECT_WATCHED_ARGUMENT:
         if (scan->owner == frame && scan->command.count < SHELL_MAX_ARGUMENTS)
-            *ARENA_PUSH(scan->watch->arena, scan->command.arguments, scan->command.count) = *word;
+            add_argument(scan, word);
         lexer_spend(&scan->lexer, STEPS_PER_ARGUMENT + word->length / ARGUMENT_BYTES_PER_STEP);
         break;
     case EXPECT_OTHER_ARGUMENT:
@@ -318,6 +330,8 @@ void shell_scan(const char *script, const struct shell_watch *watch)
         return;
     scan.watch = watch;
     scan.owner = NULL;
+    scan.command.arguments = NULL;
+    scan.argument_room = 0;
     scan.frame = scan.frames;
     *scan.frame = (struct frame){.block = BLOCK_SCRIPT, .expect = EXPECT_COMMAND};
     lexer_start(&scan.lexer, script, dialect == DIALECT_CSH);

@@ -152,3 +152,19 @@ TEST(a_node_list_too_long_to_read_counts_as_more_than_any_cluster)
     assert_true(hostlist_size(numbers) > 65536);
     assert_true(hostlist_size(text_format(arena, "n[%s1]", numbers)) > 65536);
 }
+
+TEST(a_user_in_a_thousand_groups_is_not_refused_for_it)
+{
+    const struct policy *const policy = harness_load(
+        arena, text_format(arena, "version: 1\npartitions: {a: {}, b: {}, c: {}}\nrules:\n%s",
+                           harness_repeat(
+                               arena, "- {name: r@, when: '\"x\" in groups', reject: No.}\n", 50)));
+    struct context context = harness_context(policy);
+    struct job job = {0};
+    struct verdict verdict;
+
+    context.groups = list_split(arena, harness_repeat(arena, "project-@,", 1000), ",");
+    job_set_text(&job, OPT_PARTITION, "a,b,c");
+    policy_judge(arena, policy, &job, &context, &verdict);
+    assert_int_equal(verdict.findings.count + verdict.dropped.count, 0);
+}
