@@ -30,22 +30,26 @@ churn() {
     } | awk '{ accepted += $1; refused += $2 } END { print accepted, refused }'
 }
 
+teardown() {
+    cluster stop
+}
+
 loads() {
     grep -c 'spolicy: event=load' "$(cluster log)"
 }
 
 # Every tenth edit is broken.
 edit_policy() {
-    local edit before good deadline
+    local edit good events log size
     good=$(<"$SANDBOX_POLICY")
+    log=$(cluster log) && size=$(stat -c %s "$log")
+    exec {events}< <(tail -c "+$size" -f --pid="$(cluster pid)" "$log" |
+        grep --line-buffered 'spolicy: event=load')
     for ((edit = 1; edit <= RELOADS; edit++)); do
-        before=$(loads) deadline=$((SECONDS + 60))
         printf '%s\n# %d\n' "$good" "$edit" >"$SANDBOX_POLICY.new"
         ((edit % 10 != 5)) || echo '[' >>"$SANDBOX_POLICY.new"
         mv "$SANDBOX_POLICY.new" "$SANDBOX_POLICY"
-        while sleep 0.05 && (($(loads) == before)); do
-            ((SECONDS < deadline)) || return
-        done
+        read -r -t 60 -u "$events" || return
     done
 }
 
