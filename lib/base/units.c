@@ -199,7 +199,7 @@ const char *duration_parse(const char *text, double *minutes)
     return NULL;
 }
 
-const char *count_format(struct arena *arena, uint64_t count)
+const char *digits_format(struct arena *arena, uint64_t count)
 {
     char *digit = ARENA_NEW(arena, char, sizeof("18446744073709551615")) + 20;
 

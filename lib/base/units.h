@@ -68,7 +68,7 @@ bool slurm_size_parse(const char *text, int64_t *mib);
 const char *date_parse(const char *text, int64_t *date, bool *whole_day);
 
 /* Every job with a GPU needs this, and printf would be a large part of its time. */
-const char *count_format(struct arena *arena, uint64_t count);
+const char *digits_format(struct arena *arena, uint64_t count);
 const char *number_format(struct arena *arena, double value);
 /* In the largest unit that is exact: 4027M, 10G. */
 const char *size_format(struct arena *arena, int64_t mib);

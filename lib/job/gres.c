@@ -99,7 +99,7 @@ static const char *amount_format(struct arena *arena, const struct gres *gres)
 {
     const int64_t mebi = INT64_C(1024) * 1024;
     const char *const count = gres->count % mebi == 0 ? size_format(arena, gres->count / mebi)
-                                                      : count_format(arena, (uint64_t)gres->count);
+                                                      : digits_format(arena, (uint64_t)gres->count);
 
     return gres->type
                ? list_join(arena, &(struct list){(const char *[]){gres->type, count}, 2}, ":")
