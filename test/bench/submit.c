@@ -20,15 +20,15 @@ static const struct shape {
     uint32_t nodes;
     uint32_t tasks;
     uint16_t cpus_per_task;
+    uint32_t minutes;
     char *gpus_per_node;
     uint64_t memory_mib;
-    uint32_t minutes;
 } shapes[] = {
-    {"nextgen", NO_VAL, 1, NO_VAL16, NULL, NO_VAL64, NO_VAL},
-    {"nextgen", 1, 32, NO_VAL16, NULL, 65536, 240},
-    {"nextgen", 1, 1, 16, GRES_PREFIX "gpu:1", NO_VAL64, 720},
-    {"quad", 2, 8, 8, GRES_PREFIX "gpu:a100:4", NO_VAL64, 2880},
-    {"nextgen", 2, 200, NO_VAL16, NULL, NO_VAL64, 60},
+    {"nextgen", NO_VAL, 1, NO_VAL16, NO_VAL, NULL, NO_VAL64},
+    {"nextgen", 1, 32, NO_VAL16, 240, NULL, 65536},
+    {"nextgen", 1, 1, 16, 720, GRES_PREFIX "gpu:1", NO_VAL64},
+    {"quad", 2, 8, 8, 2880, GRES_PREFIX "gpu:a100:4", NO_VAL64},
+    {"nextgen", 2, 200, NO_VAL16, 60, NULL, NO_VAL64},
 };
 
 static char usual_script[] = "#!/bin/bash\n"

@@ -67,8 +67,8 @@ static void add_parts(struct arena *arena, struct parts *parts)
     } rows[] = {
         {OPT_CONSTRAINT, "", "a|", "intel", 1024},
         {OPT_CONSTRAINT, "[", "(amd|intel)*1&", "gpu*1]", 1024},
-        {OPT_CONSTRAINT, "[", "intel|", "amd]", 64 * 6},
-        {OPT_CONSTRAINT, "[", "(gpu*1|edr*1)|", "amd]", 64 * 14},
+        {OPT_CONSTRAINT, "[", "intel|", "amd]", 384},
+        {OPT_CONSTRAINT, "[", "(gpu*1|edr*1)|", "amd]", 896},
         {OPT_GRES, "", "g@:1,", "h:1", 24},
         {OPT_GRES_PER_JOB, "", "j@:9,", "k:1", 24},
         {OPT_GRES_PER_TASK, "", "t@:1,", "u:1", 24},
