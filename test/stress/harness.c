@@ -110,7 +110,9 @@ const char *harness_repeat(struct arena *arena, const char *pattern, size_t coun
     char *end = text;
     for (unsigned i = 0; i < count; i++)
         for (const char *c = pattern; *c; c++)
-            if (*c == '@')
+            if (c[0] == '@' && c[1] == '@')
+                end = mempcpy(end, c++, 2);
+            else if (*c == '@')
                 end += sprintf(end, "%u", i);
             else
                 *end++ = *c;

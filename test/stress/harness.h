@@ -20,7 +20,7 @@ const struct policy *example_named(const char *folder);
  * It may hold an error. */
 const struct policy *harness_load(struct arena *arena, const char *text);
 
-/* `count` copies of `pattern`, with each @ replaced by the copy's number, counted from 0. */
+/* `count` copies of `pattern`, with each lone @ replaced by the copy's number, counted from 0. */
 const char *harness_repeat(struct arena *arena, const char *pattern, size_t count);
 
 struct context harness_context(const struct policy *policy);
