@@ -65,10 +65,10 @@ EOF
 }
 
 @test "the reference names every key and every check" {
-    reference-tables keys >keys
+    reference-tables keys >all
     while read -r section key; do
         grep -qE "[\`{ ]${key}[\`:]" "$TOP"/doc/{policy,rules,modules}.md || fail "$section: $key"
-    done <keys
+    done <all
 }
 
 @test "the schema has exactly the loader's keys" {
