@@ -5,8 +5,7 @@
 #include "job/derive.h"
 
 enum {
-    SHOWN_NAME_BYTES = 64,
-    NARROWING_PASSES = 3 /* each makes up to 5 notes */
+    SHOWN_NAME_BYTES = 64
 };
 
 extern const struct check require_gpu_check, whole_nodes_check, max_time_check, node_fit_check,
@@ -211,7 +210,7 @@ void trial_cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
         const int64_t gpus = trial->placement.demand.gpus_per_job;
         if (gpus < needed && !job_has(job, OPT_TASKS_PER_GPU)) {
             job_set_gpus(trial->docket->arena, job, PER_JOB, needed);
-            changed |= OPTION(OPT_GPUS);
+            trial_note(trial, OPTION(OPT_GPUS), "Slurm gives it one on each node that it needs");
         }
         nodes = smaller(nodes, larger(gpus, needed));
     }

@@ -25,6 +25,11 @@ struct docket {
     int probes_left;    /* bounds the search for advice */
 };
 
+enum {
+    NARROWING_PASSES = 3,
+    MAX_NOTES = 3 + 7 * NARROWING_PASSES /* the defaults, and the most that one pass makes */
+};
+
 /* A change that a check made. */
 struct note {
     enum check_id check;
@@ -41,7 +46,7 @@ struct trial {
     struct findings *findings; /* NULL in a probe, which only asks which checks fail */
     check_set failed;
     check_set unchecked;
-    struct note notes[2 * CHECK_COUNT];
+    struct note notes[MAX_NOTES];
     size_t note_count;
     struct list elsewhere; /* partitions that could hold a job that this one cannot */
 

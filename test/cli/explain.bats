@@ -26,6 +26,11 @@ ascend() {
     json '[.changes.partition, .dropped[0].partition, .dropped[0].rule]' '["nextgen","quad","gpu-reserve"]'
 }
 
+@test "a GPU that Slurm would add anyway has its own reason" {
+    run -0 ascend -- -p nextgen -n200 --gpus=1
+    contains "$output" "gpus: 1 -> 2, Slurm gives it one on each node that it needs"
+}
+
 @test "the hours are the most that any layout and all array tasks can use" {
     run -0 ascend --json -- -p nextgen -N2 -n8 --gpus-per-node=2 -t 90 --array=1-10
     json '[.core_hours, .gpu_hours]' '[120,60]'
