@@ -39,9 +39,9 @@ libpolicy_la_SOURCES = \
 	lib/job/sbatch.h \
 	lib/job/scontrol.c \
 	lib/judge/advice.c \
+	lib/judge/inquiry.c \
 	lib/judge/member.c \
 	lib/judge/member.h \
-	lib/judge/session.c \
 	lib/judge/update.c \
 	lib/policy.c \
 	lib/policy.h \

@@ -2,35 +2,35 @@
 
 #include "judge/member.h"
 
-static void judge(struct session *session, struct verdict *verdict)
+static void judge(struct inquiry *inquiry, struct verdict *verdict)
 {
-    session_judge(session, verdict);
-    if (verdict->refused && !session->hearing.context->no_advice &&
-        session->policy->mode == MODE_ENFORCE)
-        verdict->advice = find_advice(session);
-    apply_policy_mode(session->arena, session->policy, session->hearing.asked, verdict);
+    inquiry_judge(inquiry, verdict);
+    if (verdict->refused && !inquiry->hearing.context->no_advice &&
+        inquiry->policy->mode == MODE_ENFORCE)
+        verdict->advice = find_advice(inquiry);
+    apply_policy_mode(inquiry->arena, inquiry->policy, inquiry->hearing.asked, verdict);
 }
 
 void policy_judge(struct arena *arena, const struct policy *policy, const struct job *job,
                   const struct context *context, struct verdict *verdict)
 {
-    struct session session;
+    struct inquiry inquiry;
 
-    session_start(&session, arena, policy, job, context);
-    judge(&session, verdict);
+    inquiry_start(&inquiry, arena, policy, job, context);
+    judge(&inquiry, verdict);
 }
 
 void policy_judge_at_client(struct arena *arena, const struct policy *policy, const struct job *job,
                             const struct context *context, struct verdict *verdict)
 {
-    struct session session;
+    struct inquiry inquiry;
 
     *verdict = (struct verdict){.job = *job};
     if (!policy->rules->has_client_rules)
         return;
-    session_start(&session, arena, policy, job, context);
-    session.at_client = true;
-    judge(&session, verdict);
+    inquiry_start(&inquiry, arena, policy, job, context);
+    inquiry.at_client = true;
+    judge(&inquiry, verdict);
 }
 
 struct list verdict_lines(struct arena *arena, const struct policy *policy,
@@ -152,13 +152,13 @@ static struct value evaluate(struct arena *arena, const struct policy *policy,
 {
     const struct list names = partitions_of(arena, job, context);
     const char *const name = names.count > 0 ? names.items[0] : NULL;
-    struct session session;
+    struct inquiry inquiry;
     struct trial trial;
-    struct scope scope = {&session.hearing,      arena,     &trial, names,
+    struct scope scope = {&inquiry.hearing,      arena,     &trial, names,
                           .given = job->present, .row = row};
 
-    session_start(&session, arena, policy, job, context);
-    trial_start(&trial, &session.hearing.docket, site_partition(&policy->site, name), name, job);
+    inquiry_start(&inquiry, arena, policy, job, context);
+    trial_start(&trial, &inquiry.hearing.docket, site_partition(&policy->site, name), name, job);
 
     const struct value value = expression_evaluate(expression, &scope);
     return scope.failure ? (struct value){0} : value;

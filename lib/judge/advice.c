@@ -13,7 +13,7 @@ enum {
 };
 
 struct search {
-    const struct session *original;
+    const struct inquiry *original;
     struct docket docket; /* its probes, and what it knows of the script, last the whole search */
     int64_t steps_left;
     int hearings_left;
@@ -31,9 +31,9 @@ static bool is_cured(const struct member *member)
 }
 
 /* Judges the request with the options added. Returns false if sbatch would not take them. */
-static bool rehear(struct search *search, const struct list *options, struct session *session)
+static bool rehear(struct search *search, const struct list *options, struct inquiry *inquiry)
 {
-    const struct session *const original = search->original;
+    const struct inquiry *const original = search->original;
     struct job *const job = ARENA_NEW(original->arena, struct job, 1);
     struct sbatch_reader reader = {original->arena, original->policy->option_syntax,
                                    .site_option_count = original->policy->option_count};
@@ -45,17 +45,17 @@ static bool rehear(struct search *search, const struct list *options, struct ses
         return false;
     job_derive_as_client(job);
     job_settle(original->arena, job);
-    session_start(session, original->arena, original->policy, job, original->hearing.context);
-    session->at_client = original->at_client;
-    session->hearing.tracing = false;
-    session->hearing.frugal = true;
-    session->hearing.matcher = original->hearing.matcher;
-    session->hearing.docket = search->docket;
-    session->hearing.docket.probes_left = 0;
-    session->hearing.steps_left = search->steps_left;
-    members_judge(session);
-    search->steps_left = session->hearing.steps_left;
-    return session->member_count > 0 && session->members_tried <= MAX_MEMBERS;
+    inquiry_start(inquiry, original->arena, original->policy, job, original->hearing.context);
+    inquiry->at_client = original->at_client;
+    inquiry->hearing.tracing = false;
+    inquiry->hearing.frugal = true;
+    inquiry->hearing.matcher = original->hearing.matcher;
+    inquiry->hearing.docket = search->docket;
+    inquiry->hearing.docket.probes_left = 0;
+    inquiry->hearing.steps_left = search->steps_left;
+    members_judge(inquiry);
+    search->steps_left = inquiry->hearing.steps_left;
+    return inquiry->member_count > 0 && inquiry->members_tried <= MAX_MEMBERS;
 }
 
 /* A later option replaces an earlier one of the same name. */
@@ -104,19 +104,19 @@ static bool pursue(struct search *search, const struct member *member, struct li
 {
     for (int round = 0; round < MAX_ROUNDS && (member ? suggest(search, member, options) : true);
          round++) {
-        struct session *const session = ARENA_NEW(search->original->arena, struct session, 1);
+        struct inquiry *const inquiry = ARENA_NEW(search->original->arena, struct inquiry, 1);
         const char *const name = member ? member->trial.name : NULL;
-        if (!rehear(search, options, session))
+        if (!rehear(search, options, inquiry))
             return false;
-        for (size_t i = 0; i < session->member_count; i++)
-            if (is_cured(session->members[i]))
+        for (size_t i = 0; i < inquiry->member_count; i++)
+            if (is_cured(inquiry->members[i]))
                 return true;
         if (!member)
             return false;
-        member = session->members[0];
-        for (size_t i = 0; i < session->member_count; i++)
+        member = inquiry->members[0];
+        for (size_t i = 0; i < inquiry->member_count; i++)
             member =
-                text_equal(session->members[i]->trial.name, name) ? session->members[i] : member;
+                text_equal(inquiry->members[i]->trial.name, name) ? inquiry->members[i] : member;
     }
     return false;
 }
@@ -153,19 +153,19 @@ static const char *for_a_shell(struct arena *arena, const struct list *options)
     return list_join(arena, &words, " ");
 }
 
-const char *find_advice(const struct session *session)
+const char *find_advice(const struct inquiry *inquiry)
 {
-    struct search search = {session, session->hearing.docket,
-                            smaller(session->hearing.steps_left, MAX_STEPS / 2), MAX_HEARINGS};
+    struct search search = {inquiry, inquiry->hearing.docket,
+                            smaller(inquiry->hearing.steps_left, MAX_STEPS / 2), MAX_HEARINGS};
 
     /* Options added to the command would go to the last component, whichever was refused. */
-    if (session->hearing.asked->heterogeneous)
+    if (inquiry->hearing.asked->heterogeneous)
         return NULL;
-    for (size_t i = 0; i < session->member_count && i < MAX_MEMBERS_ADVISED; i++) {
+    for (size_t i = 0; i < inquiry->member_count && i < MAX_MEMBERS_ADVISED; i++) {
         struct list options = {0};
-        if (try_elsewhere(&search, session->members[i], &options) ||
-            pursue(&search, session->members[i], &options))
-            return for_a_shell(session->arena, &options);
+        if (try_elsewhere(&search, inquiry->members[i], &options) ||
+            pursue(&search, inquiry->members[i], &options))
+            return for_a_shell(inquiry->arena, &options);
     }
     return NULL;
 }

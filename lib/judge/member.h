@@ -23,7 +23,8 @@ struct member {
     bool refused;
 };
 
-struct session {
+/* One request, judged once in each of its partitions. */
+struct inquiry {
     struct hearing hearing;
     const struct policy *policy;
     struct arena *arena;
@@ -35,27 +36,27 @@ struct session {
     size_t member_count;
 };
 
-void session_start(struct session *session, struct arena *arena, const struct policy *policy,
+void inquiry_start(struct inquiry *inquiry, struct arena *arena, const struct policy *policy,
                    const struct job *job, const struct context *context);
 
 /* Adds a finding for each limit on a request that the hearing's job is past. */
-void check_request(const struct session *session, struct findings *findings);
+void check_request(const struct inquiry *inquiry, struct findings *findings);
 
 /* Judges the hearing's job. All of the verdict is filled in but the advice. */
-void session_judge(struct session *session, struct verdict *verdict);
+void inquiry_judge(struct inquiry *inquiry, struct verdict *verdict);
 
-/* Runs the rules and the tables for each partition, and fills in the session's members. */
-void members_judge(struct session *session);
+/* Runs the rules and the tables for each partition, and fills in the inquiry's members. */
+void members_judge(struct inquiry *inquiry);
 
 /* Whether the member accepts *job with no change beyond narrowing, which is then made in *job. */
-bool member_lives_with(struct session *session, const struct member *member, struct job *job);
+bool member_lives_with(struct inquiry *inquiry, const struct member *member, struct job *job);
 
 /* A refusal that is no rule's or check's. */
 void add_request_finding(struct arena *arena, struct findings *findings, enum refusal_code code,
                          const char *message);
 
 /* The options for a Try: line, proven to cure the refusal, or NULL. */
-const char *find_advice(const struct session *session);
+const char *find_advice(const struct inquiry *inquiry);
 
 /* Softens the verdict as the policy's own `mode` says. */
 void apply_policy_mode(struct arena *arena, const struct policy *policy, const struct job *job,

@@ -17,23 +17,23 @@ struct review {
     int64_t array_size;
 };
 
-static void start(const struct review *review, const struct job *job, struct session *session)
+static void start(const struct review *review, const struct job *job, struct inquiry *inquiry)
 {
-    session_start(session, review->arena, review->policy, job, &review->context);
-    session->hearing.docket.excuses = review->excuses;
-    session->hearing.docket.updating = true;
-    session->hearing.steps_left = review->steps_left;
-    session->hearing.matcher = review->matcher;
+    inquiry_start(inquiry, review->arena, review->policy, job, &review->context);
+    inquiry->hearing.docket.excuses = review->excuses;
+    inquiry->hearing.docket.updating = true;
+    inquiry->hearing.steps_left = review->steps_left;
+    inquiry->hearing.matcher = review->matcher;
     if (job_text(job, OPT_ARRAY) == job_text(review->stored, OPT_ARRAY))
-        session->hearing.docket.array_size = review->array_size;
+        inquiry->hearing.docket.array_size = review->array_size;
 }
 
 /* The hearings share one allowance, and what one has worked out serves the next. */
-static void finish(struct review *review, const struct session *session)
+static void finish(struct review *review, const struct inquiry *inquiry)
 {
-    review->steps_left = larger(session->hearing.steps_left, MAX_STEPS / 16);
-    review->matcher = session->hearing.matcher;
-    review->array_size = session->hearing.docket.array_size;
+    review->steps_left = larger(inquiry->hearing.steps_left, MAX_STEPS / 16);
+    review->matcher = inquiry->hearing.matcher;
+    review->array_size = inquiry->hearing.docket.array_size;
 }
 
 /* Whether the policy would give these options their stored values if the job had not stated them.
@@ -41,15 +41,15 @@ static void finish(struct review *review, const struct session *session)
 static bool derives(struct review *review, option_set options)
 {
     struct job bare = *review->stored;
-    struct session session;
+    struct inquiry inquiry;
     struct verdict verdict;
 
     if (!(bare.present & options))
         return false;
     job_unset(&bare, options);
-    start(review, &bare, &session);
-    session_judge(&session, &verdict);
-    finish(review, &session);
+    start(review, &bare, &inquiry);
+    inquiry_judge(&inquiry, &verdict);
+    finish(review, &inquiry);
     if (!job_has(&verdict.job, OPT_PARTITION))
         job_set_text(&verdict.job, OPT_PARTITION, review->context.default_partition);
     /* Slurm stores a minimum of one node for a job that gave none. */
@@ -82,35 +82,35 @@ static option_set find_derived(struct review *review)
 /* What the stored job is guilty of already, and which of its fields are frozen. */
 static struct findings find_excuses(struct review *review, option_set changing)
 {
-    struct session session;
+    struct inquiry inquiry;
     struct findings unreadable = {0};
 
-    start(review, review->stored, &session);
-    session.hearing.changing = changing;
-    check_request(&session, &unreadable);
+    start(review, review->stored, &inquiry);
+    inquiry.hearing.changing = changing;
+    check_request(&inquiry, &unreadable);
     if (unreadable.count == 0 &&
         exemption_covers(&review->policy->rules->exempt, &review->context) == SURELY_NOT)
-        members_judge(&session);
-    for (size_t m = 0; m < session.member_count; m++)
-        for (size_t i = 0; i < session.members[m]->outcome.findings.count; i++)
+        members_judge(&inquiry);
+    for (size_t m = 0; m < inquiry.member_count; m++)
+        for (size_t i = 0; i < inquiry.members[m]->outcome.findings.count; i++)
             *ARENA_PUSH(review->arena, review->excuses.items, review->excuses.count) =
-                session.members[m]->outcome.findings.items[i];
-    finish(review, &session);
-    return session.hearing.frozen;
+                inquiry.members[m]->outcome.findings.items[i];
+    finish(review, &inquiry);
+    return inquiry.hearing.frozen;
 }
 
 /* Of the `lost` options, those that no update would derive again, as after "when: update" and
  * "stop". This update is not why they went, so they stay. */
 static option_set lost_anyway(const struct review *review, const struct job *bare, option_set lost)
 {
-    struct session session;
+    struct inquiry inquiry;
     struct verdict idle;
 
     if (!lost)
         return 0;
-    start(review, bare, &session);
-    session.hearing.stored = review->stored;
-    session_judge(&session, &idle);
+    start(review, bare, &inquiry);
+    inquiry.hearing.stored = review->stored;
+    inquiry_judge(&inquiry, &idle);
     return lost & ~idle.job.present;
 }
 
@@ -122,7 +122,7 @@ void policy_judge_update(struct arena *arena, const struct policy *policy, const
     const option_set changing = job_differences(stored, &merged) &
                                 (touched | (touched & MEMORY_OPTIONS ? MEMORY_OPTIONS : 0));
     struct review review = {arena, policy, *context, stored, .steps_left = MAX_STEPS};
-    struct session session;
+    struct inquiry inquiry;
     struct verdict before;
 
     review.context.trace = review.context.no_advice = true;
@@ -131,29 +131,29 @@ void policy_judge_update(struct arena *arena, const struct policy *policy, const
     const option_set derived = find_derived(&review);
     struct job bare = *stored;
     job_unset(&bare, derived);
-    start(&review, &bare, &session);
-    session_judge(&session, &before);
+    start(&review, &bare, &inquiry);
+    inquiry_judge(&inquiry, &before);
     /* Deriving a value again is no reason to warn of it again. */
     for (size_t i = 0; i < before.findings.count; i++)
         if (before.findings.items[i].level == MODE_WARN)
             *ARENA_PUSH(arena, review.excuses.items, review.excuses.count) =
                 before.findings.items[i];
-    finish(&review, &session);
+    finish(&review, &inquiry);
 
     const struct job asked = job_merge(arena, &bare, update, touched);
-    start(&review, &asked, &session);
-    session.hearing.stored = stored;
-    session.hearing.touched = touched;
-    session.hearing.changing = changing;
-    session.hearing.frozen = frozen;
-    session_judge(&session, verdict);
+    start(&review, &asked, &inquiry);
+    inquiry.hearing.stored = stored;
+    inquiry.hearing.touched = touched;
+    inquiry.hearing.changing = changing;
+    inquiry.hearing.frozen = frozen;
+    inquiry_judge(&inquiry, verdict);
 
     if (!verdict->refused) {
         /* Slurm cannot unset these, so one that the policy no longer derives stays as it is. */
         job_copy_options(&verdict->job, &merged,
                          derived & ~verdict->job.present & ~NARROWED &
                              (OPTION(OPT_PARTITION) | OPTIONS_BETWEEN(OPT_TIME, OPT_HOLD)));
-        finish(&review, &session);
+        finish(&review, &inquiry);
         job_copy_options(&verdict->job, &merged,
                          lost_anyway(&review, &bare, derived & ~verdict->job.present));
 

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-void session_start(struct session *session, struct arena *arena, const struct policy *policy,
+void inquiry_start(struct inquiry *inquiry, struct arena *arena, const struct policy *policy,
                    const struct job *job, const struct context *context)
 {
-    *session = (struct session){
+    *inquiry = (struct inquiry){
         .hearing = {.docket = {.arena = arena,
                                .site = &policy->site,
                                .script_unknown = (context->unknown & FACT_SCRIPT) != 0,
@@ -25,37 +25,37 @@ void session_start(struct session *session, struct arena *arena, const struct po
 }
 
 /* Slurm refuses these lengths too, but only after its plugins have seen them. */
-void check_request(const struct session *session, struct findings *findings)
+void check_request(const struct inquiry *inquiry, struct findings *findings)
 {
     const option_set parsed = OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) |
                               OPTION(OPT_LICENSES) | OPTION(OPT_ARRAY) | GRES_OPTIONS |
                               OPTION(OPT_ACCOUNT) | OPTION(OPT_QOS);
-    const struct job *const job = session->hearing.asked;
-    const struct policy *const policy = session->policy;
+    const struct job *const job = inquiry->hearing.asked;
+    const struct policy *const policy = inquiry->policy;
 
     for (option_set left = job->present & parsed; left; left &= left - 1) {
         const struct option_info *const option = &option_table[__builtin_ctzll(left)];
         if ((int64_t)strnlen(job->values[__builtin_ctzll(left)].text, (size_t)option->max + 1) >
             option->max)
-            add_request_finding(session->arena, findings, CODE_TOO_LONG,
-                                text_format(session->arena, "The job's %s is longer than %d bytes.",
+            add_request_finding(inquiry->arena, findings, CODE_TOO_LONG,
+                                text_format(inquiry->arena, "The job's %s is longer than %d bytes.",
                                             option->name, (int)option->max));
     }
     if (job_gres_entries(job) > MAX_JOB_GRES)
         add_request_finding(
-            session->arena, findings, CODE_GRES,
-            text_format(session->arena,
+            inquiry->arena, findings, CODE_GRES,
+            text_format(inquiry->arena,
                         "A job can ask for at most %d kinds of GPU and other generic resource.",
                         MAX_JOB_GRES));
     /* A stored job's options were checked when it was submitted. */
-    for (size_t i = 0; job->named && !session->hearing.docket.updating && i < policy->option_count;
+    for (size_t i = 0; job->named && !inquiry->hearing.docket.updating && i < policy->option_count;
          i++) {
         const char *const text = job_named(job, policy->options[i].name);
         struct value value;
         const char *const problem =
-            text ? site_option_parse(session->arena, &policy->options[i], text, &value) : NULL;
+            text ? site_option_parse(inquiry->arena, &policy->options[i], text, &value) : NULL;
         if (problem)
-            add_request_finding(session->arena, findings, CODE_DENIED, problem);
+            add_request_finding(inquiry->arena, findings, CODE_DENIED, problem);
     }
 }
 
@@ -102,18 +102,18 @@ static void take_smaller_defaults(struct job *job, option_set *defaulted,
 }
 
 /* Whether the nth member can join those kept before it, with *job changed to suit them all. */
-static bool can_join(struct session *session, size_t n, struct job *job, option_set *defaulted)
+static bool can_join(struct inquiry *inquiry, size_t n, struct job *job, option_set *defaulted)
 {
     option_set now_defaulted = *defaulted;
     struct job shared = *job;
 
-    take_smaller_defaults(&shared, &now_defaulted, session->members[n]);
-    if (!member_lives_with(session, session->members[n], &shared))
+    take_smaller_defaults(&shared, &now_defaulted, inquiry->members[n]);
+    if (!member_lives_with(inquiry, inquiry->members[n], &shared))
         return false;
     for (size_t i = 0; i < n && (job_differences(&shared, job) & ~OPTION(OPT_PARTITION)); i++) {
         struct job again = shared;
-        if (!session->members[i]->refused &&
-            (!member_lives_with(session, session->members[i], &again) ||
+        if (!inquiry->members[i]->refused &&
+            (!member_lives_with(inquiry, inquiry->members[i], &again) ||
              (job_differences(&again, &shared) & ~OPTION(OPT_PARTITION))))
             return false;
     }
@@ -122,26 +122,26 @@ static bool can_join(struct session *session, size_t n, struct job *job, option_
     return true;
 }
 
-static void accept(struct session *session, size_t first, struct verdict *verdict)
+static void accept(struct inquiry *inquiry, size_t first, struct verdict *verdict)
 {
-    struct arena *const arena = session->arena;
-    const struct job *const asked = session->hearing.asked;
-    option_set defaulted = session->members[first]->outcome.defaulted;
+    struct arena *const arena = inquiry->arena;
+    const struct job *const asked = inquiry->hearing.asked;
+    option_set defaulted = inquiry->members[first]->outcome.defaulted;
     struct list kept = {0};
 
-    verdict->job = session->members[first]->trial.job;
-    for (size_t i = 0; i < session->member_count; i++) {
-        struct member *const member = session->members[i];
-        if (!member->refused && i > first && !can_join(session, i, &verdict->job, &defaulted)) {
+    verdict->job = inquiry->members[first]->trial.job;
+    for (size_t i = 0; i < inquiry->member_count; i++) {
+        struct member *const member = inquiry->members[i];
+        if (!member->refused && i > first && !can_join(inquiry, i, &verdict->job, &defaulted)) {
             member->refused = true;
             add_request_finding(arena, &member->outcome.findings, CODE_PARTITION,
                                 text_format(arena, "One request cannot serve both %s and %s.",
-                                            trial_where(&session->members[first]->trial),
+                                            trial_where(&inquiry->members[first]->trial),
                                             trial_where(&member->trial)));
             member->outcome.findings.items[member->outcome.findings.count - 1].partition =
                 member->trial.name;
         }
-        session->list_changed |= member->refused;
+        inquiry->list_changed |= member->refused;
         if (member->refused) {
             add_findings(arena, &verdict->dropped, &member->outcome.findings);
             continue;
@@ -150,9 +150,9 @@ static void accept(struct session *session, size_t first, struct verdict *verdic
         if (member->trial.name)
             list_add_new(arena, &kept, member->trial.name);
     }
-    verdict->unsure |= session->member_count > 1 && verdict->unchecked.count > 0;
+    verdict->unsure |= inquiry->member_count > 1 && verdict->unchecked.count > 0;
     job_copy_options(&verdict->job, asked, OPTION(OPT_PARTITION));
-    if (session->list_changed)
+    if (inquiry->list_changed)
         job_set_text(&verdict->job, OPT_PARTITION, list_join(arena, &kept, ","));
     /* Slurm works the CPUs per task out of those per GPU, and srun dies if a job states both. */
     if (job_has(&verdict->job, OPT_CPUS_PER_GPU))
@@ -160,45 +160,45 @@ static void accept(struct session *session, size_t first, struct verdict *verdic
     verdict->changed = job_differences(asked, &verdict->job);
 }
 
-static void weigh_members(struct session *session, struct verdict *verdict)
+static void weigh_members(struct inquiry *inquiry, struct verdict *verdict)
 {
-    const struct job *const job = session->hearing.asked;
+    const struct job *const job = inquiry->hearing.asked;
     size_t first = 0;
 
-    members_judge(session);
-    if (session->members_tried > MAX_MEMBERS) {
-        add_request_finding(session->arena, &verdict->findings, CODE_TOO_LONG,
-                            text_format(session->arena,
+    members_judge(inquiry);
+    if (inquiry->members_tried > MAX_MEMBERS) {
+        add_request_finding(inquiry->arena, &verdict->findings, CODE_TOO_LONG,
+                            text_format(inquiry->arena,
                                         "A job can be judged for at most %d partitions.",
                                         MAX_MEMBERS));
         return;
     }
-    while (first < session->member_count && session->members[first]->refused)
+    while (first < inquiry->member_count && inquiry->members[first]->refused)
         first++;
-    if (first == session->member_count) {
-        for (size_t i = 0; i < session->member_count; i++)
-            add_member(session->arena, verdict, session->members[i]);
-    } else if (!job_has(job, OPT_PARTITION) && !session->at_client &&
-               (session->hearing.context->unknown & FACT_DEFAULT_PARTITION)) {
+    if (first == inquiry->member_count) {
+        for (size_t i = 0; i < inquiry->member_count; i++)
+            add_member(inquiry->arena, verdict, inquiry->members[i]);
+    } else if (!job_has(job, OPT_PARTITION) && !inquiry->at_client &&
+               (inquiry->hearing.context->unknown & FACT_DEFAULT_PARTITION)) {
         verdict->unsure = true;
     } else {
-        accept(session, first, verdict);
+        accept(inquiry, first, verdict);
     }
 }
 
-void session_judge(struct session *session, struct verdict *verdict)
+void inquiry_judge(struct inquiry *inquiry, struct verdict *verdict)
 {
-    const struct job *const job = session->hearing.asked;
+    const struct job *const job = inquiry->hearing.asked;
     const enum certainty exempt =
-        exemption_covers(&session->policy->rules->exempt, session->hearing.context);
+        exemption_covers(&inquiry->policy->rules->exempt, inquiry->hearing.context);
 
     *verdict = (struct verdict){.job = *job, .unsure = exempt == PERHAPS};
     if (exempt != SURELY_NOT)
         return;
-    check_request(session, &verdict->findings);
+    check_request(inquiry, &verdict->findings);
     if (verdict->findings.count == 0)
-        weigh_members(session, verdict);
-    add_findings(session->arena, &verdict->findings, &session->hearing.frozen);
+        weigh_members(inquiry, verdict);
+    add_findings(inquiry->arena, &verdict->findings, &inquiry->hearing.frozen);
     for (size_t i = verdict->findings.count; i-- > 0;)
         if (verdict->findings.items[i].level == MODE_ENFORCE) {
             verdict->refused = true;
