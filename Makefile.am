@@ -33,7 +33,7 @@ include test/fuzz/local.mk
 include test/stress/local.mk
 include test/unit/local.mk
 
-EXTRA_DIST += .clang-format .clang-tidy test/bench test/fuzz test/install
+EXTRA_DIST += .clang-format .clang-tidy test/install
 
 # libtool would install a .la file too, and write each plugin under its final name, where a
 # starting sbatch could load half of it. So the plugins are "noinst", and go in by rename.

@@ -1,3 +1,4 @@
+EXTRA_DIST += test/bench/replay
 EXTRA_DIST += test/bench/ascend.lua test/bench/build test/bench/cli_filter.lua \
 	test/bench/clock.c test/bench/job_submit.lua test/bench/measure.py test/bench/run \
 	test/bench/submit.c

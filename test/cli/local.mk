@@ -1,4 +1,5 @@
-EXTRA_DIST += test/cli
+# Not the folder as a whole, which would bring the logs of an earlier run with it.
+EXTRA_DIST += $(wildcard $(srcdir)/test/cli/*.ba*) test/cli/all.sh
 TEST_EXTENSIONS = .sh
 
 if HAVE_BATS
