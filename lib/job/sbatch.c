@@ -360,6 +360,9 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
         if (!read_environment(reader, environment, job) ||
             (i < in_words && !sbatch_read_options(reader, words, &starts[i], job)))
             return false;
+        if (reader->hint_yields_to_sockets &&
+            (job->present & OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_CORES_PER_SOCKET)))
+            job_set_named(reader->arena, job, "hint", NULL);
         job_derive_as_client(job);
 
         const char *const contradiction = job_contradiction(reader->arena, job);

@@ -59,6 +59,17 @@ TEST(counts_that_follow_from_others_are_worked_out)
             cases[i][1]);
 }
 
+TEST(a_hint_beside_socket_options_counts_only_in_older_releases)
+{
+    struct sbatch_reader reader = {.arena = arena};
+    const char *const line = "--sockets-per-node=2 --hint=nomultithread";
+
+    assert_string_equal(read_job(&reader, line, NULL, NULL),
+                        "sockets_per_node=2 threads_per_core=1");
+    reader.hint_yields_to_sockets = true;
+    assert_string_equal(read_job(&reader, line, NULL, NULL), "sockets_per_node=2");
+}
+
 TEST(the_command_line_beats_variables_which_beat_the_script)
 {
     char *const environment[] = {(char[]){"SBATCH_PARTITION=env"}, (char[]){"SBATCH_QOS=env"},
