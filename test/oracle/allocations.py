@@ -70,6 +70,9 @@ def admit(generator, gres_prefix, tally):
             capped = case.changes.keys() - DEFAULTS.keys() <= {"max_nodes", "use_min_nodes"}
             if capped and not cluster.submit(JUDGED, [cluster.LATER, *options]).job:
                 tally.count("refused by Slurm when held to the limit of nodes", options)
+            elif capped and "--overcommit" in options and any(w[:2] == "-c" for w in options):
+                # A known fault: see doc/correctness.md.
+                tally.count("--overcommit with -c, which cannot start within the limit", options)
             else:
                 tally.fault("narrowed so that it cannot start", options, case.changes)
         return None
