@@ -120,6 +120,14 @@ void demand_read(struct arena *arena, const struct job *job, struct demand *dema
         spread_cpus(job_number(job, OPT_CPUS, 0), demand);
 }
 
+int64_t demand_narrowest(const struct demand *demand)
+{
+    const int64_t nodes =
+        demand->tasks_per_node > 0 ? divide_up(demand->tasks, demand->tasks_per_node) : 1;
+
+    return larger(demand->min_nodes, smaller(nodes, demand->max_nodes));
+}
+
 int64_t demand_widest(const struct demand *demand)
 {
     if (demand->max_nodes < UNLIMITED)

@@ -51,6 +51,9 @@ static inline bool demand_has_gpus(const struct demand *demand)
     return demand->gpus_per_job > 0 || demand->gpus_per_node > 0 || demand->gpus_per_task > 0;
 }
 
+/* The fewest nodes that the job's own options call for, whatever the hardware. */
+int64_t demand_narrowest(const struct demand *demand);
+
 /* The most nodes that Slurm could give the job. */
 int64_t demand_widest(const struct demand *demand);
 

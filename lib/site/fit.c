@@ -269,13 +269,9 @@ static struct fit fit_within(const struct placement *placement, const struct typ
 /* With no hardware to go by, only the job's own options call for more nodes. */
 static struct fit fit_anything(const struct placement *placement)
 {
-    const struct demand *const demand = &placement->demand;
-    const int64_t nodes =
-        demand->tasks_per_node > 0 ? divide_up(demand->tasks, demand->tasks_per_node) : 1;
-
     return (struct fit){
         .misfit = FITS,
-        .nodes = larger(demand->min_nodes, smaller(nodes, demand->max_nodes)),
+        .nodes = demand_narrowest(&placement->demand),
         .available = UNLIMITED,
     };
 }

@@ -117,11 +117,7 @@ struct layout trial_smallest_layout(struct trial *trial)
 
     if (fit->misfit == FITS)
         return demand_layout(demand, fit->smallest, fit->nodes);
-
-    const int64_t nodes =
-        demand->tasks_per_node > 0 ? divide_up(demand->tasks, demand->tasks_per_node) : 1;
-    return demand_layout(demand, NULL,
-                         larger(demand->min_nodes, smaller(nodes, demand->max_nodes)));
+    return demand_layout(demand, NULL, demand_narrowest(demand));
 }
 
 int64_t trial_array_size(const struct trial *trial)
