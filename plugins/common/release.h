@@ -12,6 +12,12 @@
 
 #define RESTRICTED_CORES_RELEASE SLURM_VERSION_NUM(24, 5, 0)
 
+/* The release YEAR.MONTH, as Slurm numbers it. */
+static inline long release_number(long year, long month)
+{
+    return SLURM_VERSION_NUM(year, month, 0);
+}
+
 /* Whether slurm.conf takes RestrictedCoresPerGPU. */
 static inline bool release_restricts_cores(long release)
 {

@@ -27,7 +27,7 @@ static bool release_parse(const char *text, long *release)
     if (!digits_read(&text, &year) || *text++ != '.' || !digits_read(&text, &month) ||
         (*text && *text != '.') || year > 99 || month > 12)
         return false;
-    *release = SLURM_VERSION_NUM(year, month, 0);
+    *release = release_number(year, month);
     return true;
 }
 
