@@ -26,7 +26,7 @@ void policy_judge_at_client(struct arena *arena, const struct policy *policy, co
     struct inquiry inquiry;
 
     *verdict = (struct verdict){.job = *job};
-    if (!policy->rules->has_client_rules)
+    if (!policy->has_client_rules)
         return;
     inquiry_start(&inquiry, arena, policy, job, context);
     inquiry.at_client = true;

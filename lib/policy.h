@@ -58,6 +58,7 @@ struct policy {
     unsigned facts_used;
     option_set options_used;    /* an update of no other option needs judging */
     struct list client_options; /* long options that client rules read by name */
+    bool has_client_rules;
     bool has_step_rules;
 
     const struct source **sources; /* every file that was read, policy.yaml first */

@@ -267,7 +267,7 @@ static void read_rule(struct loader *loader, const struct node *node, struct rul
     /* Such a rule may be about any update at all. */
     if (rule->reads_update)
         compiler->options = ALL_OPTIONS;
-    loader->rulebook->has_client_rules |= rule->summary.at_client;
+    loader->policy->has_client_rules |= rule->summary.at_client;
     loader->policy->has_step_rules |= rule->for_steps;
     compiler->row_table = NULL;
     compiler->all_rows = compiler->at_client = false;

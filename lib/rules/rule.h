@@ -71,8 +71,7 @@ struct rulebook {
     size_t rule_count;
     struct exemption exempt;
     option_set writes; /* what the controller's rules may write */
-    bool has_client_rules;
-    int64_t steps; /* ample for one pass through the rules, with short texts */
+    int64_t steps;     /* ample for one pass through the rules, with short texts */
 };
 
 enum certainty {

@@ -103,14 +103,6 @@ static void read_request(struct filter *filter)
     filter->request.job.heterogeneous = filter->component > 0;
 }
 
-static bool has_client_rules(const struct policy *policy)
-{
-    for (size_t i = 0; i < policy_rule_count(policy); i++)
-        if (policy_rule(policy, i)->at_client)
-            return true;
-    return false;
-}
-
 static void run_client_rules(struct filter *filter)
 {
     struct arena *const arena = &filter->arena;
@@ -182,7 +174,7 @@ static void filter_job(void *data)
     read_request(filter);
     if (is_for_another_cluster(&filter->request.job))
         return;
-    if (has_client_rules(filter->policy))
+    if (filter->policy->has_client_rules)
         run_client_rules(filter);
     if (filter->refused || is_step || !filter->request.exact ||
         is_for_another_cluster(&filter->request.job))
