@@ -54,7 +54,8 @@ struct policy {
     const struct policy_test *tests;
     size_t test_count;
 
-    /* enum fact: those that are worth looking up. A rule's own dates are no use of FACT_CLOCK. */
+    /* enum fact: those that expressions and exemptions read. A context needs `now` in any case, for
+     * the rules' own dates. */
     unsigned facts_used;
     option_set options_used;    /* an update of no other option needs judging */
     struct list client_options; /* long options that client rules read by name */

@@ -57,7 +57,7 @@ static struct context context_of(struct filter *filter)
         .unknown = FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS | FACT_DEFAULT_PARTITION |
                    FACT_TIME_ZONE | (user ? 0U : FACT_USER) | (has_script ? FACT_SCRIPT : 0U),
         .unknown_options = filter->request.unknown,
-        .now = facts & FACT_CLOCK ? host_date(time(NULL)) : 0,
+        .now = host_date(time(NULL)),
         .uid = getuid(),
         .user = user ? copy_of(&filter->arena, user->pw_name) : NULL,
     };

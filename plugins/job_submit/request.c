@@ -89,12 +89,11 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
     struct owner *const owner = ARENA_NEW(arena, struct owner, 1);
 
     *owner = (struct owner){arena, uid};
-    *context = (struct context){.uid = uid, .default_qos = default_qos, .data = owner};
+    *context = (struct context){
+        .now = host_date(time(NULL)), .uid = uid, .default_qos = default_qos, .data = owner};
     /* A reservation's own partition comes before the default one, and is out of our reach. */
     if (job_has(job, OPT_PARTITION) || !job_has(job, OPT_RESERVATION))
         context->default_partition = controller_default_partition();
-    if (facts & (FACT_CLOCK | FACT_TIME_ZONE))
-        context->now = host_date(time(NULL));
     if (facts & (FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS))
         context->default_account = controller_default_account(arena, uid);
     if (!(facts & (FACT_USER | FACT_GROUPS)) ||

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Rules see the user's real account, QOS and groups. carol's default account is medicine-demo.
+# Rules see the date, and the user's account, QOS and groups. carol's default is medicine-demo.
 # sandbox: --site osc-ascend --plugins job_submit
 # sandbox: --site osc-ascend --plugins job_submit,cli_filter,spank
 # shellcheck disable=SC2154  # helpers.bash sets job, refusal and LATER
@@ -88,4 +88,21 @@ END
     contains "$refusal" "alice of alice is not staff."
     accepted alice --hold -p nextgen --wrap true
     update_is_refused staff-only alice Partition=quad
+}
+
+@test "a dated rule holds between its dates, and at no other time" {
+    use_policy <<EOF
+version: 1
+rules:
+  - {name: over, until: $(date -d '-3 days' +%F), reject: Over.}
+  - {name: to-come, from: $(date -d '+3 days' +%F), reject: To come.}
+  - name: today
+    from: $(date -d '-1 hour' '+%F %R')
+    until: $(date -d '+1 hour' '+%F %R')
+    when: time > 1h
+    reject: Not today.
+EOF
+    refused today alice sbatch -t 61 --wrap true
+    accepted alice --hold -t 60 --wrap true
+    update_is_refused today alice TimeLimit=61
 }
