@@ -175,8 +175,6 @@ static bool ends_word(const struct token *word, const char *at, bool after_blank
 
 static void read_word(struct lexer *lexer, bool merge, struct token *word)
 {
-    /* At most 16, which strcspn() tests at once. */
-    static const char merged_run_ends[] = "\n;&|<>()'\"`\\$#";
     const char *at = word->start;
 
     word->plain = true;
@@ -184,7 +182,7 @@ static void read_word(struct lexer *lexer, bool merge, struct token *word)
         const char until = closer(lexer);
         const char *const run = at;
         if (merge && !until)
-            at += strcspn(at, merged_run_ends);
+            at += strcspn(at, LEXER_SPECIALS);
         else
             at = find(at, QUOTING | (!until ? OPERATOR | BLANK : until == '"' ? 0 : BRACKET));
         if (!until && ends_word(word, at, at > run && is(at[-1], BLANK)))

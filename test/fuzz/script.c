@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/module_policy.h"
+#include "script/screen.h"
 
 struct input {
     struct arena arena;
@@ -28,13 +28,16 @@ static void judge(void *data)
     policy.catalog = catalog_parse(arena, text, &line, &problem);
 
     const struct module_loads loads = modules_scan(arena, text);
+    /* The screen, like the search for mentions, does not see a name with quotes inside it. */
+    const bool cleared = screen_clears(arena, &policy, text) && !strpbrk(text, "'\"\\");
     line = 1;
     for (size_t i = 0; i < loads.count; i++) {
         const struct module_load *const load = &loads.items[i];
         if (load->line < line || !*load->word || strpbrk(load->word, "$`*? \n"))
             abort();
         line = load->line;
-        module_problem(arena, &policy, load);
+        if (module_problem(arena, &policy, load) && cleared)
+            abort();
     }
 }
 

@@ -1,4 +1,5 @@
 /* module-version: a module loaded with no version, or with one that is not allowed. */
+#include "script/screen.h"
 #include "site/trial.h"
 
 enum {
@@ -14,18 +15,21 @@ static bool same_policy(const struct module_policy *a, const struct module_polic
 static const struct list *problems(const struct trial *trial, const struct module_policy *policy)
 {
     struct docket *const docket = trial->docket;
-    const struct module_loads *const loads = trial_modules(trial);
     struct list *const found = &docket->module_problems;
 
     if (same_policy(docket->modules_judged_by, policy))
         return found;
+    docket->modules_judged_by = policy;
     *found = (struct list){0};
+    if (!docket->scanned && screen_clears(docket->arena, policy, trial->job.script))
+        return found;
+
+    const struct module_loads *const loads = trial_modules(trial);
     for (size_t i = 0; i < loads->count && found->count < MAX_REPORTED; i++) {
         const char *const problem = module_problem(docket->arena, policy, &loads->items[i]);
         if (problem)
             list_add(docket->arena, found, problem);
     }
-    docket->modules_judged_by = policy;
     return found;
 }
 
