@@ -36,6 +36,19 @@ char *text_format(struct arena *arena, const char *format, ...)
     return text;
 }
 
+const char *text_join(struct arena *arena, const char *first, char separator, const char *second)
+{
+    if (!first)
+        return second;
+
+    const size_t length = strlen(first);
+    const size_t more = strlen(second);
+    char *const text = memcpy(arena_alloc(arena, length + more + 2, 1), first, length);
+    text[length] = separator;
+    memcpy(text + length + 1, second, more);
+    return text;
+}
+
 static char lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
@@ -111,11 +124,6 @@ const char *text_printable(struct arena *arena, const char *text, size_t max_byt
 bool text_equal(const char *a, const char *b)
 {
     return a == b || (a && b && strcmp(a, b) == 0);
-}
-
-bool text_starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* Matches one character. Returns the rest of the pattern, or NULL. */

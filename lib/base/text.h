@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "base/arena.h"
 
@@ -13,6 +14,9 @@
 char *text_copy(struct arena *arena, const char *text, size_t length);
 char *text_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *text_vformat(struct arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Both with the separator between them, or `second` itself if `first` is NULL. */
+const char *text_join(struct arena *arena, const char *first, char separator, const char *second);
 
 /* A copy with ASCII letters in lower case. */
 char *text_lower(struct arena *arena, const char *text);
@@ -26,7 +30,11 @@ const char *text_printable(struct arena *arena, const char *text, size_t max_byt
 
 /* Like strcmp() == 0, where NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
-bool text_starts_with(const char *text, const char *prefix);
+
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* Whether all of `text` matches a pattern of `*`, `?` and `[a-z]`, in at most
  * length(pattern) x length(text) steps. `*` also matches a slash. */

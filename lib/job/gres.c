@@ -40,38 +40,46 @@ static bool count_parse(const char *text, int64_t *count)
     return true;
 }
 
-/* Cuts `entry` up in place. */
-static bool entry_parse(char *entry, const char *name, struct gres *gres)
+/* Reads the entry at *text, which it cuts up in place, and moves past it and its comma. */
+static bool entry_parse(char **text, const char *name, struct gres *gres)
 {
     const char *parts[3] = {name};
     size_t count = name != NULL;
+    char *at = *text;
 
-    if (text_starts_with(entry, "gres:") || text_starts_with(entry, "gres/")) {
-        entry += strlen("gres:");
+    if (text_starts_with(at, "gres") && (at[4] == ':' || at[4] == '/')) {
+        at += strlen("gres:");
         count = 0;
     }
-    for (char *part; (part = strsep(&entry, ":=")); parts[count++] = part)
-        if (!*part || count == COUNT_OF(parts))
+    for (char end = ':'; end == ':' || end == '='; at += end != '\0') {
+        const size_t length = strcspn(at, ":=,");
+        if (length == 0 || count == COUNT_OF(parts))
             return false;
+        parts[count++] = at;
+        at += length;
+        end = *at;
+        *at = '\0';
+    }
+    *text = at;
 
     *gres = (struct gres){parts[0], NULL, 1};
     if (count > 1 && count_parse(parts[count - 1], &gres->count))
         count--;
     if (count > 1)
         gres->type = parts[1];
-    return count == 1 || count == 2;
+    return count <= 2;
 }
 
 bool gres_parse(struct arena *arena, const char *text, const char *name, struct gres_list *list)
 {
-    char *rest = text ? text_copy(arena, text, strlen(text)) : NULL;
-
-    for (char *entry; (entry = strsep(&rest, ","));) {
+    for (char *at = text ? text_copy(arena, text, strlen(text)) : NULL; at && *at;) {
         struct gres gres;
         size_t i = 0;
-        if (!*entry)
+        if (*at == ',') {
+            at++;
             continue;
-        if (!entry_parse(entry, name, &gres))
+        }
+        if (!entry_parse(&at, name, &gres))
             return false;
         if (gres.count == 0)
             continue;
@@ -101,22 +109,22 @@ static const char *amount_format(struct arena *arena, const struct gres *gres)
     const char *const count = gres->count % mebi == 0 ? size_format(arena, gres->count / mebi)
                                                       : digits_format(arena, (uint64_t)gres->count);
 
-    return gres->type
-               ? list_join(arena, &(struct list){(const char *[]){gres->type, count}, 2}, ":")
-               : count;
+    return gres->type ? text_join(arena, gres->type, ':', count) : count;
 }
 
 const char *gres_format(struct arena *arena, const struct gres *gres)
 {
-    return text_format(arena, "%s:%s", gres->name, amount_format(arena, gres));
+    return text_join(arena, gres->name, ':', amount_format(arena, gres));
 }
 
 struct gres_list job_gres(struct arena *arena, const struct job *job, enum gres_scope scope)
 {
     struct gres_list list = {0};
 
-    gres_parse(arena, job_text(job, gpu_option(scope)), gpu, &list);
-    gres_parse(arena, job_text(job, other_option(scope)), NULL, &list);
+    if (job_has(job, gpu_option(scope)))
+        gres_parse(arena, job_text(job, gpu_option(scope)), gpu, &list);
+    if (job_has(job, other_option(scope)))
+        gres_parse(arena, job_text(job, other_option(scope)), NULL, &list);
     return list;
 }
 
@@ -133,18 +141,18 @@ size_t job_gres_entries(const struct job *job)
 void job_set_gres(struct arena *arena, struct job *job, enum gres_scope scope,
                   const struct gres_list *list)
 {
-    struct list gpus = {0};
-    struct list others = {0};
+    const char *gpus = NULL;
+    const char *others = NULL;
 
     for (size_t i = 0; i < list->count; i++) {
         const struct gres *const gres = &list->items[i];
         if (gres->count > 0 && gres_is_gpu(gres))
-            list_add(arena, &gpus, amount_format(arena, gres));
+            gpus = text_join(arena, gpus, ',', amount_format(arena, gres));
         else if (gres->count > 0)
-            list_add(arena, &others, gres_format(arena, gres));
+            others = text_join(arena, others, ',', gres_format(arena, gres));
     }
-    job_set_text(job, gpu_option(scope), list_join(arena, &gpus, ","));
-    job_set_text(job, other_option(scope), list_join(arena, &others, ","));
+    job_set_text(job, gpu_option(scope), gpus);
+    job_set_text(job, other_option(scope), others);
 }
 
 const char *job_gpu_type(struct arena *arena, const struct job *job)

@@ -3,7 +3,6 @@
 #include <grp.h>
 #include <pwd.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "plugins/cli_filter/notes.h"
@@ -57,7 +56,7 @@ static struct context context_of(struct filter *filter)
         .unknown = FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS | FACT_DEFAULT_PARTITION |
                    FACT_TIME_ZONE | (user ? 0U : FACT_USER) | (has_script ? FACT_SCRIPT : 0U),
         .unknown_options = filter->request.unknown,
-        .now = host_date(time(NULL)),
+        .now = host_now(),
         .uid = getuid(),
         .user = user ? copy_of(&filter->arena, user->pw_name) : NULL,
     };

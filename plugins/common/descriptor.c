@@ -295,7 +295,7 @@ static void text_write(char **field, const char *text, enum absence absence)
     host_text_set(field, text && *text ? text : absence == AS_CLEARED ? "" : NULL);
 }
 
-static void write_plain(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
+static void write_texts(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
                         option_set options, enum absence absence)
 {
     const char *values[COUNT_OF(texts)];
@@ -309,7 +309,11 @@ static void write_plain(struct arena *arena, job_desc_msg_t *descriptor, const s
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (options & OPTION(texts[i].option))
             text_write(text_at(descriptor, texts[i].offset), values[i], absence);
+}
 
+static void write_numbers(job_desc_msg_t *descriptor, const struct job *job, option_set options,
+                          enum absence absence)
+{
     for (const struct number_field *field = numbers; field < numbers + COUNT_OF(numbers); field++) {
         if (!(options & OPTION(field->option)))
             continue;
@@ -374,8 +378,11 @@ void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const str
 {
     if (options & OPTION(OPT_MAIL_TYPE))
         descriptor->mail_type = mail_type_of(arena, job);
-    write_tres(arena, descriptor, job, options, absence);
-    write_plain(arena, descriptor, job, options, absence);
+    if (options & (GRES_OPTIONS | OPTION(OPT_CPUS_PER_GPU) | OPTION(OPT_MEMORY_PER_GPU)))
+        write_tres(arena, descriptor, job, options, absence);
+    if (options & OPTIONS_BETWEEN(OPT_PARTITION, OPT_ARRAY))
+        write_texts(arena, descriptor, job, options, absence);
+    write_numbers(descriptor, job, options, absence);
     if (options & MEMORY_OPTIONS)
         descriptor->pn_min_memory = memory_of(job);
     if (options & OPTION(OPT_CORE_SPEC))

@@ -87,5 +87,7 @@ const char *host_running_partition(struct arena *arena, const char *partitions);
 /* Between an instant and a date, which is what the wall clock shows: see date_parse(). */
 int64_t host_date(time_t instant);
 time_t host_instant(int64_t date);
+/* The date at this instant. */
+int64_t host_now(void);
 
 #endif

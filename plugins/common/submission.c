@@ -49,6 +49,9 @@ bool submission_write(struct arena *arena, job_desc_msg_t *descriptor, const str
     const option_set pinned =
         changed & (SHAPE_OPTIONS | GPU_OPTIONS) ? NODE_OPTIONS | OPTION(OPT_TASKS) : 0;
 
+    variables_remember(arena, descriptor, job);
+    if (!changed)
+        return true;
     descriptor_write(arena, descriptor, job, changed | pinned, AS_UNSET);
     if (resized && !descriptor_fit_sizes(arena, descriptor))
         return false;
@@ -71,6 +74,5 @@ bool submission_write(struct arena *arena, job_desc_msg_t *descriptor, const str
     if (changed & OPTION(OPT_USE_MIN_NODES))
         flag_set(descriptor, USE_MIN_NODES, job_number(job, OPT_USE_MIN_NODES, 0) != 0);
     variables_follow_job(arena, descriptor, job, changed);
-    variables_remember(arena, descriptor, job);
     return true;
 }

@@ -18,10 +18,13 @@ static bool may_be_gres(const char *entry)
 /* Some releases read "+2" or " 2" as a count, and a lone suffix such as "k" as a count of 0. */
 static bool is_plain_word(const char *word)
 {
+    if (*word >= '0' && *word <= '9')
+        return true;
+
     const bool suffix = *word && strchr("kmgtp", tolower((unsigned char)*word)) &&
                         (!word[1] || !strcasecmp(word + 1, "b") || !strcasecmp(word + 1, "ib"));
 
-    return isalnum((unsigned char)*word) && !suffix;
+    return isalpha((unsigned char)*word) && !suffix;
 }
 
 static bool entry_read(struct arena *arena, const char *entry, struct gres_list *list)

@@ -128,7 +128,7 @@ static const char *value_of(struct arena *arena, const job_desc_msg_t *descripto
         return descriptor->name;
     if (!job_has(job, option) || option_table[option].kind == KIND_TEXT)
         return job_text(job, option);
-    return text_format(arena, "%" PRId64, job_number(job, option, 0));
+    return digits_format(arena, (uint64_t)job_number(job, option, 0));
 }
 
 void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
@@ -182,7 +182,8 @@ static void note(struct arena *arena, job_desc_msg_t *submission, const char *na
     const struct variables list = {&submission->spank_job_env, &submission->spank_job_env_size,
                                    SPANK_PREFIX};
 
-    variable_remove(list, name);
+    if (submission->spank_job_env_size > 0)
+        variable_remove(list, name);
     if (value)
         variable_add(arena, list, name, value);
 }

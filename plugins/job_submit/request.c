@@ -1,7 +1,5 @@
 #include "plugins/job_submit/request.h"
 
-#include <time.h>
-
 #include "job/derive.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
@@ -89,8 +87,8 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
     struct owner *const owner = ARENA_NEW(arena, struct owner, 1);
 
     *owner = (struct owner){arena, uid};
-    *context = (struct context){
-        .now = host_date(time(NULL)), .uid = uid, .default_qos = default_qos, .data = owner};
+    *context =
+        (struct context){.now = host_now(), .uid = uid, .default_qos = default_qos, .data = owner};
     /* A reservation's own partition comes before the default one, and is out of our reach. */
     if (job_has(job, OPT_PARTITION) || !job_has(job, OPT_RESERVATION))
         context->default_partition = controller_default_partition();
