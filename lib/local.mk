@@ -1,5 +1,5 @@
 noinst_LTLIBRARIES += libpolicy.la
-libpolicy_la_LIBADD = $(YAML_LIBS) $(PCRE2_LIBS) -lm
+libpolicy_la_LIBADD = $(YAML_LIBS) -ldl -lpthread -lm
 libpolicy_la_SOURCES = \
 	lib/base/arena.c \
 	lib/base/arena.h \
@@ -58,6 +58,8 @@ libpolicy_la_SOURCES = \
 	lib/rules/parser.h \
 	lib/rules/pattern.c \
 	lib/rules/pattern.h \
+	lib/rules/regex_library.c \
+	lib/rules/regex_library.h \
 	lib/rules/rule.c \
 	lib/rules/rule.h \
 	lib/rules/scope.c \

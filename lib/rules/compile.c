@@ -318,7 +318,7 @@ static struct expression *parse_matches(struct parser *parser, struct expression
     node->pattern =
         pattern_compile(parser->arena, text->constant.text, left->any_case, &problem, &offset);
     if (!node->pattern)
-        PARSER_FAIL(parser, text->offset + 1 + offset, "The pattern is wrong: %s.", problem);
+        PARSER_FAIL(parser, text->offset + 1 + offset, "%s", problem);
     if (pattern_groups(node->pattern) > parser->compiler->groups)
         parser->compiler->groups = pattern_groups(node->pattern);
     parser_attach(parser, node, left);

@@ -13,7 +13,7 @@ enum {
 
 struct pattern;
 
-/* Returns NULL for a bad pattern, with the reason and its offset in `text`. */
+/* Returns NULL for a bad pattern, with a sentence and an offset in `text`. */
 const struct pattern *pattern_compile(struct arena *arena, const char *text, bool any_case,
                                       const char **problem, size_t *offset);
 size_t pattern_groups(const struct pattern *pattern);
