@@ -1,6 +1,7 @@
 /* job_submit/clock times the plugins that stand between its two places in JobSubmitPlugins, and
  * adds the nanoseconds to /tmp/timings. It refuses a job named "heap" with slurmctld's bytes in
- * use. Jobs must come one at a time. */
+ * use, and one named "trim" once malloc has given back its free pages. Jobs must come one at a
+ * time. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <malloc.h>
@@ -36,6 +37,10 @@ EXPORTED int job_submit(job_desc_msg_t *job, uint32_t sender, char **message)
     if (job->delay_boot != STARTED) {
         if (job->name && strcmp(job->name, "heap") == 0)
             return report_heap(message);
+        if (job->name && strcmp(job->name, "trim") == 0) {
+            malloc_trim(0);
+            return ESLURM_ACCESS_DENIED;
+        }
         job->delay_boot = STARTED;
         clock_gettime(CLOCK_MONOTONIC, &start);
         return SLURM_SUCCESS;

@@ -2,8 +2,11 @@
  * rules. Neither has tests. */
 #include <limits.h>
 #include <malloc.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "test/bench/limits.h"
 
@@ -77,6 +80,23 @@ static void load(struct arena *arena, const void *text)
     REQUIRE(!harness_load(arena, text)->error.message);
 }
 
+/* A process loads a policy once. In a loop, the processor would learn the small one by heart. */
+static double first_load_ms(const char *text)
+{
+    int ends[2];
+    double took_ms;
+
+    REQUIRE(pipe(ends) == 0);
+    if (fork() == 0) {
+        took_ms = least_ms(1, load, text);
+        _exit(write(ends[1], &took_ms, sizeof(took_ms)) < 0);
+    }
+    close(ends[1]);
+    REQUIRE(read(ends[0], &took_ms, sizeof(took_ms)) == sizeof(took_ms) && wait(NULL) > 0);
+    close(ends[0]);
+    return took_ms;
+}
+
 struct workload {
     const struct policy *policy;
     struct job *jobs;
@@ -93,13 +113,32 @@ static void judge(struct arena *arena, const void *data)
         policy_judge(arena, workload->policy, &workload->jobs[i], &context, &verdict);
 }
 
+static bool report(const char *what, const double ms[2], bool bounded)
+{
+    const bool within = ms[1] <= COPIES * ms[0];
+
+    printf("  %-4s %-16s %8.1f %8.1f  %.1f times\n",
+           !bounded ? ""
+           : within ? "ok"
+                    : "MISS",
+           what, ms[0] * 1000, ms[1] * 1000, ms[1] / ms[0]);
+    return within;
+}
+
 bool measure_scale(struct arena *arena)
 {
     const struct policy *const model = example_named("brown-oscar");
+    const char *const texts[2] = {oscar(arena, false), oscar(arena, true)};
+    const struct policy *const policies[2] = {harness_load(arena, texts[0]),
+                                              harness_load(arena, texts[1])};
     struct workload workload = {0};
-    double load_ms[2];
-    double judge_ms[2];
+    double load_ms[2] = {INFINITY, INFINITY};
+    double loop_ms[2] = {INFINITY, INFINITY};
+    double judge_ms[2] = {INFINITY, INFINITY};
 
+    REQUIRE(policies[1]->warning_count == 0 &&
+            policies[1]->site.partition_count == COPIES * model->site.partition_count &&
+            policy_rule_count(policies[1]) == COPIES * policy_rule_count(model));
     /* Otherwise only the larger policy's memory would go back to the kernel after each run. */
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
     for (size_t i = 0; i < model->test_count; i++) {
@@ -108,24 +147,19 @@ bool measure_scale(struct arena *arena)
                              &submission));
         *ARENA_PUSH(arena, workload.jobs, workload.count) = submission.components[0];
     }
-    for (int large = 0; large < 2; large++) {
-        load_ms[large] = least_ms(RUNS, load, oscar(arena, large));
-        workload.policy = harness_load(arena, oscar(arena, large));
-        judge_ms[large] = least_ms(RUNS, judge, &workload) / (double)workload.count;
+    /* The two take turns, since a virtual machine's speed drifts. */
+    for (int turn = 0; turn < 2 * RUNS; turn++) {
+        const int size = turn % 2;
+        workload.policy = policies[size];
+        load_ms[size] = fmin(load_ms[size], first_load_ms(texts[size]));
+        loop_ms[size] = fmin(loop_ms[size], least_ms(5, load, texts[size]));
+        judge_ms[size] =
+            fmin(judge_ms[size], least_ms(5, judge, &workload) / (double)workload.count);
     }
-    REQUIRE(workload.policy->warning_count == 0 &&
-            workload.policy->site.partition_count == COPIES * model->site.partition_count &&
-            policy_rule_count(workload.policy) == COPIES * policy_rule_count(model));
 
-    const double *const figures[] = {load_ms, judge_ms};
-    bool within = true;
     printf("Microseconds of CPU with Oscar's policy, and with one %d times its size\n", COPIES);
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        const double ratio = figures[i][1] / figures[i][0];
-        printf("  %-4s %-5s %8.1f %8.1f  %.1f times (must be at most %d)\n",
-               ratio <= COPIES ? "ok" : "MISS", i == 0 ? "load" : "judge", figures[i][0] * 1000,
-               figures[i][1] * 1000, ratio, COPIES);
-        within &= ratio <= COPIES;
-    }
-    return within;
+
+    const bool loads = report("load", load_ms, true);
+    report("load, in a loop", loop_ms, false);
+    return report("judge", judge_ms, true) && loads;
 }
