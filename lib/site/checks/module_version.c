@@ -19,9 +19,12 @@ static const struct list *problems(const struct trial *trial, const struct modul
 
     if (same_policy(docket->modules_judged_by, policy))
         return found;
+
+    /* A list of partitions could otherwise have the script screened for each. */
+    const bool first = !docket->modules_judged_by && !docket->scanned;
     docket->modules_judged_by = policy;
     *found = (struct list){0};
-    if (!docket->scanned && screen_clears(docket->arena, policy, trial->job.script))
+    if (first && screen_clears(docket->arena, policy, trial->job.script))
         return found;
 
     const struct module_loads *const loads = trial_modules(trial);
