@@ -22,14 +22,14 @@ struct policy_test {
     struct place place;
     const char *name;
     const char *submit;
-    enum job_origin origin;
+    size_t command; /* an index into command_names */
     const char *script;
     const char *update; /* scontrol's fields. The expectations are then about the update. */
     const char *user;
     struct list groups;
     const char *default_account;
     const char *default_qos;
-    int64_t at; /* a date, or 0 for now */
+    int64_t date; /* 0 for now */
     bool accepts;
     struct list rejects; /* rules that must be among those that refuse it */
     bool checks_warnings;

@@ -194,9 +194,7 @@ void read_date(struct loader *loader, const struct node *node, void *target)
 
 void read_mode(struct loader *loader, const struct node *node, void *target)
 {
-    static const char *const modes[] = {"enforce", "warn", "audit"};
-
-    *(enum mode *)target = (enum mode)node_choice(loader, node, modes, COUNT_OF(modes));
+    *(enum mode *)target = (enum mode)node_choice(loader, node, mode_names, COUNT_OF(mode_names));
 }
 
 void read_names(struct loader *loader, const struct node *node, void *target)

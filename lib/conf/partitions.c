@@ -48,18 +48,14 @@ static void read_nodes(struct loader *loader, const struct node *node, void *tar
 
 static void read_reserve_for(struct loader *loader, const struct node *node, void *target)
 {
-    static const char *const words[] = {"gpu_jobs", "idle_gpus"};
-
-    ((struct partition *)target)->reserve_for =
-        (unsigned)node_choice(loader, node, words, COUNT_OF(words));
+    *(enum reserve_for *)target =
+        (enum reserve_for)node_choice(loader, node, reserve_for_names, COUNT_OF(reserve_for_names));
 }
 
 static void read_whole_nodes(struct loader *loader, const struct node *node, void *target)
 {
-    static const char *const words[] = {"off", "force", "require"};
-
-    ((struct partition *)target)->whole_nodes =
-        (unsigned)node_choice(loader, node, words, COUNT_OF(words));
+    *(enum whole_nodes *)target =
+        (enum whole_nodes)node_choice(loader, node, whole_nodes_names, COUNT_OF(whole_nodes_names));
 }
 
 static void read_require_version(struct loader *loader, const struct node *node, void *target)
@@ -171,9 +167,9 @@ const struct section partition_section = {
         {"max_memory", read_size, AT(max_memory_mib)},
         {"default_memory_per_core", read_size, AT(default_memory_per_core_mib)},
         {"cores_reserved_per_gpu", read_count, AT(cores_reserved_per_gpu)},
-        {"reserve_for", read_reserve_for, 0},
+        {"reserve_for", read_reserve_for, AT(reserve_for)},
         {"require_gpu", read_bool, AT(require_gpu)},
-        {"whole_nodes", read_whole_nodes, 0},
+        {"whole_nodes", read_whole_nodes, AT(whole_nodes)},
         {"narrow", read_bool, AT(narrow)},
         {"modules", read_modules, 0},
         {"env", read_env, 0},

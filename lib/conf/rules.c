@@ -231,9 +231,11 @@ static void read_heading(struct loader *loader, const struct node *node, struct 
     if (!rule->summary.name)
         LOAD_FAIL(loader, node, "A rule needs a name, which its refusals and log lines carry.");
     check_name(loader, node_get(node, "name"));
-    if (check_named(rule->summary.name) < CHECK_COUNT)
-        LOAD_FAIL(loader, node_get(node, "name"), "\"%s\" is the name of a built-in check.",
-                  rule->summary.name);
+    if (check_named(rule->summary.name) < CHECK_COUNT ||
+        list_has(&(struct list){(const char **)own_refusals, OWN_REFUSAL_COUNT},
+                 rule->summary.name))
+        LOAD_FAIL(loader, node_get(node, "name"),
+                  "\"%s\" is the name of a built-in check or refusal.", rule->summary.name);
     if (rule->summary.until < rule->summary.from)
         LOAD_FAIL(loader, node_get(node, "until"), "\"until\" is before \"from\".");
     if (rule->for_steps && !rule->summary.at_client)

@@ -104,7 +104,7 @@ static void fill_partition(struct loader *loader, struct value *row,
     for (size_t i = 0; i < partition->feature_count; i++)
         list_add(arena, &features, partition->features[i].name);
     row[FEATURES] = list_value(features);
-    raise_to(row, DEFAULT_TIME, smaller(partition->default_time_min, partition->max_time_min));
+    raise_to(row, DEFAULT_TIME, partition_default_time(partition));
     raise_to(row, DEFAULT_MEMORY_PER_CORE, partition->default_memory_per_core_mib);
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         row[MAX_TIME + i] = number_value(built_in[MAX_TIME + i].type, (double)limits[i]);

@@ -5,11 +5,7 @@
 
 static void read_command(struct loader *loader, const struct node *node, void *target)
 {
-    static const char *const words[] = {"sbatch", "salloc", "srun", "step", "scrontab"};
-    static const enum job_origin origins[] = {ORIGIN_BATCH, ORIGIN_INTERACTIVE, ORIGIN_INTERACTIVE,
-                                              ORIGIN_STEP, ORIGIN_CRON};
-
-    *(enum job_origin *)target = origins[node_choice(loader, node, words, COUNT_OF(words))];
+    *(size_t *)target = node_choice(loader, node, command_names, COMMAND_COUNT);
 }
 
 /* No options at all is a request too. */
@@ -36,7 +32,8 @@ static void read_rule_names(struct loader *loader, const struct node *node, void
     read_names(loader, node, names);
     for (size_t i = 0; i < names->count; i++) {
         struct guess guess = {.word = names->items[i]};
-        bool known = check_named(guess.word) < CHECK_COUNT || strcmp(guess.word, REQUEST_RULE) == 0;
+        bool known = check_named(guess.word) < CHECK_COUNT ||
+                     strcmp(guess.word, own_refusals[REFUSAL_REQUEST]) == 0;
         for (size_t j = 0; j < rulebook->rule_count && !known; j++)
             known = strcmp(rulebook->rules[j].summary.name, guess.word) == 0;
         report_steps(&loader->reporter, node->place, rulebook->rule_count);
@@ -98,14 +95,14 @@ const struct section test_section = {
     (const struct key[]){
         {"name", read_text, AT(name)},
         {"submit", read_options_text, AT(submit)},
-        {"command", read_command, AT(origin)},
+        {"command", read_command, AT(command)},
         {"script", read_script, AT(script)},
         {"update", read_text, AT(update)},
         {"user", read_text, AT(user)},
         {"groups", read_names, AT(groups)},
         {"default_account", read_text, AT(default_account)},
         {"default_qos", read_text, AT(default_qos)},
-        {"date", read_date, AT(at)},
+        {"date", read_date, AT(date)},
         {"accept", read_accept, 0},
         {"reject", read_rule_names, AT(rejects)},
         {"warn", read_rule_names, AT(warnings)},

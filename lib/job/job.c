@@ -12,6 +12,10 @@
 const char *const sharing_names[SHARING_COUNT] = {"exclusive", "oversubscribe", "user", "mcs",
                                                   "topo"};
 
+const char *const command_names[COMMAND_COUNT] = {"sbatch", "salloc", "srun", "step", "scrontab"};
+const enum job_origin command_origins[COMMAND_COUNT] = {
+    ORIGIN_BATCH, ORIGIN_INTERACTIVE, ORIGIN_INTERACTIVE, ORIGIN_STEP, ORIGIN_CRON};
+
 const struct option_info option_table[OPTION_COUNT] = {
     [OPT_PARTITION] = {"partition", "partition", KIND_TEXT, MAX_TEXT},
     [OPT_ACCOUNT] = {"account", "account", KIND_TEXT, MAX_TEXT},

@@ -114,6 +114,13 @@ enum job_origin {
     ORIGIN_CRON
 };
 
+/* The ways to submit, as a test and `spolicy explain` name them. The first is the usual one. */
+enum {
+    COMMAND_COUNT = 5
+};
+extern const char *const command_names[COMMAND_COUNT];
+extern const enum job_origin command_origins[COMMAND_COUNT];
+
 /* An option known only by its long name: one of the site's own, or one that only the client sees.
  * The newest comes first and hides older ones. A NULL value takes the option away. */
 struct named_option {

@@ -72,6 +72,13 @@ static void add_findings(struct arena *arena, struct findings *all, const struct
     }
 }
 
+static void add_refusals(struct arena *arena, struct findings *all, const struct findings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        if (more->items[i].level == MODE_ENFORCE)
+            add_findings(arena, all, &(struct findings){&more->items[i], 1});
+}
+
 static void add_member(struct arena *arena, struct verdict *verdict, const struct member *member)
 {
     const struct outcome *const outcome = &member->outcome;
@@ -143,7 +150,7 @@ static void accept(struct inquiry *inquiry, size_t first, struct verdict *verdic
         }
         inquiry->list_changed |= member->refused;
         if (member->refused) {
-            add_findings(arena, &verdict->dropped, &member->outcome.findings);
+            add_refusals(arena, &verdict->dropped, &member->outcome.findings);
             continue;
         }
         add_member(arena, verdict, member);

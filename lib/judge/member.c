@@ -5,8 +5,11 @@
 void add_request_finding(struct arena *arena, struct findings *findings, enum refusal_code code,
                          const char *message)
 {
-    *ARENA_PUSH(arena, findings->items, findings->count) = (struct finding){
-        .rule = REQUEST_RULE, .code = code, .message = message, .check = CHECK_COUNT};
+    *ARENA_PUSH(arena, findings->items, findings->count) =
+        (struct finding){.rule = own_refusals[REFUSAL_REQUEST],
+                         .code = code,
+                         .message = message,
+                         .check = CHECK_COUNT};
 }
 
 /* What the policy itself costs in one of its partitions is no fault of the request. The factors

@@ -36,8 +36,8 @@ struct context {
     int64_t now;      /* a date: see date_parse() */
     int64_t uid;      /* of the job's owner; -1 if there is none */
     const char *user;
-    const char *group;  /* the primary one */
-    struct list groups; /* the primary one included */
+    const char *group;  /* the one that the job runs as */
+    struct list groups; /* that one included */
     const char *default_account;
     const char *default_partition;
     /* The owner's default QOS with that account, in that partition. The function may be NULL. */

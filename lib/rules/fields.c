@@ -307,7 +307,8 @@ GETTER(licenses)
 const struct field fields[] = {
     {"user", TYPE_TEXT, "The job's owner.", .get = user, .facts = FACT_USER},
     {"uid", TYPE_NUMBER, "The owner's id.", .get = uid},
-    {"group", TYPE_TEXT, "The owner's primary Unix group.", .get = group, .facts = FACT_GROUPS},
+    {"group", TYPE_TEXT, "The Unix group that the job runs as.", .get = group,
+     .facts = FACT_GROUPS},
     {"groups", TYPE_LIST, "All of the owner's Unix groups.", .get = groups, .facts = FACT_GROUPS},
     {"account", TYPE_TEXT, "The account, or the owner's default one. Case is ignored.",
      .get = account, OWN(OPT_ACCOUNT), .facts = FACT_DEFAULT_ACCOUNT, .any_case = true},

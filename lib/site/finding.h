@@ -7,8 +7,17 @@
 /* What a finding of each enum mode is called: "reject", "warn", "audit". */
 extern const char *const level_names[MODE_AUDIT + 1];
 
-/* The name on a refusal of a request that is past a limit of ours, or cannot be read. */
-#define REQUEST_RULE "request"
+/* The refusals that are no rule's and no check's. No rule can have one of their names. */
+enum own_refusal {
+    REFUSAL_REQUEST, /* it is past a limit of ours, or cannot be read */
+    REFUSAL_NO_POLICY,
+    REFUSAL_NO_IDENTITY,
+    REFUSAL_GRES_SYNTAX,
+    REFUSAL_OPERATOR_ONLY,
+    REFUSAL_RESUBMIT,
+    OWN_REFUSAL_COUNT
+};
+extern const char *const own_refusals[OWN_REFUSAL_COUNT];
 
 /* Which of Slurm's error codes fits a refusal. */
 enum refusal_code {

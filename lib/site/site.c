@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const mode_names[] = {"enforce", "warn", "audit"};
+const char *const reserve_for_names[] = {"gpu_jobs", "idle_gpus"};
+const char *const whole_nodes_names[] = {"off", "force", "require"};
+
 bool partition_is_glob(const struct partition *partition)
 {
     return partition->name && strpbrk(partition->name, "*?[");

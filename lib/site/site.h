@@ -16,6 +16,7 @@ enum mode {
     MODE_WARN,
     MODE_AUDIT
 };
+extern const char *const mode_names[MODE_AUDIT + 1];
 
 enum check_id {
     CHECK_REQUIRE_GPU,
@@ -78,6 +79,19 @@ struct variable {
     const char *value;
 };
 
+enum reserve_for {
+    RESERVE_FOR_GPU_JOBS,
+    RESERVE_FOR_IDLE_GPUS
+};
+extern const char *const reserve_for_names[RESERVE_FOR_IDLE_GPUS + 1];
+
+enum whole_nodes {
+    WHOLE_NODES_OFF,
+    WHOLE_NODES_FORCE,
+    WHOLE_NODES_REQUIRE
+};
+extern const char *const whole_nodes_names[WHOLE_NODES_REQUIRE + 1];
+
 struct partition {
     const char *name; /* may be a glob; NULL in the rows of site.defaults and site.anywhere */
     struct place place;
@@ -95,15 +109,8 @@ struct partition {
     int64_t max_memory_mib;
     int64_t default_memory_per_core_mib;
     int64_t cores_reserved_per_gpu;
-    enum {
-        RESERVE_FOR_GPU_JOBS,
-        RESERVE_FOR_IDLE_GPUS
-    } reserve_for;
-    enum {
-        WHOLE_NODES_OFF,
-        WHOLE_NODES_FORCE,
-        WHOLE_NODES_REQUIRE
-    } whole_nodes;
+    enum reserve_for reserve_for;
+    enum whole_nodes whole_nodes;
     bool require_gpu;
     bool narrow;
     struct module_policy modules;
@@ -140,5 +147,11 @@ struct site {
 const struct partition *site_partition(const struct site *site, const char *name);
 
 bool partition_is_glob(const struct partition *partition);
+
+/* The time that a job gets if it asks for none, or UNLIMITED. */
+static inline int64_t partition_default_time(const struct partition *partition)
+{
+    return smaller(partition->default_time_min, partition->max_time_min);
+}
 
 #endif

@@ -106,7 +106,6 @@ static struct lease *load(const struct keeper *keeper, const char *packed, size_
 
 static void put_in_force(struct keeper *keeper, struct lease *lease, const char *source)
 {
-    static const char *const modes[] = {"enforce", "warn", "audit"};
     const struct policy *const policy = lease->policy;
 
     pthread_mutex_lock(&keeper->mutex);
@@ -117,7 +116,7 @@ static void put_in_force(struct keeper *keeper, struct lease *lease, const char 
     keeper->options.log(
         false, text_format(&keeper->scratch,
                            "spolicy: event=loaded source=%s mode=%s partitions=%zu rules=%zu",
-                           log_quote(&keeper->scratch, source), modes[policy->mode],
+                           log_quote(&keeper->scratch, source), mode_names[policy->mode],
                            policy->site.partition_count, policy_rule_count(policy)));
 }
 

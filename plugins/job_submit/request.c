@@ -5,6 +5,7 @@
 #include "plugins/common/update.h"
 #include "plugins/common/variables.h"
 #include "plugins/job_submit/log_line.h"
+#include "site/trial.h"
 
 enum {
     MAX_QUOTED_BYTES = 80
@@ -48,21 +49,21 @@ static void refuse(struct request *request, const struct job *job, const char *n
 
 static void refuse_for_no_policy(struct request *request, const struct job *job)
 {
-    refuse(request, job, "no-policy", ESLURM_ACCESS_DENIED,
+    refuse(request, job, own_refusals[REFUSAL_NO_POLICY], ESLURM_ACCESS_DENIED,
            "The site policy did not load, so only operators can submit or change jobs. "
            "Please tell the cluster's administrators.");
 }
 
 static void refuse_for_sizes(struct request *request, const struct job *job)
 {
-    refuse(request, job, "max-nodes", ESLURM_INVALID_NODE_COUNT,
+    refuse(request, job, checks[CHECK_MAX_NODES]->name, ESLURM_INVALID_NODE_COUNT,
            "The site policy allows this job none of the node counts that it lists.");
 }
 
 static bool is_readable(struct request *request, const struct reading *reading)
 {
     if (reading->unreadable)
-        refuse(request, &reading->job, "gres-syntax", ESLURM_INVALID_GRES,
+        refuse(request, &reading->job, own_refusals[REFUSAL_GRES_SYNTAX], ESLURM_INVALID_GRES,
                text_format(&request->arena,
                            "Cannot read the resources \"%s\". Write each as " GRES_PREFIX
                            "NAME[:TYPE]:COUNT.",
@@ -97,7 +98,7 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
     if (!(facts & (FACT_USER | FACT_GROUPS)) ||
         names_get(request->names, arena, uid, descriptor->group_id, facts & FACT_GROUPS, context))
         return true;
-    refuse(request, job, "no-identity", ESLURM_USER_ID_MISSING,
+    refuse(request, job, own_refusals[REFUSAL_NO_IDENTITY], ESLURM_USER_ID_MISSING,
            "Your user and group names could not be looked up. Please try again later.");
     return false;
 }
@@ -208,7 +209,7 @@ static void update_job(struct request *request, struct update *update, const job
     if (!pending) {
         verdict.changed &= update->change.stated;
     } else if (impossible) {
-        refuse(request, stored, "resubmit", ESLURM_NOT_SUPPORTED,
+        refuse(request, stored, own_refusals[REFUSAL_RESUBMIT], ESLURM_NOT_SUPPORTED,
                text_format(arena,
                            "Under the site policy this would also change the job's %s, which an "
                            "update cannot do. Please cancel the job and submit it again.",
@@ -230,7 +231,7 @@ static bool needs_judging(struct request *request, const struct reading *change)
         return false;
     if (!(change->stated & OPERATOR_OPTIONS))
         return true;
-    refuse(request, &change->job, "operator-only", ESLURM_ACCESS_DENIED,
+    refuse(request, &change->job, own_refusals[REFUSAL_OPERATOR_ONLY], ESLURM_ACCESS_DENIED,
            text_format(&request->arena, "Only an operator can change a job's %s.",
                        option_names(&request->arena, change->stated & OPERATOR_OPTIONS)));
     return false;

@@ -64,3 +64,11 @@ load helpers
     run -1 timeout 10 spolicy check
     contains "$output" "not a plain file"
 }
+
+@test "no rule can take the name of a built-in refusal" {
+    for name in max-time request no-policy no-identity gres-syntax operator-only resubmit; do
+        policy <<<"rules: [{name: $name, hold: true}]"
+        run -1 spolicy check
+        contains "$output" "\"$name\" is the name of a built-in"
+    done
+}

@@ -86,3 +86,27 @@ ascend() {
     run -0 spolicy explain --json -- --wrap true
     json .changes '{"time":"00:05:00","--export":"NONE"}'
 }
+
+@test "--command takes the same words as a test's command" {
+    policy <<'EOF'
+rules:
+  - {name: by-hand, when: interactive, warn: By hand.}
+  - {name: by-cron, when: cron, warn: By cron.}
+  - {name: in-a-job, at: client, steps: true, when: step, warn: In a job.}
+EOF
+    for pair in sbatch: salloc:by-hand srun:by-hand scrontab:by-cron step:in-a-job; do
+        run -0 spolicy explain --json --command "${pair%:*}" -- -n1
+        json '[.findings[].rule] | join(" ")' "${pair#*:}"
+    done
+    run -2 spolicy explain --command qsub -- -n1
+    contains "$output" "--command takes"
+}
+
+@test "a partition is said to be dropped only for what refuses the job there" {
+    policy <<'EOF'
+partitions: {a: {max_time: 1h}, b: {}}
+rules: [{name: note, when: partition == "a", warn: Busy.}]
+EOF
+    run -0 spolicy explain --json -- -p a,b -t 90
+    json '[.dropped[].rule]' '["max-time"]'
+}

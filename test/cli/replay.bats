@@ -319,6 +319,8 @@ EOF
     run -0 spolicy replay --json <(four_jobs)
     json '[.effects[] | "\(.rule) \(.effect) \(.jobs)"]' '["wide warn 1","trial audit 1","cap change 1"]'
     json .rules '{}'
+    equals "$(spolicy replay --csv <(four_jobs) | cut -d, -f11-13 | grep -v '^,,$' | sort | xargs)" \
+        ",,trial ,wide, rejected_by,warned_by,audited_by"
 }
 
 @test "--where reads the trace's columns and the rules' fields" {
@@ -355,14 +357,14 @@ EOF
     lacks "$output" $'\n3,'
     contains "$output" $'\n5,'
     run -0 spolicy replay --json --against policy.yaml trace
-    json '[.newly_rejected, .newly_accepted, .treated_anew, .effects]' '[0,0,0,[]]'
+    json '[.newly_rejected, .newly_accepted, .altered, .effects]' '[0,0,0,[]]'
 }
 
 @test "--against sees a default that changes" {
     sed 's/max_time: 1h/&, default_time: 30min/' policy.yaml >new.yaml
     { echo "$header" && row 1 small Partition_Limit cpu=1 && row 2 small 00:10:00 cpu=1; } >trace
     run -1 spolicy -c new.yaml replay --json --against policy.yaml trace
-    json '[.treated_anew, .effects[0].samples[0].detail]' '[1,"time=00:30:00"]'
+    json '[.altered, .effects[0].samples[0].detail]' '[1,"time=00:30:00"]'
 }
 
 @test "--csv has a row for each job, which a spreadsheet takes as text" {
@@ -372,7 +374,7 @@ JobID|User|Partition|NCPUS|Timelimit|Elapsed
 2|a "b", c|small|1|02:00:00|00:00:00
 3|-ann|small|0|01:00:00|00:00:00
 EOF
-    contains "${lines[0]}" job,user,submit,partition,nodes,cpus,gpus,time_min,core_hours,verdict,rules
+    contains "${lines[0]}" job,user,submit,partition,nodes,cpus,gpus,time_minutes,core_hours,verdict
     contains "${lines[1]}" "1,'=1+1,,'@a,,2,,60,1.00,accept,"
     contains "${lines[2]}" '2,"a ""b"", c",,small,,1,,120,0.00,reject,max-time,'
     contains "${lines[3]}" "3,'-ann,,small,,,,60,0.00,skipped,"

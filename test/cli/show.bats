@@ -58,8 +58,9 @@ EOF
         '[250,120,483240,40960,[{"type":"a100","count":2}],["a","b"]]'
     json '.node_types[1] | [.count, .memory_mib, .tmp_mib, .sockets, .features, .gres]' \
         '[null,null,null,null,null,{"nic":2}]'
-    json '.partitions[1] | [.name, .nodes, .max_time_min, .max_nodes]' \
+    json '.partitions[1] | [.name, .nodes, .max_time_minutes, .max_nodes]' \
         '["debug",[{"type":"dual","count":2},{"type":"thin","count":4}],120,null]'
+    json '.partitions[0] | [.default_time_minutes, .whole_nodes]' '[60,"off"]'
     json '.limits.user' '{"cores":5632,"gpus":null,"running_jobs":256,"submitted_jobs":null}'
 }
 

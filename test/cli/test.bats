@@ -53,3 +53,10 @@ The job was refused before it could be updated.'
     echo "tests: [" >policy.yaml
     run -2 spolicy test
 }
+
+@test "--json gives a test's place as check does, and its command as it is written" {
+    policy <<<'tests: [{submit: -n2, command: srun, accept: true}]'
+    run -0 spolicy test --json
+    json '.tests[0] | [(.file | endswith("/policy.yaml")), .line, .column, .command, .options.tasks]' \
+        '[true,2,9,"srun","2"]'
+}

@@ -6,18 +6,18 @@
 replay_tests() {
     local tests assignments kind failures=0
     mapfile -d '' tests < <(spolicy test --json "$1" | jq -j '.tests[] | select(.date == null)
-        | .job |= tojson | .changes |= tojson | (.rejected_by, .warned_by) |= join(" ")
+        | .options |= tojson | .changes |= tojson | (.rejected_by, .warned_by) |= join(" ")
         | (to_entries[] | "t_\(.key)=\(.value // "" | tostring | @sh) "), ([0] | implode)')
     ((${#tests[@]})) || fail "$1 has no tests" || return
     for assignments in "${tests[@]}"; do
         eval "$assignments"
         case $t_command,${t_update:+update} in
-        sbatch,update | salloc,update) kind=update ;;
-        sbatch, | salloc,) kind=submission ;;
+        sbatch,update | salloc,update | srun,update) kind=update ;;
+        sbatch, | salloc, | srun,) kind=submission ;;
         *) kind=$t_command ;;
         esac
         if ! "replay_$kind"; then
-            printf '    in %s: %s\n    %s\n' "$t_place" "$t_name" "$said" >&2
+            printf '    in %s: %s\n    %s\n' "$t_file:$t_line" "$t_name" "$said" >&2
             failures=$((failures + 1))
         fi
     done
@@ -42,7 +42,7 @@ start_salloc() {
 submit() {
     local path
     split_words "$t_submit"
-    if [[ $t_command == salloc ]]; then
+    if [[ $t_command != sbatch ]]; then
         start_salloc
         return
     fi
@@ -68,7 +68,7 @@ named_rules() {
 # The job that Slurm stores has each option as spolicy has it.
 is_stored() {
     local differences
-    differences=$(jq -nr --argjson job "$t_job" --argjson changes "$t_changes" \
+    differences=$(jq -nr --argjson job "$t_options" --argjson changes "$t_changes" \
         --arg shown "$(scontrol -o show job "$job" | head -n 1)" \
         --arg wckey "$(squeue --noheader --jobs="$job" --format=%w | head -n 1)" \
         -f "$BATS_TEST_DIRNAME/stored.jq") || return

@@ -42,7 +42,7 @@ adopt_export() {
 
 limits_of() {
     spolicy -c "$1" show --json | jq -c '.partitions | sort_by(.name)[]
-        | [.name, .max_time_min, .default_time_min, .max_nodes, .default_memory_per_core_mib]'
+        | [.name, .max_time_minutes, .default_time_minutes, .max_nodes, .default_memory_per_core_mib]'
 }
 
 # has JOB FIELD VALUE

@@ -3,26 +3,16 @@
 
 #include "live.h"
 
-static json_object *diagnostic_json(const struct diagnostic *diagnostic)
-{
-    const struct place *const place = &diagnostic->place;
-    json_object *const object = json_object_new_object();
-
-    json_object_object_add(object, "file", json_text(place->source->path));
-    json_object_object_add(object, "line",
-                           json_amount(place->line ? (int64_t)place->line : UNLIMITED));
-    json_object_object_add(object, "column",
-                           json_amount(place->line ? (int64_t)place->column : UNLIMITED));
-    json_object_object_add(object, "message", json_text(diagnostic->message));
-    return object;
-}
-
 static json_object *diagnostics_json(const struct diagnostic *diagnostics, size_t count)
 {
     json_object *const array = json_object_new_array();
 
-    for (size_t i = 0; i < count; i++)
-        json_object_array_add(array, diagnostic_json(&diagnostics[i]));
+    for (size_t i = 0; i < count; i++) {
+        json_object *const object = json_object_new_object();
+        json_add_place(object, diagnostics[i].place);
+        json_object_object_add(object, "message", json_text(diagnostics[i].message));
+        json_object_array_add(array, object);
+    }
     return array;
 }
 

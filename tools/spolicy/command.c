@@ -136,6 +136,14 @@ json_object *json_list(const struct list *list)
     return array;
 }
 
+void json_add_place(json_object *object, struct place place)
+{
+    json_object_object_add(object, "file", json_text(place.source->path));
+    json_object_object_add(object, "line", place.line ? json_amount((int64_t)place.line) : NULL);
+    json_object_object_add(object, "column",
+                           place.line ? json_amount((int64_t)place.column) : NULL);
+}
+
 void json_print(json_object *object)
 {
     puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |

@@ -68,6 +68,8 @@ const char *paint(struct arena *arena, FILE *stream, enum colour colour, const c
 json_object *json_text(const char *text);
 json_object *json_amount(int64_t amount);
 json_object *json_list(const struct list *list);
+/* As the keys file, line and column. */
+void json_add_place(json_object *object, struct place place);
 /* Prints the object on standard output and frees it. */
 void json_print(json_object *object);
 

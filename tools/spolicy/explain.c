@@ -21,7 +21,8 @@ struct request {
     const char *qos;
     const char *groups;
     const char *date;
-    bool interactive;
+    const char *command;
+    enum job_origin origin;
     bool json;
     struct list words;
 };
@@ -33,11 +34,11 @@ static enum exit_status read_arguments(const struct invocation *invocation, stru
                                             {"default-qos", required_argument, NULL, 2},
                                             {"groups", required_argument, NULL, 3},
                                             {"at", required_argument, NULL, 4},
-                                            {"interactive", no_argument, NULL, 'i'},
+                                            {"command", required_argument, NULL, 5},
                                             {"json", no_argument, NULL, 'j'},
                                             {0}};
-    const char **const values[] = {&request->user, &request->account, &request->qos,
-                                   &request->groups, &request->date};
+    const char **const values[] = {&request->user,   &request->account, &request->qos,
+                                   &request->groups, &request->date,    &request->command};
 
     for (int option;
          (option = getopt_long(invocation->argc, invocation->argv, "+", options, NULL)) != -1;) {
@@ -48,8 +49,14 @@ static enum exit_status read_arguments(const struct invocation *invocation, stru
         if (option < (int)COUNT_OF(values))
             *values[option] = optarg;
         else
-            *(option == 'j' ? &request->json : &request->interactive) = true;
+            request->json = true;
     }
+
+    size_t command = 0;
+    while (request->command && strcmp(request->command, command_names[command]) != 0)
+        if (++command == COMMAND_COUNT)
+            return fail("--command takes sbatch, salloc, srun, step or scrontab.");
+    request->origin = command_origins[command];
     for (int i = optind; i < invocation->argc; i++)
         list_add(invocation->arena, &request->words, invocation->argv[i]);
     return EXIT_GOOD;
@@ -120,16 +127,16 @@ static enum exit_status read_script(struct arena *arena, const char *path, const
 static enum exit_status read_submission(struct sbatch_reader *reader, const struct request *request,
                                         struct submission *submission)
 {
+    const bool batch = request->origin == ORIGIN_BATCH;
     const char *script = NULL;
     struct list rest;
 
     if (!sbatch_find_script(reader, &request->words, &rest))
         return fail("%s", reader->error);
-    if (rest.count > 0 && !request->interactive &&
-        read_script(reader->arena, rest.items[0], &script) != EXIT_GOOD)
+    if (rest.count > 0 && batch && read_script(reader->arena, rest.items[0], &script) != EXIT_GOOD)
         return EXIT_USAGE;
-    if (!sbatch_read(reader, &request->words, request->interactive ? NULL : environ, script,
-                     request->interactive ? ORIGIN_INTERACTIVE : ORIGIN_BATCH, submission))
+    if (!sbatch_read(reader, &request->words, batch ? environ : NULL, script, request->origin,
+                     submission))
         return fail("%s", reader->error);
 
     char *const here = getcwd(NULL, 0);
@@ -208,7 +215,7 @@ const struct command explain_command = {
     "  --default-account NAME  the user's default account, where slurmdbd cannot be asked\n"
     "  --default-qos NAME      the same for the QOS\n"
     "  --groups A,B            the user's Unix groups, the primary one first\n"
-    "  --interactive           submit with salloc or srun\n"
+    "  --command NAME          submit with salloc, srun or scrontab, or as a step of a job\n"
     "  --json                  print JSON\n\n"
     "Examples:\n"
     "  spolicy explain -- -p nextgen -N1 -n120 job.sh\n"

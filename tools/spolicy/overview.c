@@ -30,13 +30,6 @@ struct totals totals_in_cpus(const struct site *site, struct totals totals)
     return totals;
 }
 
-int64_t partition_default_time(const struct partition *partition)
-{
-    return stated(partition->default_time_min)
-               ? smaller(partition->default_time_min, partition->max_time_min)
-               : partition->max_time_min;
-}
-
 static const char *count_cell(struct arena *arena, int64_t count)
 {
     return stated(count) ? count_format(arena, count) : NULL;

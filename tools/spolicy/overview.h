@@ -10,9 +10,6 @@ static inline bool stated(int64_t amount)
     return amount > 0 && amount < UNLIMITED;
 }
 
-/* The time that a job gets if it asks for none, or UNLIMITED. */
-int64_t partition_default_time(const struct partition *partition);
-
 /* The members of a struct totals, by position. */
 enum {
     TOTAL_COUNT = 4

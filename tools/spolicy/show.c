@@ -52,8 +52,6 @@ static json_object *node_type_json(struct arena *arena, const struct node_type *
 
 static json_object *partition_json(const struct partition *partition)
 {
-    static const char *const whole_nodes[] = {
-        [WHOLE_NODES_FORCE] = "force", [WHOLE_NODES_REQUIRE] = "require"};
     json_object *const object = json_object_new_object();
     json_object *const nodes = json_object_new_array();
 
@@ -66,8 +64,9 @@ static json_object *partition_json(const struct partition *partition)
     json_object_object_add(object, "name", json_text(partition->name));
     json_object_object_add(object, "description", json_text(partition->description));
     json_object_object_add(object, "nodes", nodes);
-    json_object_object_add(object, "default_time_min", json_stated(partition->default_time_min));
-    json_object_object_add(object, "max_time_min", json_amount(partition->max_time_min));
+    json_object_object_add(object, "default_time_minutes",
+                           json_amount(partition_default_time(partition)));
+    json_object_object_add(object, "max_time_minutes", json_amount(partition->max_time_min));
     json_object_object_add(object, "max_nodes", json_amount(partition->max_nodes));
     json_object_object_add(object, "max_cpus", json_amount(partition->max_cpus));
     json_object_object_add(object, "max_gpus", json_amount(partition->max_gpus));
@@ -76,11 +75,11 @@ static json_object *partition_json(const struct partition *partition)
                            json_stated(partition->default_memory_per_core_mib));
     json_object_object_add(object, "cores_reserved_per_gpu",
                            json_stated(partition->cores_reserved_per_gpu));
-    json_object_object_add(
-        object, "reserve_for",
-        json_text(partition->reserve_for == RESERVE_FOR_IDLE_GPUS ? "idle_gpus" : "gpu_jobs"));
+    json_object_object_add(object, "reserve_for",
+                           json_text(reserve_for_names[partition->reserve_for]));
     json_object_object_add(object, "require_gpu", json_object_new_boolean(partition->require_gpu));
-    json_object_object_add(object, "whole_nodes", json_text(whole_nodes[partition->whole_nodes]));
+    json_object_object_add(object, "whole_nodes",
+                           json_text(whole_nodes_names[partition->whole_nodes]));
     return object;
 }
 

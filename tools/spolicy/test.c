@@ -21,7 +21,7 @@ static void start_context(struct attempt *attempt)
     const struct policy_test *const test = attempt->test;
 
     attempt->context = (struct context){
-        .now = test->at ? test->at : date_now(),
+        .now = test->date ? test->date : date_now(),
         .uid = text_equal(test->user, "root") ? 0 : 1000,
         .user = test->user ? test->user : "alice",
         .group = test->groups.count > 0 ? test->groups.items[0] : NULL,
@@ -64,7 +64,8 @@ static bool submit(struct attempt *attempt)
     struct list words = {0};
 
     if (sbatch_split(&reader, test->submit, &words) &&
-        sbatch_read(&reader, &words, NULL, test->script, test->origin, &submission))
+        sbatch_read(&reader, &words, NULL, test->script, command_origins[test->command],
+                    &submission))
         for (size_t i = 0; i < submission.count && !attempt->verdict.refused; i++)
             submit_judge(attempt->arena, attempt->policy, &submission.components[i],
                          &attempt->context, &attempt->verdict);
@@ -193,7 +194,6 @@ static json_object *options_json(struct arena *arena, const struct job *job, opt
 /* Enough to submit the same request to a real cluster, and to compare what it says. */
 static json_object *attempt_json(const struct attempt *attempt)
 {
-    static const char *const commands[] = {"sbatch", "salloc", "step", "scrontab"};
     const struct policy_test *const test = attempt->test;
     const struct verdict *const verdict = &attempt->verdict;
     struct arena *const arena = attempt->arena;
@@ -201,28 +201,29 @@ static json_object *attempt_json(const struct attempt *attempt)
     const struct list warning = rules_at(attempt, MODE_WARN);
     const char *const texts[][2] = {
         {"name", title(arena, test)},
-        {"place", place_format(arena, test->place)},
-        {"command", commands[test->origin]},
+        {"command", command_names[test->command]},
         {"submit", test->submit},
         {"script", test->script},
         {"update", test->update},
         {"user", attempt->context.user},
         {"default_account", test->default_account},
         {"default_qos", test->default_qos},
-        {"date", test->at ? date_format(arena, test->at) : NULL},
+        {"date", test->date ? date_format(arena, test->date) : NULL},
         {"verdict", verdict->refused ? "reject" : "accept"},
         {"try", verdict->advice},
     };
     json_object *const object = json_object_new_object();
 
     json_object_object_add(object, "ok", json_object_new_boolean(attempt->problems.count == 0));
+    json_add_place(object, test->place);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         json_object_object_add(object, texts[i][0], json_text(texts[i][1]));
     json_object_object_add(object, "groups", json_list(&test->groups));
     json_object_object_add(object, "rejected_by", json_list(&refusing));
     json_object_object_add(object, "warned_by", json_list(&warning));
     json_object_object_add(object, "changes", options_json(arena, &verdict->job, verdict->changed));
-    json_object_object_add(object, "job", options_json(arena, &verdict->job, verdict->job.present));
+    json_object_object_add(object, "options",
+                           options_json(arena, &verdict->job, verdict->job.present));
     json_object_object_add(object, "problems", json_list(&attempt->problems));
     return object;
 }

@@ -118,7 +118,7 @@ rules:
       otherwise:
         reject: No GPU in ${partition} has ${option("gpu-mem")} of memory.
         try: --partition=gpu-he
-        code: feature
+        code: features
     add:
       constraint: ${join(row.name, "|")}
 

@@ -31,7 +31,7 @@ rules:
   - name: script-arguments
     when: len(arguments) > 10 or len(join(arguments, " ")) >= 1024
     reject: A script can have 10 arguments, of 1024 characters in all. Put the rest in a file.
-    code: too_long
+    code: text_too_long
 
   - name: reserved-name
     when: job_name == "MAINT"

@@ -7,9 +7,9 @@
 
 void report_csv_header(bool against)
 {
-    printf("job,user,submit,partition,nodes,cpus,gpus,time_min,core_hours,verdict,rules,warnings,"
-           "changes,unchecked,message%s\n",
-           against ? ",old_verdict,old_rules,old_changes" : "");
+    printf("job,user,submit,partition,nodes,cpus,gpus,time_minutes,core_hours,verdict,rejected_by,"
+           "warned_by,audited_by,changes,unchecked,message%s\n",
+           against ? ",old_verdict,old_rejected_by,old_changes" : "");
 }
 
 /* A spreadsheet runs a cell that starts with one of "=+-@", unless an apostrophe comes first. */
@@ -77,7 +77,8 @@ void report_csv_row(struct arena *scratch, const struct policy *policy, const st
         text_format(scratch, "%.2f", job->core_hours),
         verdict_cell(now),
         effects_cell(scratch, outcome, EFFECT_REJECT, EFFECT_REJECT, false),
-        effects_cell(scratch, outcome, EFFECT_WARN, EFFECT_AUDIT, false),
+        effects_cell(scratch, outcome, EFFECT_WARN, EFFECT_WARN, false),
+        effects_cell(scratch, outcome, EFFECT_AUDIT, EFFECT_AUDIT, false),
         outcome->changes,
         effects_cell(scratch, outcome, EFFECT_UNCHECKED, EFFECT_UNCHECKED, false),
         effects_cell(scratch, outcome, EFFECT_REJECT, EFFECT_DROP, true),

@@ -51,7 +51,7 @@ static void print_summary(const struct tally *tally)
     if (tally->against) {
         print_share(tally, RED, "Newly refused", &tally->newly_rejected);
         print_share(tally, GREEN, "Newly accepted", &tally->newly_accepted);
-        print_share(tally, YELLOW, "Treated anew", &tally->altered);
+        print_share(tally, YELLOW, "Altered", &tally->altered);
         return;
     }
     print_share(tally, RED, "Refused", &tally->rejected);
@@ -241,8 +241,10 @@ static json_object *flurries_json(const struct tally *tally)
         json_object *const object = json_object_new_object();
         json_object_object_add(object, "user", json_text(shown(tally->arena, flurry->user)));
         add_count(object, "jobs", flurry->jobs);
-        add_count(object, "first_job", flurry->first_job);
-        add_count(object, "last_job", flurry->last_job);
+        const bool numbered = flurry->first_job >= 0;
+        json_object_object_add(object, "first_job",
+                               numbered ? json_amount(flurry->first_job) : NULL);
+        json_object_object_add(object, "last_job", numbered ? json_amount(flurry->last_job) : NULL);
         add_count(object, "seconds", flurry->last_submit - flurry->first_submit);
         json_object_array_add(flurries, object);
     }
@@ -268,7 +270,7 @@ void report_json(const struct tally *tally)
     if (tally->against) {
         add_count(object, "newly_rejected", tally->newly_rejected.jobs);
         add_count(object, "newly_accepted", tally->newly_accepted.jobs);
-        add_count(object, "treated_anew", tally->altered.jobs);
+        add_count(object, "altered", tally->altered.jobs);
     }
     add_rules(object, tally);
     json_object_object_add(object, "flurries", flurries_json(tally));
