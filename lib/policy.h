@@ -88,7 +88,10 @@ struct load_options {
 
 /* Returns NULL only if memory ran out. Look at `error.message` first. */
 struct policy *policy_load(const struct load_options *options);
+/* Takes NULL. */
 void policy_free(struct policy *policy);
+/* Loads a policy that is freed with the arena. Runs inside arena_try(). */
+const struct policy *policy_load_into(struct arena *arena, const struct load_options *options);
 
 /* All of the policy's files in one string of *length bytes: the last-good copy. */
 const char *policy_pack(struct arena *arena, const struct policy *policy, size_t *length);

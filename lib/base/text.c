@@ -8,6 +8,11 @@ char *text_copy(struct arena *arena, const char *text, size_t length)
     return memcpy(arena_alloc(arena, length + 1, 1), text, length);
 }
 
+char *text_clone(struct arena *arena, const char *text)
+{
+    return text ? text_copy(arena, text, strlen(text)) : NULL;
+}
+
 char *text_vformat(struct arena *arena, const char *format, va_list arguments)
 {
     char small[256];
@@ -49,17 +54,12 @@ const char *text_join(struct arena *arena, const char *first, char separator, co
     return text;
 }
 
-static char lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
 char *text_lower(struct arena *arena, const char *text)
 {
     char *const copy = text_copy(arena, text, strlen(text));
 
     for (char *c = copy; *c; c++)
-        *c = lower(*c);
+        *c = letter_lower(*c);
     return copy;
 }
 
@@ -164,104 +164,4 @@ bool text_glob(const char *pattern, const char *text)
         }
     }
     return pattern[strspn(pattern, "*")] == '\0';
-}
-
-enum {
-    GUESS_MAX_LENGTH = 48
-};
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Edits needed, where swapping two neighbours is one edit and letter case is none. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    size_t rows[3][GUESS_MAX_LENGTH + 1] = {{0}};
-
-    for (size_t i = 0; i <= a_length; i++) {
-        size_t *const row = rows[i % 3];
-        const size_t *const above = rows[(i + 2) % 3];
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                row[j] = i + j;
-                continue;
-            }
-            row[j] = least(least(above[j], row[j - 1]) + 1,
-                           above[j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-void guess_offer(struct guess *guess, const char *candidate)
-{
-    const size_t length = strlen(guess->word);
-    const size_t candidate_length = strlen(candidate);
-
-    if (length > GUESS_MAX_LENGTH || candidate_length > GUESS_MAX_LENGTH)
-        return;
-
-    const size_t distance = edit_distance(guess->word, length, candidate, candidate_length);
-    const bool near =
-        distance <= (length + 1) / 3 || (length >= 3 && text_starts_with(candidate, guess->word));
-    if (near && (!guess->best || distance < guess->distance)) {
-        guess->best = candidate;
-        guess->distance = distance;
-    }
-}
-
-const char *guess_hint(struct arena *arena, const struct guess *guess)
-{
-    return guess->best ? text_format(arena, " Did you mean \"%s\"?", guess->best) : "";
-}
-
-void list_add(struct arena *arena, struct list *list, const char *item)
-{
-    *ARENA_PUSH(arena, list->items, list->count) = item;
-}
-
-void list_add_new(struct arena *arena, struct list *list, const char *item)
-{
-    if (!list_has(list, item))
-        list_add(arena, list, item);
-}
-
-bool list_has(const struct list *list, const char *item)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->items[i], item) == 0)
-            return true;
-    return false;
-}
-
-struct list list_split(struct arena *arena, const char *text, const char *separators)
-{
-    struct list list = {0};
-
-    while (text && *text) {
-        const size_t length = strcspn(text, separators);
-        const char *const item = length > 0 ? text_trim(arena, text, length) : "";
-        if (*item)
-            list_add(arena, &list, item);
-        text += length + (text[length] != '\0');
-    }
-    return list;
-}
-
-char *list_join(struct arena *arena, const struct list *list, const char *separator)
-{
-    size_t length = 0;
-
-    for (size_t i = 0; i < list->count; i++)
-        length += strlen(list->items[i]) + strlen(separator);
-
-    char *const text = arena_alloc(arena, length + 1, 1);
-    char *end = text;
-    for (size_t i = 0; i < list->count; i++)
-        end = stpcpy(i > 0 ? stpcpy(end, separator) : end, list->items[i]);
-    return text;
 }

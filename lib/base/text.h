@@ -12,11 +12,18 @@
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
 char *text_copy(struct arena *arena, const char *text, size_t length);
+/* NULL stays NULL. */
+char *text_clone(struct arena *arena, const char *text);
 char *text_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *text_vformat(struct arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 /* Both with the separator between them, or `second` itself if `first` is NULL. */
 const char *text_join(struct arena *arena, const char *first, char separator, const char *second);
+
+static inline char letter_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
 
 /* A copy with ASCII letters in lower case. */
 char *text_lower(struct arena *arena, const char *text);
@@ -62,6 +69,9 @@ void list_add(struct arena *arena, struct list *list, const char *item);
 /* Adds the item unless the list has it. */
 void list_add_new(struct arena *arena, struct list *list, const char *item);
 bool list_has(const struct list *list, const char *item);
+
+/* In byte order. */
+void list_sort(const struct list *list);
 
 /* Splits at any of `separators`, trims each item and drops the empty ones. NULL is empty. */
 struct list list_split(struct arena *arena, const char *text, const char *separators);

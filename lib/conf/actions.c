@@ -47,7 +47,8 @@ static void read_code(struct loader *loader, const struct node *node, void *targ
         (enum refusal_code)node_choice(loader, node, refusal_code_names, CODE_COUNT);
 }
 
-const struct field *node_field(struct loader *loader, const struct node *node, const char *name)
+static const struct field *node_field(struct loader *loader, const struct node *node,
+                                      const char *name)
 {
     struct guess guess = {.word = name};
 

@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -211,7 +210,7 @@ static struct list names_on_disk(struct files *files, const char *path)
         fail_to_read(files, path, whole_file(arena, path));
     check_owner(files, path, &status);
     for (const struct dirent *entry; (entry = readdir(*folder));)
-        list_add(arena, &names, text_copy(arena, entry->d_name, strlen(entry->d_name)));
+        list_add(arena, &names, text_clone(arena, entry->d_name));
     close_folder(folder);
     return names;
 }
@@ -227,16 +226,10 @@ static struct list names_in_pack(const struct files *files, const char *path)
     return names;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 void files_open(struct files *files)
 {
     struct arena *const arena = files->reporter->arena;
-    const char *const main_path =
-        text_copy(arena, files->options->path, strlen(files->options->path));
+    const char *const main_path = text_clone(arena, files->options->path);
     const char *const folder = beside(arena, main_path, drop_in_folder);
 
     if (files->options->packed)
@@ -246,8 +239,7 @@ void files_open(struct files *files)
 
     const struct list names =
         files->options->packed ? names_in_pack(files, folder) : names_on_disk(files, folder);
-    if (names.count > 0)
-        qsort(names.items, names.count, sizeof(*names.items), compare_names);
+    list_sort(&names);
     for (size_t i = 0; i < names.count; i++) {
         const char *const path = text_format(arena, "%s/%s", folder, names.items[i]);
         if (text_glob("[!.]*.yaml", names.items[i]))

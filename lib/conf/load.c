@@ -141,3 +141,19 @@ void policy_free(struct policy *policy)
         arena_free(&policy->arena);
     free(policy);
 }
+
+static void free_later(void *slot)
+{
+    policy_free(*(struct policy **)slot);
+}
+
+const struct policy *policy_load_into(struct arena *arena, const struct load_options *options)
+{
+    struct policy **const slot = ARENA_NEW(arena, struct policy *, 1);
+
+    arena_defer(arena, free_later, slot);
+    *slot = policy_load(options);
+    if (!*slot)
+        arena_escape(arena);
+    return *slot;
+}

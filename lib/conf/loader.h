@@ -93,8 +93,7 @@ void read_rules(struct loader *loader, const struct node *node);
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions);
 void read_tests(struct loader *loader, const struct node *node);
 
-/* These fail at `node` if there is no such thing. */
-const struct field *node_field(struct loader *loader, const struct node *node, const char *name);
+/* Fails at `node` if there is no such check. */
 enum check_id node_check(struct loader *loader, const struct node *node, const char *name);
 
 /* A cell as it is written, before its column has a type. */

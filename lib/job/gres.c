@@ -72,7 +72,7 @@ static bool entry_parse(char **text, const char *name, struct gres *gres)
 
 bool gres_parse(struct arena *arena, const char *text, const char *name, struct gres_list *list)
 {
-    for (char *at = text ? text_copy(arena, text, strlen(text)) : NULL; at && *at;) {
+    for (char *at = text_clone(arena, text); at && *at;) {
         struct gres gres;
         size_t i = 0;
         if (*at == ',') {

@@ -136,6 +136,18 @@ const char *job_format(struct arena *arena, const struct job *job, enum job_opti
     }
 }
 
+const char *job_format_options(struct arena *arena, const struct job *job, option_set options)
+{
+    struct list parts = {0};
+
+    for (enum job_option option = 0; option < OPTION_COUNT; option++)
+        if (options & OPTION(option))
+            list_add(arena, &parts,
+                     text_format(arena, "%s=%s", option_table[option].name,
+                                 job_has(job, option) ? job_format(arena, job, option) : ""));
+    return list_join(arena, &parts, " ");
+}
+
 const char *job_named(const struct job *job, const char *name)
 {
     for (const struct named_option *option = job->named; option; option = option->older)

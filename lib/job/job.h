@@ -177,6 +177,9 @@ option_set job_differences(const struct job *a, const struct job *b);
 /* The option's value as people write it, or NULL if the job does not state it. */
 const char *job_format(struct arena *arena, const struct job *job, enum job_option option);
 
+/* "qos=short time=01:00:00", with nothing after the = of one that the job does not state. */
+const char *job_format_options(struct arena *arena, const struct job *job, option_set options);
+
 const char *job_named(const struct job *job, const char *name);
 void job_set_named(struct arena *arena, struct job *job, const char *name, const char *value);
 

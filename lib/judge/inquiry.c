@@ -229,7 +229,7 @@ void apply_policy_mode(struct arena *arena, const struct policy *policy, const s
     for (size_t i = 0; policy->mode == MODE_AUDIT && i < verdict->reason_count; i++) {
         const struct reason *const reason = &verdict->reasons[i];
         const char *const changes =
-            changes_format(arena, &verdict->job, reason->changed & verdict->changed);
+            job_format_options(arena, &verdict->job, reason->changed & verdict->changed);
         struct finding finding = {
             .rule = reason->rule,
             .level = MODE_AUDIT,

@@ -104,15 +104,3 @@ bool edit_apply(const struct edit *edit, struct scope *scope)
     scope_job_changed(scope);
     return edit->verb == VERB_DEFAULT && edit->field;
 }
-
-const char *changes_format(struct arena *arena, const struct job *job, option_set changed)
-{
-    struct list parts = {0};
-
-    for (enum job_option option = 0; option < OPTION_COUNT; option++)
-        if (changed & OPTION(option))
-            list_add(arena, &parts,
-                     text_format(arena, "%s=%s", option_table[option].name,
-                                 job_has(job, option) ? job_format(arena, job, option) : ""));
-    return list_join(arena, &parts, " ");
-}

@@ -175,7 +175,7 @@ static void fire(const struct rule *rule, const struct actions *actions, struct 
     } else if (audit && changed) {
         add_finding(rule, scope, &outcome->findings, MODE_AUDIT,
                     text_format(scope->arena, "It would set %s.",
-                                changes_format(scope->arena, job, changed)));
+                                job_format_options(scope->arena, job, changed)));
     }
     if (scope->unsure || scope->failure || audit) {
         *job = before;

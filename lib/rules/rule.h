@@ -97,7 +97,4 @@ void rule_apply(const struct rule *rule, struct scope *scope, struct outcome *ou
 /* Carries out one edit. Returns whether it gave a default. */
 bool edit_apply(const struct edit *edit, struct scope *scope);
 
-/* "time=01:00:00 qos=short" */
-const char *changes_format(struct arena *arena, const struct job *job, option_set changed);
-
 #endif

@@ -1,6 +1,5 @@
 #include "script/catalog.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -10,11 +9,6 @@ enum {
 struct catalog {
     struct list modules; /* sorted, and each once */
 };
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 /* Cuts a trimmed line down to its module, which may be nothing. False if it holds more. */
 static bool cut_to_module(char *line)
@@ -44,7 +38,7 @@ static void sort_and_merge(struct list *list)
 {
     size_t kept = 1;
 
-    qsort(list->items, list->count, sizeof(*list->items), compare_names);
+    list_sort(list);
     for (size_t i = 1; i < list->count; i++)
         if (strcmp(list->items[i], list->items[kept - 1]) != 0)
             list->items[kept++] = list->items[i];
@@ -113,6 +107,7 @@ struct list catalog_starting_with(const struct catalog *catalog, const char *pre
 
 bool catalog_has(const struct catalog *catalog, const char *module)
 {
-    return catalog && bsearch(&module, catalog->modules.items, catalog->modules.count,
-                              sizeof(module), compare_names);
+    const struct list longer = catalog_starting_with(catalog, module);
+
+    return longer.count > 0 && strcmp(longer.items[0], module) == 0;
 }

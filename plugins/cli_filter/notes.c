@@ -21,7 +21,7 @@ static const struct {
 
 static const char *label_of(struct arena *arena, enum job_option option)
 {
-    char *const label = text_format(arena, "%s", option_table[option].name);
+    char *const label = text_clone(arena, option_table[option].name);
 
     for (char *gap = label; (gap = strchr(gap, '_'));)
         *gap = ' ';

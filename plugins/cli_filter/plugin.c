@@ -2,7 +2,6 @@
  * Whatever goes wrong here, the job goes on to the controller. */
 #include <grp.h>
 #include <pwd.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "plugins/cli_filter/notes.h"
@@ -22,11 +21,6 @@ struct filter {
     bool refused;
 };
 
-static const char *copy_of(struct arena *arena, const char *text)
-{
-    return text_copy(arena, text, strlen(text));
-}
-
 static void add_groups(struct arena *arena, struct context *context)
 {
     const int room = getgroups(0, NULL);
@@ -37,7 +31,7 @@ static void add_groups(struct arena *arena, struct context *context)
     for (int i = 0; i < count; i++) {
         const struct group *const group = getgrgid(gids[i]);
         if (group)
-            list_add_new(arena, &context->groups, copy_of(arena, group->gr_name));
+            list_add_new(arena, &context->groups, text_clone(arena, group->gr_name));
         if (group && i == 0)
             context->group = context->groups.items[0];
     }
@@ -58,7 +52,7 @@ static struct context context_of(struct filter *filter)
         .unknown_options = filter->request.unknown,
         .now = host_now(),
         .uid = getuid(),
-        .user = user ? copy_of(&filter->arena, user->pw_name) : NULL,
+        .user = user ? text_clone(&filter->arena, user->pw_name) : NULL,
     };
 }
 

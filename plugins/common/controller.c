@@ -35,7 +35,7 @@ const char *controller_default_partition(void)
 
 static const char *copy_of(struct arena *arena, const char *borrowed)
 {
-    return borrowed && *borrowed ? text_copy(arena, borrowed, strlen(borrowed)) : NULL;
+    return borrowed && *borrowed ? text_clone(arena, borrowed) : NULL;
 }
 
 const char *controller_default_account(struct arena *arena, uid_t uid)

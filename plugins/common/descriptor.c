@@ -301,11 +301,10 @@ static void write_texts(struct arena *arena, job_desc_msg_t *descriptor, const s
     const char *values[COUNT_OF(texts)];
 
     /* One option's new value may be the string that another is about to lose. */
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        const char *const text =
-            options & OPTION(texts[i].option) ? job_text(job, texts[i].option) : NULL;
-        values[i] = text ? text_copy(arena, text, strlen(text)) : NULL;
-    }
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        values[i] = options & OPTION(texts[i].option)
+                        ? text_clone(arena, job_text(job, texts[i].option))
+                        : NULL;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (options & OPTION(texts[i].option))
             text_write(text_at(descriptor, texts[i].offset), values[i], absence);
@@ -449,8 +448,7 @@ const job_desc_msg_t *descriptor_save(struct arena *arena, const job_desc_msg_t 
     *saved = *descriptor;
     for (size_t i = 0; i < COUNT_OF(texts) + COUNT_OF(other_texts); i++) {
         char **const field = text_at(saved, text_offset(i));
-        if (*field)
-            *field = text_copy(arena, *field, strlen(*field));
+        *field = text_clone(arena, *field);
     }
     return saved;
 }

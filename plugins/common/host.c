@@ -19,7 +19,7 @@ void host_text_set(char **field, const char *text)
 
 const char *host_text_take(struct arena *arena, char *text)
 {
-    const char *const copy = text ? text_copy(arena, text, strlen(text)) : NULL;
+    const char *const copy = text_clone(arena, text);
 
     slurm_xfree((void **)&text);
     return copy;

@@ -12,26 +12,17 @@ static bool is_configless(const char *path)
            text_starts_with(path, "/proc/");
 }
 
-static void release(void *data)
-{
-    struct policy *const policy = *(struct policy **)data;
-
-    if (policy)
-        policy_free(policy);
-}
-
 const struct policy *local_policy_load(struct arena *arena, const char *only_with)
 {
-    struct policy **const policy = ARENA_NEW(arena, struct policy *, 1);
     const char *const path = host_policy_path(arena);
-
-    arena_defer(arena, release, policy);
-    *policy = policy_load(&(struct load_options){
+    const struct load_options options = {
         .path = is_configless(path) ? SLURM_CONFDIR "/policy.yaml" : path,
         .check_owners = true,
         .trusted_uid = slurm_conf.slurm_user_id,
         .for_client = true,
         .only_with = only_with,
-    });
-    return *policy && !(*policy)->error.message ? *policy : NULL;
+    };
+    const struct policy *const policy = policy_load_into(arena, &options);
+
+    return policy->error.message ? NULL : policy;
 }

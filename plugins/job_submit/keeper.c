@@ -99,7 +99,7 @@ static struct lease *load(const struct keeper *keeper, const char *packed, size_
 
     if (lease)
         *lease = (struct lease){policy, 1};
-    else if (policy)
+    else
         policy_free(policy);
     return lease;
 }

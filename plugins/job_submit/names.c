@@ -78,7 +78,7 @@ static const char *group_name(struct lookup *lookup, gid_t gid)
     while (needs_more_room(lookup,
                            getgrgid_r(gid, &entry, lookup->buffer, lookup->buffer_size, &found)))
         continue;
-    return found ? text_copy(&lookup->arena, found->gr_name, strlen(found->gr_name)) : "";
+    return found ? text_clone(&lookup->arena, found->gr_name) : "";
 }
 
 static void add_other_groups(struct lookup *lookup, const char *user, gid_t login_gid,
@@ -128,8 +128,7 @@ static void look_up(void *data)
     while (needs_more_room(
         lookup, getpwuid_r(lookup->key.uid, &entry, lookup->buffer, lookup->buffer_size, &found)))
         continue;
-    list_add(&lookup->arena, &names,
-             found ? text_copy(&lookup->arena, found->pw_name, strlen(found->pw_name)) : "");
+    list_add(&lookup->arena, &names, found ? text_clone(&lookup->arena, found->pw_name) : "");
     if (lookup->key.with_groups)
         list_add(&lookup->arena, &names, group_name(lookup, lookup->key.gid));
     if (lookup->key.with_groups && found)

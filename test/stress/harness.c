@@ -68,14 +68,8 @@ const struct policy *example_named(const char *folder)
     }
 }
 
-static void free_policy(void *data)
-{
-    policy_free(*(struct policy **)data);
-}
-
 const struct policy *harness_load(struct arena *arena, const char *text)
 {
-    struct policy **const policy = ARENA_NEW(arena, struct policy *, 1);
     struct list parts = {0};
 
     list_add(arena, &parts, "spolicy-copy 1\n");
@@ -91,12 +85,9 @@ const struct policy *harness_load(struct arena *arena, const char *text)
     list_add(arena, &parts, "end\n");
 
     const char *const packed = list_join(arena, &parts, "");
-    arena_defer(arena, free_policy, policy);
-    *policy = policy_load(&(struct load_options){
-        .path = "/policy.yaml", .packed = packed, .packed_length = strlen(packed)});
-    if (!*policy)
-        arena_escape(arena);
-    return *policy;
+    return policy_load_into(arena, &(struct load_options){.path = "/policy.yaml",
+                                                          .packed = packed,
+                                                          .packed_length = strlen(packed)});
 }
 
 const char *harness_repeat(struct arena *arena, const char *pattern, size_t count)

@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 enum {
+    MAX_READ_BYTES = 16 * 1024 * 1024,
     MAX_SHOWN_BYTES = 200
 };
 
@@ -33,27 +34,14 @@ const char *shown(struct arena *arena, const char *text)
     return text_printable(arena, text, MAX_SHOWN_BYTES);
 }
 
-static void release_policy(void *slot)
-{
-    struct policy *const policy = *(struct policy **)slot;
-
-    if (policy)
-        policy_free(policy);
-}
-
 const struct policy *load_policy(struct arena *arena, const char *path)
 {
-    struct policy **const slot = ARENA_NEW(arena, struct policy *, 1);
     struct stat status;
 
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         path =
             text_format(arena, "%s%spolicy.yaml", path, path[strlen(path) - 1] == '/' ? "" : "/");
-    arena_defer(arena, release_policy, slot);
-    *slot = policy_load(&(struct load_options){.path = path});
-    if (!*slot)
-        arena_escape(arena);
-    return *slot;
+    return policy_load_into(arena, &(struct load_options){.path = path});
 }
 
 const struct policy *load_usable_policy(struct arena *arena, const char *path)
@@ -77,29 +65,35 @@ void print_diagnostic(struct arena *arena, FILE *stream, const char *level,
             diagnostic->message, place_excerpt(arena, place));
 }
 
-const char *read_to_end(struct arena *arena, int descriptor)
+struct source read_to_end(struct arena *arena, FILE *stream)
 {
-    struct list pieces = {0};
-    char piece[BUFSIZ];
+    char *const text = malloc(MAX_READ_BYTES + 1);
 
-    for (ssize_t got; (got = read(descriptor, piece, sizeof(piece))) != 0;) {
-        if (got < 0)
-            return NULL;
-        list_add(arena, &pieces, text_copy(arena, piece, (size_t)got));
-    }
-    return list_join(arena, &pieces, "");
+    if (!text)
+        arena_escape(arena);
+    arena_defer(arena, free, text);
+
+    const size_t length = fread(text, 1, MAX_READ_BYTES + 1, stream);
+    if (length > MAX_READ_BYTES)
+        errno = EFBIG;
+    if (length > MAX_READ_BYTES || ferror(stream))
+        return (struct source){0};
+    text[length] = '\0';
+    return (struct source){NULL, text, length};
 }
 
-const char *read_file(struct arena *arena, const char *path)
+struct source read_file(struct arena *arena, const char *path)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    FILE *const file = fopen(path, "re");
 
-    if (descriptor < 0)
-        return NULL;
+    if (!file)
+        return (struct source){0};
 
-    const char *const text = read_to_end(arena, descriptor);
-    close(descriptor);
-    return text;
+    const struct source source = read_to_end(arena, file);
+    const int number = errno;
+    fclose(file);
+    errno = number;
+    return source;
 }
 
 int64_t date_now(void)

@@ -48,9 +48,9 @@ const struct policy *load_usable_policy(struct arena *arena, const char *path);
 void print_diagnostic(struct arena *arena, FILE *stream, const char *level,
                       const struct diagnostic *diagnostic);
 
-/* All that is left to read, as a text; NULL, with errno set, on an error. */
-const char *read_to_end(struct arena *arena, int descriptor);
-const char *read_file(struct arena *arena, const char *path);
+/* All that is left to read, up to 16 MiB. On an error the text is NULL, and errno says why. */
+struct source read_to_end(struct arena *arena, FILE *stream);
+struct source read_file(struct arena *arena, const char *path);
 
 /* The wall clock, as a date of the library's. */
 int64_t date_now(void);

@@ -11,7 +11,6 @@
 #include "submit.h"
 
 enum {
-    MAX_SCRIPT_BYTES = 16 * 1024 * 1024,
     MAX_GROUPS = 1024
 };
 
@@ -71,7 +70,7 @@ static void find_groups(struct arena *arena, gid_t primary, struct context *cont
     for (int i = 0; i < count && i < MAX_GROUPS; i++) {
         const struct group *const group = getgrgid(ids[i]);
         if (group)
-            list_add(arena, &context->groups, text_format(arena, "%s", group->gr_name));
+            list_add(arena, &context->groups, text_clone(arena, group->gr_name));
     }
 }
 
@@ -82,7 +81,7 @@ static void identify(struct arena *arena, const struct policy *policy,
     const struct passwd *const entry = request->user ? getpwnam(request->user) : getpwuid(getuid());
 
     context->uid = entry ? (int64_t)entry->pw_uid : -1;
-    context->user = entry ? text_format(arena, "%s", entry->pw_name) : request->user;
+    context->user = entry ? text_clone(arena, entry->pw_name) : request->user;
     if (request->groups)
         context->groups = list_split(arena, request->groups, ",");
     else if (entry)
@@ -102,18 +101,13 @@ static void identify(struct arena *arena, const struct policy *policy,
 
 static enum exit_status read_script(struct arena *arena, const char *path, const char **script)
 {
-    FILE *const file = fopen(path, "re");
-    char *const text = file ? malloc(MAX_SCRIPT_BYTES + 1) : NULL;
-    const size_t length = text ? fread(text, 1, MAX_SCRIPT_BYTES + 1, file) : 0;
-    const char *problem = !text || ferror(file) ? strerror(errno) : NULL;
+    const struct source source = read_file(arena, path);
+    const char *problem = NULL;
 
-    arena_defer(arena, free, text);
-    if (file)
-        fclose(file);
-    if (problem || length > MAX_SCRIPT_BYTES)
-        return fail("Cannot read %s: %s.", path, problem ? problem : "it is over 16 MiB");
-    *script = text_copy(arena, text, length);
-    if (strlen(*script) < length)
+    *script = source.text;
+    if (!*script)
+        return fail("Cannot read %s: %s.", path, strerror(errno));
+    if (strlen(*script) < source.length)
         problem = "it holds a NUL byte";
     else if (text_starts_with(*script, "\xef\xbb\xbf"))
         problem = "it starts with a byte order mark, not with #!";

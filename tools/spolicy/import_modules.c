@@ -32,12 +32,12 @@ static const char *module_name(struct arena *arena, const FTSENT *file, size_t f
         return NULL;
     if (text_glob("*.lua", name))
         return text_copy(arena, name, strlen(name) - strlen(".lua"));
-    return is_tcl_modulefile(file->fts_path) ? text_copy(arena, name, strlen(name)) : NULL;
+    return is_tcl_modulefile(file->fts_path) ? text_clone(arena, name) : NULL;
 }
 
 static void add_folder(struct arena *arena, const char *folder, struct list *modules)
 {
-    char *const roots[] = {text_copy(arena, folder, strlen(folder)), NULL};
+    char *const roots[] = {text_clone(arena, folder), NULL};
     FTS *const walk = fts_open(roots, FTS_LOGICAL, NULL);
 
     if (!walk)
@@ -67,7 +67,7 @@ static const char *ask_lmod(struct arena *arena)
         return NULL;
     }
 
-    const char *const text = read_to_end(arena, fileno(lmod));
+    const char *const text = read_to_end(arena, lmod).text;
     if (pclose(lmod) == 0 && text)
         return text;
     fail("Lmod ($LMOD_CMD) failed: %s",

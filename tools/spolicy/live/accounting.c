@@ -121,7 +121,7 @@ static void *list_of_one(struct arena *arena, const char *text)
 {
     void *const list = slurm_list_create(NULL);
 
-    slurm_list_append(list, text_copy(arena, text, strlen(text)));
+    slurm_list_append(list, text_clone(arena, text));
     return list;
 }
 
@@ -188,8 +188,12 @@ static const char *ask_in_child(struct arena *arena, const char *user)
     }
     close(ends[1]);
 
-    const char *const text = read_to_end(arena, ends[0]);
-    close(ends[0]);
+    FILE *const answers = fdopen(ends[0], "r");
+    if (!answers)
+        arena_escape(arena);
+
+    const char *const text = read_to_end(arena, answers).text;
+    fclose(answers);
     return child > 0 && waitpid(child, &status, 0) == child && status == 0 ? text : NULL;
 }
 

@@ -43,11 +43,6 @@ const char *hosts_format(struct arena *arena, const struct list *hosts)
     return text_printable(arena, text, MAX_HOSTS_BYTES);
 }
 
-static const char *keep(struct arena *arena, const char *text)
-{
-    return text ? text_copy(arena, text, strlen(text)) : NULL;
-}
-
 /* "gpu:a100:2(S:0-1),lustre:no_consume:4G" without the sockets and the flag. */
 static struct gres_list gres_read(struct arena *arena, const char *text)
 {
@@ -94,7 +89,7 @@ static struct node_group describe_node(struct arena *arena, const node_info_t *n
         .memory_mib = (int64_t)(node->real_memory - node->mem_spec_limit),
         .tmp_mib = node->tmp_disk,
         .gres = gres_read(arena, node->gres),
-        .arch = keep(arena, node->arch),
+        .arch = text_clone(arena, node->arch),
         .features = list_split(arena, by_features ? node->features : NULL, ","),
     };
 
@@ -144,7 +139,7 @@ static size_t add_node(struct arena *arena, struct cluster *cluster, const node_
     struct node_group *const group = &cluster->groups[i];
     group->type.arch = group->type.arch ? group->type.arch : described.type.arch;
     group->type.count++;
-    list_add(arena, &group->hosts, keep(arena, node->name));
+    list_add(arena, &group->hosts, text_clone(arena, node->name));
     return i;
 }
 
@@ -189,9 +184,9 @@ static void add_partition(struct arena *arena, struct cluster *cluster,
     for (const int32_t *range = info->node_inx; range && range[0] >= 0; range += 2)
         for (int32_t i = range[0]; i <= range[1] && (uint32_t)i < answers->nodes->record_count; i++)
             if (nodes[i].name)
-                list_add(arena, &hosts[answers->group_of[i]], keep(arena, nodes[i].name));
+                list_add(arena, &hosts[answers->group_of[i]], text_clone(arena, nodes[i].name));
     *ARENA_PUSH(arena, cluster->partitions, cluster->partition_count) = (struct live_partition){
-        .name = keep(arena, info->name),
+        .name = text_clone(arena, info->name),
         .hosts = hosts,
         .default_time_min = limit_read(info->default_time),
         .max_time_min = limit_read(info->max_time),
@@ -201,7 +196,7 @@ static void add_partition(struct arena *arena, struct cluster *cluster,
         .exclusive = info->max_share == 0,
     };
     if (info->flags & PART_FLAG_DEFAULT)
-        cluster->default_partition = keep(arena, info->name);
+        cluster->default_partition = text_clone(arena, info->name);
 }
 
 static void release_answers(void *data)
@@ -254,10 +249,10 @@ const struct cluster *cluster_read(struct arena *arena, bool by_features)
     }
 
     const slurm_conf_t *const conf = answers->conf;
-    cluster->name = keep(arena, conf->cluster_name);
-    cluster->job_submit_plugins = keep(arena, conf->job_submit_plugins);
-    cluster->cli_filter_plugins = keep(arena, conf->cli_filter_plugins);
-    cluster->plugstack = keep(arena, conf->plugstack);
+    cluster->name = text_clone(arena, conf->cluster_name);
+    cluster->job_submit_plugins = text_clone(arena, conf->job_submit_plugins);
+    cluster->cli_filter_plugins = text_clone(arena, conf->cli_filter_plugins);
+    cluster->plugstack = text_clone(arena, conf->plugstack);
     cluster->has_slurmdbd =
         text_equal(conf->accounting_storage_type, "accounting_storage/slurmdbd");
 

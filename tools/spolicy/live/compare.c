@@ -101,7 +101,7 @@ static bool loads_spank(struct arena *arena, const char *beside, const char *pat
         pattern = text_format(arena, "%.*s/%s", (int)(slash - beside), beside, pattern);
     glob(pattern, 0, NULL, &files);
     for (size_t i = 0; i < files.gl_pathc && depth < MAX_INCLUDE_DEPTH; i++) {
-        const struct list lines = list_split(arena, read_file(arena, files.gl_pathv[i]), "\n");
+        const struct list lines = list_split(arena, read_file(arena, files.gl_pathv[i]).text, "\n");
         for (size_t j = 0; j < lines.count && !found; j++) {
             const struct list words = list_split(arena, lines.items[j], " \t");
             if (words.count >= 2 && *words.items[0] != '#')
@@ -130,13 +130,10 @@ static void compare_plugins(const struct comparison *comparison)
     struct arena *const arena = comparison->arena;
     const struct cluster *const cluster = comparison->cluster;
     const char *const conf = slurm_conf_path();
-    bool at_client = false;
 
-    for (size_t i = 0; i < policy_rule_count(comparison->policy); i++)
-        at_client |= policy_rule(comparison->policy, i)->at_client;
     if (!names_policy(arena, cluster->job_submit_plugins))
         differ(comparison, "JobSubmitPlugins lacks \"policy\", so nothing is enforced.");
-    if (at_client && !names_policy(arena, cluster->cli_filter_plugins))
+    if (comparison->policy->has_client_rules && !names_policy(arena, cluster->cli_filter_plugins))
         differ(comparison, "CliFilterPlugins lacks \"policy\", so the rules marked \"at: client\" "
                            "do not run.");
     /* Without a slurm.conf here, there is no plugstack.conf to read either. */

@@ -74,8 +74,8 @@ static struct match match_node(const struct comparison *comparison, const struct
 
     if (stated(type->cores)) {
         weigh_amount(&match, "cores", live->cores, type->cores, count_format);
-        weigh_amount(&match, "threads_per_core", live->threads_per_core,
-                     larger(type->threads_per_core, 1), count_format);
+        weigh_amount(&match, "threads_per_core", live->threads_per_core, type->threads_per_core,
+                     count_format);
     }
     if (stated(type->sockets))
         weigh_amount(&match, "sockets", live->sockets, type->sockets, count_format);

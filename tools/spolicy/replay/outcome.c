@@ -120,7 +120,7 @@ const struct effect *outcome_find(const struct outcome *outcome, const char *rul
 
 static const char *keep(struct arena *arena, const char *text)
 {
-    return *text ? text_copy(arena, text, strlen(text)) : "";
+    return *text ? text_clone(arena, text) : "";
 }
 
 static void add_effect(struct arena *arena, struct outcome *outcome, const char *rule,
@@ -131,19 +131,6 @@ static void add_effect(struct arena *arena, struct outcome *outcome, const char 
             (struct effect){keep(arena, rule), kind, keep(arena, detail)};
 }
 
-static const char *changes_format(struct arena *arena, const struct job *job, option_set changed)
-{
-    struct list words = {0};
-
-    for (; changed; changed &= changed - 1) {
-        const enum job_option option = (enum job_option)__builtin_ctzll(changed);
-        const char *const value = job_format(arena, job, option);
-        list_add(arena, &words,
-                 text_format(arena, "%s=%s", option_table[option].name, value ? value : ""));
-    }
-    return list_join(arena, &words, " ");
-}
-
 static const struct outcome *outcome_new(struct arena *arena, struct arena *scratch,
                                          const struct verdict *verdict)
 {
@@ -151,7 +138,7 @@ static const struct outcome *outcome_new(struct arena *arena, struct arena *scra
 
     outcome->refused = verdict->refused;
     outcome->unsure = !verdict->refused && (verdict->unsure || verdict->unchecked.count > 0);
-    outcome->changes = keep(arena, changes_format(scratch, &verdict->job, verdict->changed));
+    outcome->changes = keep(arena, job_format_options(scratch, &verdict->job, verdict->changed));
     outcome->effects = ARENA_NEW(arena, struct effect,
                                  verdict->findings.count + verdict->dropped.count +
                                      verdict->reason_count + verdict->unchecked.count);
@@ -167,7 +154,7 @@ static const struct outcome *outcome_new(struct arena *arena, struct arena *scra
         const option_set changed = verdict->reasons[i].changed & verdict->changed;
         if (changed)
             add_effect(arena, outcome, verdict->reasons[i].rule, EFFECT_CHANGE,
-                       changes_format(scratch, &verdict->job, changed));
+                       job_format_options(scratch, &verdict->job, changed));
     }
     for (size_t i = 0; i < verdict->unchecked.count; i++)
         if (!outcome_find(outcome, verdict->unchecked.items[i], EFFECT_REJECT))

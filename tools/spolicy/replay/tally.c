@@ -46,7 +46,7 @@ static struct user *user_find(struct tally *tally, const char *name)
         return *found;
 
     struct user *const user = ARENA_NEW(tally->arena, struct user, 1);
-    user->name = text_copy(tally->arena, name, strlen(name));
+    user->name = text_clone(tally->arena, name);
     user->index = tally->user_count;
     *ARENA_PUSH(tally->arena, tally->users, tally->user_count) = user;
     if (!tsearch(user, &tally->user_tree, user_compare))
@@ -155,10 +155,8 @@ static void count_effect(const struct arrival *arrival, const struct effect *eff
             strcmp(tally->rules[i].rule, effect->rule) != 0))
         i++;
     if (i == tally->rule_count)
-        *ARENA_PUSH(arena, tally->rules, tally->rule_count) =
-            (struct rule_tally){.rule = text_copy(arena, effect->rule, strlen(effect->rule)),
-                                .kind = effect->kind,
-                                .lifted = lifted};
+        *ARENA_PUSH(arena, tally->rules, tally->rule_count) = (struct rule_tally){
+            .rule = text_clone(arena, effect->rule), .kind = effect->kind, .lifted = lifted};
 
     /* Samples from different users say more than three jobs of one array. */
     struct rule_tally *const rule = &tally->rules[i];

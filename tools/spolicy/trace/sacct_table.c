@@ -128,7 +128,7 @@ bool sacct_read_header(struct arena *scratch, struct sacct *sacct, const char *l
     size_t known = 0;
     size_t named = 0;
 
-    for (char *rest = text_copy(scratch, line, strlen(line)); rest;) {
+    for (char *rest = text_clone(scratch, line); rest;) {
         const char *const name = cell_cut(&rest, header.delimiter);
         add_field(&header, name);
         known += header.fields[header.field_count - 1] != SACCT_OTHER;

@@ -61,7 +61,7 @@ static const char *why_unknown(const char *line)
 static void add_title(struct reader *reader, const char *line)
 {
     if (!reader->first_title || (strchr(line, '|') && !strchr(reader->first_title, '|')))
-        reader->first_title = text_copy(reader->arena, line, strlen(line));
+        reader->first_title = text_clone(reader->arena, line);
     if (reader->title_count == MAX_TITLE_LINES)
         stop(reader, why_unknown(reader->first_title));
     else
@@ -82,8 +82,7 @@ static void read_first_lines(struct reader *reader, const char *line, struct tra
 {
     if (read_header(reader, line))
         return;
-    swf_read_job(&reader->scratch, &reader->swf, text_copy(&reader->scratch, line, strlen(line)),
-                 job);
+    swf_read_job(&reader->scratch, &reader->swf, text_clone(&reader->scratch, line), job);
     if (job->problem) {
         add_title(reader, line);
         return;
@@ -99,8 +98,8 @@ static void read_sacct_line(struct reader *reader, char *line, struct trace_job 
 {
     const char *cells[SACCT_COLUMN_COUNT] = {0};
 
-    job->problem = sacct_split(&reader->scratch, &reader->sacct,
-                               text_copy(&reader->scratch, line, strlen(line)), cells);
+    job->problem =
+        sacct_split(&reader->scratch, &reader->sacct, text_clone(&reader->scratch, line), cells);
     if (!job->problem && sacct_is_step(cells)) {
         reader->trace->steps++;
         return;
@@ -195,7 +194,7 @@ static void read_lines(struct reader *reader)
             take_line(reader, NULL, 0);
     }
     if (!reader->stopped && read_error(reader->file))
-        stop(reader, text_format(reader->arena, "%s", read_error(reader->file)));
+        stop(reader, text_clone(reader->arena, read_error(reader->file)));
     if (!reader->stopped && (held > 0 || too_long))
         take_line(reader, too_long ? NULL : buffer, held);
 }
