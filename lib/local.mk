@@ -75,6 +75,8 @@ libpolicy_la_SOURCES = \
 	lib/site/checks/max_time.c \
 	lib/site/checks/memory.c \
 	lib/site/checks/module_version.c \
+	lib/site/checks/narrowing.c \
+	lib/site/checks/narrowing.h \
 	lib/site/checks/node_fit.c \
 	lib/site/checks/require_gpu.c \
 	lib/site/checks/whole_nodes.c \

@@ -91,7 +91,8 @@ static void settle_gpus(struct arena *arena, struct job *job)
         if (cpus > job_least_cpus(job))
             set_if_missing(job, OPT_CPUS, cpus);
     } else if (job_number(job, OPT_TASKS, UNLIMITED) < tasks_per_gpu) {
-        /* Slurm rounds the GPUs down, to none. */
+        /* Slurm rounds the GPUs down, to none. The option would count again beside --gpus. */
+        job_set_named(arena, job, "ntasks-per-gpu", job_format(arena, job, OPT_TASKS_PER_GPU));
         job_unset(job, OPTION(OPT_TASKS_PER_GPU));
     } else if (tasks_per_gpu > 0) {
         set_if_missing(job, OPT_TASKS, times(job_fixed_nodes(job), tasks_per_gpu));
@@ -165,6 +166,20 @@ bool job_starves_min_cpus(const struct job *job)
            job_number(job, OPT_MIN_CPUS_PER_NODE, 0) >
                times(job_number(job, OPT_TASKS_PER_NODE, UNLIMITED),
                      job_number(job, OPT_CPUS_PER_TASK, 1));
+}
+
+bool job_strands_tasks(const struct job *job)
+{
+    if (!job_has(job, OPT_OVERCOMMIT) || !job_has(job, OPT_CPUS_PER_TASK) ||
+        job_number(job, OPT_SHARING, SHARING_COUNT) == SHARING_EXCLUSIVE)
+        return false;
+
+    const int64_t fewest = job_number(job, OPT_MIN_NODES, 1);
+    const int64_t nodes =
+        job_has(job, OPT_USE_MIN_NODES) ? fewest : job_number(job, OPT_MAX_NODES, fewest);
+    const int64_t per_node = job_number(job, OPT_MIN_CPUS_PER_NODE, 0) /
+                             larger(job_number(job, OPT_CPUS_PER_TASK, 1), 1);
+    return job_number(job, OPT_TASKS, 0) > times(nodes, larger(per_node, 1));
 }
 
 const char *job_contradiction(struct arena *arena, const struct job *job)

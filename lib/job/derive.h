@@ -24,6 +24,10 @@ const char *job_contradiction(struct arena *arena, const struct job *job);
  */
 bool job_starves_min_cpus(const struct job *job);
 
+/* Whether an overcommitted job has more tasks than CPUs for them on the nodes that Slurm aims for.
+ * With --cpus-per-task, Slurm 24.11 queues such a job for ever. */
+bool job_strands_tasks(const struct job *job);
+
 /* The CPUs that the tasks take at least: what a client sends as the job's minimum. */
 int64_t job_least_cpus(const struct job *job);
 

@@ -30,6 +30,27 @@ static bool is_cured(const struct member *member)
     return true;
 }
 
+/* Whether Slurm can be trusted to take the request as the advice has reshaped it. */
+static bool is_sound(const struct search *search, const struct inquiry *inquiry,
+                     struct member *cured)
+{
+    const struct job *const job = inquiry->hearing.asked;
+    const option_set changed = job_differences(search->original->hearing.asked, job);
+
+    /* The policy does not know which partitions have the nodes that a job names. */
+    if (job_has(job, OPT_NODELIST)) {
+        if (changed & OPTION(OPT_PARTITION))
+            return false;
+        for (size_t i = 0; i < inquiry->member_count; i++)
+            if (!is_cured(inquiry->members[i]))
+                return false;
+    }
+
+    const option_set narrowed = job_differences(&cured->ruled, &cured->trial.job) & ~MEMORY_OPTIONS;
+    return !((changed | narrowed) & LAYOUT_OPTIONS) ||
+           !remedy_is_doubtful(&cured->trial, &cured->ruled);
+}
+
 /* Judges the request with the options added. Returns false if sbatch would not take them. */
 static bool rehear(struct search *search, const struct list *options, struct inquiry *inquiry)
 {
@@ -110,7 +131,7 @@ static bool pursue(struct search *search, const struct member *member, struct li
             return false;
         for (size_t i = 0; i < inquiry->member_count; i++)
             if (is_cured(inquiry->members[i]))
-                return true;
+                return is_sound(search, inquiry, inquiry->members[i]);
         if (!member)
             return false;
         member = inquiry->members[0];

@@ -7,6 +7,7 @@
 #include "site/remedy.h"
 
 #include "job/derive.h"
+#include "site/checks/narrowing.h"
 
 enum {
     MAX_ROUNDS = 8
@@ -74,6 +75,17 @@ static void feed_min_cpus(struct job *job)
         job_set_number(
             job, OPT_MIN_CPUS_PER_NODE,
             times(job_number(job, OPT_TASKS_PER_NODE, 1), job_number(job, OPT_CPUS_PER_TASK, 1)));
+}
+
+/* Slurm wants GPUs and memory for all of --ntasks-per-node, even if the job has fewer tasks. */
+static void trim_tasks_per_node(struct job *job)
+{
+    const int64_t most =
+        divide_up(job_number(job, OPT_TASKS, 0), larger(job_number(job, OPT_MIN_NODES, 1), 1));
+
+    if (most > 0 && job_number(job, OPT_TASKS_PER_NODE, 0) > most &&
+        (job->present & (GPU_OPTIONS | OPTION(OPT_MEMORY_PER_CPU))))
+        job_set_number(job, OPT_TASKS_PER_NODE, most);
 }
 
 static void turn_tasks_per_node(const struct turn *turn, int64_t per_node)
@@ -176,6 +188,8 @@ static int64_t knob_position(const struct trial *trial, enum knob knob)
         return job_has(job, OPT_GPUS) && demand->gres_count == 1 ? demand->gpus_per_job : 0;
     case KNOB_MEMORY:
         return job_number(job, memory_option(demand), 0);
+    case KNOB_ADD_GPU:
+        return job->present & GPU_OPTIONS ? 0 : 2;
     case KNOB_SHARE_WITH_USER:
         return demand->whole_nodes ? 2 : 0;
     default:
@@ -222,7 +236,12 @@ static bool try_knob(struct trial *now, enum check_id check, enum knob knob, str
 static void spell(struct arena *arena, const struct job *asked, const struct job *cured,
                   struct list *options)
 {
-    const option_set changed = job_differences(asked, cured) & cured->present;
+    option_set changed = job_differences(asked, cured) & cured->present;
+
+    /* sbatch may have lowered --nodes to a smaller --ntasks, which --ntasks-per-gpu replaced. */
+    if ((changed & OPTION(OPT_TASKS)) && job_has(cured, OPT_TASKS_PER_GPU) &&
+        job_fixed_nodes(cured) > 0 && !job_has(cured, OPT_NODELIST))
+        changed |= NODE_OPTIONS;
 
     for (enum job_option option = 0; option < OPTION_COUNT; option++) {
         const char *const value = job_format(arena, cured, option);
@@ -248,6 +267,8 @@ bool remedy_find(const struct trial *trial, const struct job *job, struct list *
         struct trial now;
         const check_set failed = failing(trial, &cured, &now);
         if (!failed) {
+            if (job_differences(job, &cured) & LAYOUT_OPTIONS)
+                trim_tasks_per_node(&cured);
             feed_min_cpus(&cured);
             spell(trial->docket->arena, job, &cured, options);
             return true;
@@ -265,5 +286,38 @@ bool remedy_find(const struct trial *trial, const struct job *job, struct list *
             break;
         job_set_number(&cured, OPT_SHARING, SHARING_USER);
     }
+    return false;
+}
+
+bool remedy_is_doubtful(struct trial *trial, const struct job *job)
+{
+    struct demand demand;
+    demand_read(trial->docket->arena, job, &demand);
+
+    const int64_t nodes = trial_smallest_layout(trial).nodes;
+    const struct share total = demand_layout(&demand, NULL, nodes).total;
+    const bool gpus = demand_has_gpus(&demand);
+    const bool wide_tasks = demand.cpus_per_task > 1;
+    const int64_t least_cpus = times(larger(total.tasks / nodes, 1), demand.cpus_per_task);
+    const bool doubts[] = {
+        demand.overcommit && (gpus || demand.tasks_per_node > 0),
+        demand.cpus_per_gpu > 0 && times(total.gpus, demand.cpus_per_gpu) < total.tasks,
+        demand.tasks_per_gpu > 0 && (total.gpus % nodes != 0 || nodes > demand.min_nodes),
+        job_has(job, OPT_TASKS_PER_GPU) && job_has(job, OPT_CPUS),
+        demand.tasks_per_gpu > 0 && job_has(job, OPT_MAX_NODES) && job_fixed_nodes(job) == 0,
+        gpus && !job_has(job, OPT_TASKS_PER_GPU) && job_named(job, "ntasks-per-gpu"),
+        loses_a_thread(trial, &trial->job),
+        trial->placement.constraint.choice_count > 1 &&
+            (job_differences(job, &trial->job) & OPTION(OPT_CONSTRAINT)),
+        demand.min_cpus_per_node > least_cpus &&
+            (gpus || wide_tasks || (nodes > 1 && demand.tasks > 0)),
+        demand.tasks_per_core > 1 && (gpus || wide_tasks),
+        demand.tasks_per_socket > 0 && (gpus || wide_tasks || demand.tasks_per_node > 0),
+        trial_placement(trial)->constraint.quota_count > 0,
+    };
+
+    for (size_t i = 0; i < COUNT_OF(doubts); i++)
+        if (doubts[i])
+            return true;
     return false;
 }

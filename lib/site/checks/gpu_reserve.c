@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "job/derive.h"
-#include "site/trial.h"
+#include "site/checks/narrowing.h"
 
 enum {
     MAX_NODE_COUNTS_TRIED = 64
@@ -73,9 +73,17 @@ static bool at_risk(const struct placement *placement, size_t index)
     /* 22.05 gives each node CPUs for all of --ntasks-per-node, however few tasks land there. */
     const int64_t most = demand->tasks_per_node > 0 ? demand->tasks_per_node
                                                     : demand->tasks - (demand->min_nodes - 1);
+    /* It also adds up the nodes' CPUs, and gives those that are too few for a task to one anyway.
+     */
+    const int64_t nodes = larger(demand->min_nodes, placement->constraint.least_nodes);
+    const bool takes_the_rest =
+        demand->tasks - (nodes - 1) > possible.tasks && demand->max_nodes > 1 &&
+        demand->tasks_per_node == 0 && demand->cpus_per_task > 1 &&
+        demand->memory_per_cpu_mib == 0 && !demand->overcommit &&
+        node_reserve(placement, type, larger(demand->gpus_per_node, demand_has_gpus(demand))) > 0;
     return possible.misfit == FITS && (demand->max_nodes > 1 || possible.tasks >= demand->tasks) &&
-           (allowed.misfit != FITS || smaller(most, possible.tasks) > allowed.tasks ||
-            possible.gpus > allowed.gpus);
+           (allowed.misfit != FITS || takes_the_rest ||
+            smaller(most, possible.tasks) > allowed.tasks || possible.gpus > allowed.gpus);
 }
 
 static bool any_at_risk(struct trial *trial)
@@ -90,14 +98,15 @@ static bool any_at_risk(struct trial *trial)
 
 /* Takes the job over if it is safe and still fits. Slurm wants room for all of
  * --ntasks-per-node on every node, so the fit is tested with the tasks rounded up to that. */
-static bool adopt(struct trial *trial, const struct job *job, const char *reason)
+static bool adopt_as_is(struct trial *trial, const struct job *job, const char *reason)
 {
     struct trial probe;
     const unsigned flags = trial_enforces(trial, CHECK_MEMORY) ? FIT_ALL : FIT_ALL & ~FIT_MEMORY;
 
     trial_start_probe(&probe, trial, job);
     if (any_at_risk(&probe) || job_contradiction(trial->docket->arena, job) ||
-        (job_starves_min_cpus(job) && !job_starves_min_cpus(&trial->job)))
+        (job_starves_min_cpus(job) && !job_starves_min_cpus(&trial->job)) ||
+        (job_strands_tasks(job) && !job_strands_tasks(&trial->job)))
         return false;
     if (job_has(job, OPT_TASKS_PER_NODE) && job_fixed_nodes(job) > 0) {
         job_unset(&probe.job, OPTION(OPT_TASKS) | OPTION(OPT_CPUS));
@@ -110,6 +119,21 @@ static bool adopt(struct trial *trial, const struct job *job, const char *reason
     trial->job = *job;
     trial_note(trial, changed, reason);
     return true;
+}
+
+static bool adopt(struct trial *trial, const struct job *job, const char *reason)
+{
+    if (!loses_a_thread(trial, job))
+        return adopt_as_is(trial, job, reason);
+
+    /* A spare task would be a real one on 22.05, which counts against any limit of size. */
+    const struct partition *const partition = trial->placement.partition;
+    const struct job roomier = with_spare_task(job);
+    const struct job restated = with_memory_per_node(job);
+    return (partition->max_cpus == UNLIMITED && partition->max_memory_mib == UNLIMITED &&
+            !job_has(job, OPT_GPUS_PER_TASK) && !loses_a_thread(trial, &roomier) &&
+            adopt_as_is(trial, &roomier, reason)) ||
+           adopt_as_is(trial, &restated, reason);
 }
 
 static struct job spread_evenly(const struct trial *trial, int64_t nodes)
@@ -157,9 +181,28 @@ static bool avoid_small_nodes(struct trial *trial, const struct job *job)
     return cpus <= option_table[OPT_MIN_CPUS_PER_NODE].max && adopt(trial, &changed, reason);
 }
 
+static bool at_risk_without_gpus(const struct trial *trial)
+{
+    struct trial probe;
+
+    trial_start_probe(&probe, trial, &trial->job);
+    trial_placement(&probe);
+
+    /* It would still get the CPUs that it asked for with each GPU. */
+    struct demand *const demand = &probe.placement.demand;
+    demand->min_cpus_per_node =
+        larger(demand->min_cpus_per_node, times(demand->cpus_per_gpu, demand->gpus_per_node));
+    demand->gpus_per_node = demand->least_gpus_per_node = 0;
+    return any_at_risk(&probe);
+}
+
 static void narrow(struct trial *trial)
 {
-    if (!applies(trial) || !any_at_risk(trial))
+    if (!applies(trial))
+        return;
+    if (job_has(&trial->job, OPT_GPUS_PER_SOCKET) && at_risk_without_gpus(trial))
+        narrow_socket_gpus(trial);
+    if (!any_at_risk(trial))
         return;
 
     const struct demand *const demand = &trial->placement.demand;
@@ -184,7 +227,9 @@ static void narrow(struct trial *trial)
         nodes = per_node > 1 ? larger(divide_up(units, per_node - 1), nodes + 1) : UNLIMITED + 1;
     }
 
-    const struct job even = spread_evenly(trial, fit.nodes);
+    struct job even = spread_evenly(trial, fit.nodes);
+    if (job_strands_tasks(&even) && !job_strands_tasks(&trial->job))
+        even = trial->job;
     if (!avoid_small_nodes(trial, &even))
         report(trial, &fit, fit.nodes, " Slurm cannot be held to a layout that leaves them free.");
 }

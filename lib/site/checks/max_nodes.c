@@ -1,7 +1,7 @@
 /* max-nodes: the most nodes for one job, in whatever unit it asks. */
 #include <inttypes.h>
 
-#include "site/trial.h"
+#include "site/checks/narrowing.h"
 
 static void test(struct trial *trial)
 {
@@ -25,7 +25,7 @@ static void narrow(struct trial *trial)
     const int64_t limit = trial->placement.partition->max_nodes;
 
     if (limit < UNLIMITED && demand_widest(&trial_placement(trial)->demand) > limit)
-        trial_cap_nodes(trial, limit, "so that it is not spread over more nodes than the limit");
+        narrow_nodes(trial, limit, "so that it is not spread over more nodes than the limit");
 }
 
 const struct check max_nodes_check = {

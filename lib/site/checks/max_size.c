@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "job/derive.h"
-#include "site/trial.h"
+#include "site/checks/narrowing.h"
 
 static bool has_limits(const struct partition *partition)
 {
@@ -106,8 +106,12 @@ static void balance_tasks(struct trial *trial, int64_t nodes)
     if (demand->tasks == 0 || divide_up(demand->tasks, nodes) >= demand->tasks_per_node ||
         job_starves_min_cpus(&job) || job_contradiction(trial->docket->arena, &job))
         return;
+    if (loses_a_thread(trial, &job))
+        job = with_memory_per_node(&job);
+
+    const option_set changed = job_differences(&trial->job, &job);
     trial->job = job;
-    trial_note(trial, OPTION(OPT_TASKS_PER_NODE), "spread evenly, to stay within the size limit");
+    trial_note(trial, changed, "spread evenly, to stay within the size limit");
 }
 
 static void avoid_large_nodes(struct trial *trial, const struct type_set *types)
@@ -123,11 +127,22 @@ static void avoid_large_nodes(struct trial *trial, const struct type_set *types)
     trial_note(trial, OPTION(OPT_CONSTRAINT), "larger nodes would take it over the size limit");
 }
 
+/* Whether the job would be over with all of its nodes' GPUs. */
+static bool more_gpus_would_exceed(struct trial *trial)
+{
+    struct demand demand = trial_placement(trial)->demand;
+
+    demand.gpus_per_node = UNLIMITED;
+    return survey(trial, &demand, demand_widest(&demand)).any_over;
+}
+
 /* What is asked per node grows with the nodes, so the job gets no more than keep it within. */
 static void narrow(struct trial *trial)
 {
     if (!has_limits(trial->placement.partition) || trial_best_fit(trial)->misfit != FITS)
         return;
+    if (job_has(&trial->job, OPT_GPUS_PER_SOCKET) && more_gpus_would_exceed(trial))
+        narrow_socket_gpus(trial);
     if (survey_worst(trial, trial_best_fit(trial)->nodes).any_over)
         balance_tasks(trial, trial_best_fit(trial)->nodes);
 
@@ -150,7 +165,7 @@ static void narrow(struct trial *trial)
         else
             low = guess;
     if (low < widest)
-        trial_cap_nodes(trial, low, "more nodes would take it over the size limit");
+        narrow_nodes(trial, low, "more nodes would take it over the size limit");
 }
 
 const struct check max_size_check = {

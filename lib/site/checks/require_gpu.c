@@ -1,5 +1,5 @@
 /* require-gpu: a partition that takes no CPU-only job. */
-#include "site/trial.h"
+#include "site/checks/narrowing.h"
 
 static void test(struct trial *trial)
 {
@@ -9,9 +9,16 @@ static void test(struct trial *trial)
                      trial_where(trial));
 }
 
+static void narrow(struct trial *trial)
+{
+    if (job_has(&trial->job, OPT_GPUS_PER_SOCKET) && trial->placement.partition->require_gpu)
+        narrow_socket_gpus(trial);
+}
+
 const struct check require_gpu_check = {
     .name = "require-gpu",
     .reads = GPU_OPTIONS,
     .test = test,
+    .narrow = narrow,
     .knobs = {KNOB_ADD_GPU},
 };

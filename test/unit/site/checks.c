@@ -74,6 +74,64 @@ TEST(idle_gpus_keep_their_cores_if_the_site_says_so)
         {"-N1 -n32 --gpus=2", "accept"});
 }
 
+TEST(a_node_is_not_left_to_be_filled_with_the_cpus_that_no_task_fits)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 1}}",
+                    {"-N2 -n7 -c7 --mem=1G", "accept tasks_per_node=4"},
+                    {"-N2 -n5 -c7 --mem=1G", "accept"}, {"-N2 -n7 -c7 --mem-per-cpu=1G", "accept"});
+}
+
+TEST(an_overcommitted_job_on_fewer_nodes_keeps_its_cpus_or_is_refused)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], max_nodes: 2}}",
+                    {"-N1-4 -n4 -c4 -O", "accept min_nodes=2 max_nodes=2 min_cpus_per_node=8"},
+                    {"-N1-4 -n4 -c20 -O", "reject max-nodes Try: --ntasks=2"},
+                    {"-N1-4 -n4 -O", "accept max_nodes=2"},
+                    {"-N1-4 -n400 -c4 -O", "accept max_nodes=2"});
+}
+
+TEST(gpus_per_socket_become_gpus_per_node_where_a_miscount_would_break_the_policy)
+{
+    EXPECT_VERDICTS(
+        TYPES "partitions: {p: {nodes: [big], require_gpu: true}, free: {nodes: [big]}, kept: "
+              "{nodes: [big], cores_reserved_per_gpu: 1}, few: {nodes: [big], max_gpus: 1}}",
+        {"--gpus-per-socket=a100:1 --sockets-per-node=2 -c8", "accept gpus_per_node=a100:2"},
+        {"--gpus-per-socket=2 --sockets-per-node=2 -c8 -pfree", "accept"},
+        {"--gpus-per-socket=2 --sockets-per-node=2 -c8", "reject require-gpu"},
+        {"--gpus-per-socket=1 --sockets-per-node=1", "accept"},
+        {"--gpus-per-socket=1 --sockets-per-node=1 -c8 -pkept", "accept"},
+        {"--gpus-per-socket=1 --sockets-per-node=1 -c32 -pkept", "accept gpus_per_node=1"},
+        {"--gpus-per-socket=1 --sockets-per-node=1 -c8 -pfew", "accept gpus_per_node=1"});
+}
+
+TEST(narrowing_avoids_the_tasks_per_node_for_which_slurm_counts_a_thread_too_few)
+{
+    EXPECT_VERDICTS("default_partition: p\n"
+                    "node_types: {n: {cores: 20, threads_per_core: 2, gpus: 2}}\n"
+                    "partition_defaults: {nodes: [n], reserve_for: idle_gpus}\n"
+                    "partitions: {p: {cores_reserved_per_gpu: 2}, q: {cores_reserved_per_gpu: 4}}",
+                    {"-N2 -n8 -c7 --gres=gpu:1 --mem-per-cpu=1G -pq",
+                     "accept tasks_per_node=4 memory_per_node=28G memory_per_cpu="},
+                    {"-N2 -n20 -c3 --gres=gpu:1 --mem-per-cpu=1G", "accept tasks_per_node=11"},
+                    {"-N2 -n18 -c3 --gres=gpu:1 --mem-per-cpu=1G", "accept tasks_per_node=9"},
+                    {"-N2 -n20 -c3 --gres=gpu:1 --mem=1G", "accept tasks_per_node=10"});
+}
+
+TEST(no_advice_is_given_that_slurm_might_refuse)
+{
+    EXPECT_VERDICTS(
+        TYPES
+        "partitions: {p: {nodes: [big], require_gpu: true, max_time: 1h}, q: {nodes: [small]}}",
+        {"-N2 -n4 --ntasks-per-node=30", "reject require-gpu Try: --gpus=2 --ntasks-per-node=2"},
+        {"-n2 --mincpus=5", "reject require-gpu"},
+        {"-n2 --mincpus=5 -G1 -t90", "reject max-time Try: --time=01:00:00"},
+        {"-n40 -G1 --cpus-per-gpu=1 -N1", "reject node-fit"}, {"-n4 -O", "reject require-gpu"},
+        {"-n1 --ntasks-per-gpu=17", "reject require-gpu"},
+        {"-N5 -n1 -G7 --ntasks-per-gpu=4", "reject node-fit Try: --gpus=2 --nodes=1 --ntasks=8"},
+        {"--gres=gpu:3", "reject node-fit Try: --partition=q"},
+        {"--gres=gpu:3 -wbig1", "reject node-fit"});
+}
+
 TEST(time_gets_its_default_and_is_cut_only_if_time_min_allows)
 {
     EXPECT_VERDICTS(

@@ -1,0 +1,135 @@
+#include "site/checks/narrowing.h"
+
+#include <inttypes.h>
+
+#include "job/derive.h"
+
+/* Takes the job over, narrowed as it may need, if it passes all checks. */
+static bool adopt(struct trial *trial, const struct job *job, const char *reason)
+{
+    struct trial probe;
+
+    trial_start_probe(&probe, trial, job);
+    if (trial_run(&probe, CHECK(CHECK_MODULE_VERSION)))
+        return false;
+
+    const option_set changed = job_differences(&trial->job, &probe.job);
+    trial->job = probe.job;
+    trial_note(trial, changed, reason);
+    return true;
+}
+
+void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason)
+{
+    struct trial capped;
+
+    if (!job_has(&trial->job, OPT_OVERCOMMIT) || job_strands_tasks(&trial->job)) {
+        trial_cap_nodes(trial, nodes, reason);
+        return;
+    }
+    trial_start_probe(&capped, trial, &trial->job);
+    trial_cap_nodes(&capped, nodes, reason);
+    if (!job_strands_tasks(&capped.job)) {
+        trial_cap_nodes(trial, nodes, reason);
+        return;
+    }
+
+    /* On all of its nodes the job would have had CPUs for each task, so this is no more. */
+    struct job *const job = &capped.job;
+    const int64_t most = job_number(job, OPT_MAX_NODES, 1);
+    const int64_t tasks = job_number(job, OPT_TASKS, 1);
+    const int64_t per_task = job_number(job, OPT_CPUS_PER_TASK, 1);
+    const int64_t cpus = times(divide_up(tasks, most), per_task);
+    job_set_number(job, OPT_MIN_NODES, most);
+    job_set_number(job, OPT_MIN_CPUS_PER_NODE, cpus);
+    if (cpus > option_table[OPT_MIN_CPUS_PER_NODE].max || job_starves_min_cpus(job) ||
+        !adopt(trial, job, reason))
+        trial_report(trial, CODE_CPUS, times(tasks, per_task),
+                     "With --cpus-per-task, Slurm may never start an overcommitted job unless each "
+                     "task has its CPUs. In %s this job can have %" PRId64
+                     " node%s, and not %" PRId64 " CPUs on each.",
+                     trial_where(trial), most, plural(most), cpus);
+}
+
+void narrow_socket_gpus(struct trial *trial)
+{
+    struct arena *const arena = trial->docket->arena;
+
+    /* Beside another count of GPUs, one per node would also fix the job's nodes or tasks. */
+    if ((trial->job.present & GPU_OPTIONS) != OPTION(OPT_GPUS_PER_SOCKET) ||
+        !job_has(&trial->job, OPT_SOCKETS_PER_NODE) || trial_lacks(trial, GPU_OPTIONS))
+        return;
+
+    const struct demand *const demand = &trial_placement(trial)->demand;
+    if (!demand->whole_nodes &&
+        demand_layout(demand, NULL, demand->min_nodes).total.cpus == demand->min_nodes)
+        return;
+
+    const struct gres_list per_socket = job_gres(arena, &trial->job, PER_SOCKET);
+    struct gres_list per_node = job_gres(arena, &trial->job, PER_NODE);
+    struct job job = trial->job;
+    for (size_t i = 0; i < per_socket.count && gres_is_gpu(&per_socket.items[i]); i++) {
+        struct gres *const gpus = ARENA_PUSH(arena, per_node.items, per_node.count);
+        *gpus = per_socket.items[i];
+        gpus->count = times(gpus->count, demand->sockets_per_node);
+    }
+    job_set_gres(arena, &job, PER_NODE, &per_node);
+
+    const int64_t gpus = job_gpus(arena, &job, PER_NODE);
+    if (!adopt(trial, &job, "so that each node gets just the GPUs of its sockets"))
+        trial_report(trial, CODE_GRES, gpus,
+                     "--gpus-per-socket and --sockets-per-node come to %" PRId64
+                     " GPU%s a node, which this job cannot have in %s.",
+                     gpus, plural(gpus), trial_where(trial));
+}
+
+/* Those that Slurm makes room for on each node, or 0 if it leaves that open. */
+static int64_t tasks_on_a_node(const struct job *job)
+{
+    const bool one_node = job_number(job, OPT_MAX_NODES, 0) == 1;
+
+    return job_number(job, OPT_TASKS_PER_NODE, one_node ? job_number(job, OPT_TASKS, 0) : 0);
+}
+
+bool loses_a_thread(const struct trial *trial, const struct job *job)
+{
+    const struct partition *const partition = trial->placement.partition;
+    const int64_t per_task = job_number(job, OPT_CPUS_PER_TASK, 1);
+    const int64_t cpus = times(tasks_on_a_node(job), per_task);
+
+    if (per_task == 1 || cpus == 0 || !(job->present & GRES_OPTIONS) ||
+        !job_has(job, OPT_MEMORY_PER_CPU) || job_has(job, OPT_OVERCOMMIT) ||
+        job_number(job, OPT_TASKS_PER_CORE, 0) == 1)
+        return false;
+    for (size_t i = 0; i < partition->node_count; i++) {
+        const struct node_type *const type = partition->nodes[i].type;
+        const int64_t threads =
+            smaller(type->threads_per_core, job_number(job, OPT_THREADS_PER_CORE, UNLIMITED));
+        const int64_t cores = smaller(
+            type->cores, type->memory_mib / job_number(job, OPT_MEMORY_PER_CPU, 1) / threads);
+        const int64_t counted = times(cores, threads) / per_task * per_task;
+        if (type->cores < UNLIMITED && counted > cpus && counted % threads > 0 &&
+            (cpus - 1) % threads >= counted % threads && placement_allows(&trial->placement, i))
+            return true;
+    }
+    return false;
+}
+
+struct job with_spare_task(const struct job *job)
+{
+    struct job roomier = *job;
+
+    job_set_number(&roomier, OPT_TASKS_PER_NODE, tasks_on_a_node(job) + 1);
+    return roomier;
+}
+
+struct job with_memory_per_node(const struct job *job)
+{
+    const int64_t cpus = times(tasks_on_a_node(job), job_number(job, OPT_CPUS_PER_TASK, 1));
+    struct job restated = *job;
+
+    job_set_number(&restated, OPT_MEMORY_PER_NODE,
+                   times(larger(cpus, job_number(job, OPT_MIN_CPUS_PER_NODE, 0)),
+                         job_number(job, OPT_MEMORY_PER_CPU, 0)));
+    return restated;
+}
