@@ -24,5 +24,5 @@ compare() {
 }
 
 @test "Try: lines cure, rewrites are final, and explain, the client and the controller agree" {
-    compare --agreement 50 "Try: lines accepted" "rewritten jobs" "refused by the cli_filter"
+    compare --agreement 50 "Try: lines accepted" "rewritten jobs judged" "refused by the cli_filter"
 }

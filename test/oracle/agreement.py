@@ -3,10 +3,11 @@
 import os
 
 import cluster
-from cluster import JUDGED, LATER
+from cluster import BARE, JUDGED, LATER
+from verdicts import culprit, runs_bare
 
 FLAGS = {"tasks": "ntasks", "tasks_per_node": "ntasks-per-node", "min_cpus_per_node": "mincpus",
-         "memory_per_cpu": "mem-per-cpu", "gpus_per_node": "gpus-per-node"}
+         "memory_per_cpu": "mem-per-cpu", "memory_per_node": "mem", "gpus_per_node": "gpus-per-node"}
 
 
 def client_configuration():
@@ -17,18 +18,27 @@ def client_configuration():
     return file.name
 
 
-def as_options(options, changes):
-    """The options that ask outright for what the policy made of a request."""
-    changes = dict(changes)
-    given = [word[2:].split("-") for word in options if word.startswith("-N")] or [[1]]
+def restate(options, changes):
+    """The request that asks outright for what the policy made of it. None if that is more
+    nodes than --ntasks, which sbatch would lower."""
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if "memory_per_node" in changes:
+        options = [word for word in options if not word.startswith("--mem-per-cpu")]
+    given = next((word[2:].split("-") for word in options if word.startswith("-N")), [])
     words = ["--use-min-nodes"] * bool(changes.pop("use_min_nodes", None))
     if changes.keys() & {"min_nodes", "max_nodes"}:
-        low = changes.pop("min_nodes", given[0][0])
-        if not any(word.startswith(("-N", "-n", "-w", "--ntasks-per-", "--gpus-per-task"))
-                   for word in options):
-            words.append(f"--ntasks={low}")  # or sbatch counts a task for each thread
-        words.append(f"--nodes={low}-{changes.pop('max_nodes', given[0][-1])}")
-    return words + [f"--{FLAGS.get(name, name)}={value}" for name, value in changes.items()]
+        low = changes.pop("min_nodes", (given or ["1"])[0])
+        high = changes.pop("max_nodes", (given or [low])[-1])
+        # Beside one node count, sbatch makes up a task for each socket, core and thread asked for.
+        counted = len(set(given)) == 1 or any(
+            word.startswith(("-n", "--ntasks-per-node", "--ntasks-per-gpu", "--gpus-per-task"))
+            or word.startswith("-w") and not given for word in options)
+        if not counted and low == high:
+            words.append(f"--ntasks={low}")
+        if any(word.startswith("-n") and int(word[2:]) < int(high) for word in options):
+            return None
+        words.append(f"--nodes={low}-{high}")
+    return options + words + [f"--{FLAGS.get(name, name)}={value}" for name, value in changes.items()]
 
 
 def check_advice(options, advice, tally):
@@ -38,11 +48,30 @@ def check_advice(options, advice, tally):
     elif cured.findings or not cured.reached_controller:
         tally.fault("the Try: line is refused", options, advice, cured.text)
     else:
-        tally.count("Try: lines that pass the policy, but not Slurm", options, advice)
+        # Bare Slurm is given the site's default memory, as DefMemPerCPU would give it.
+        default = cluster.explain(options + advice)["changes"].get("memory_per_cpu")
+        blame(options + [f"--mem-per-cpu={default}"] * bool(default), advice, cured, tally)
+
+
+def blame(options, advice, cured, tally):
+    """Finds out why Slurm refuses a request that passes the policy with the advice added."""
+    if cluster.submit(BARE, [LATER, *options, *advice]).job and runs_bare(options + advice):
+        tally.fault("the Try: line is rewritten to what Slurm refuses", options, advice, cured.text)
+    elif runs_bare(options):
+        tally.fault("Slurm refuses the request only with the Try: line", options, advice, cured.text)
+    elif own := culprit(options, kept=advice):
+        tally.count(f"Try: lines on requests that Slurm refuses either way, for {own}", options,
+                    advice)
+    else:
+        tally.fault("Slurm refuses the Try: line for no cause found", options, advice, cured.text)
 
 
 def check_rewrite(options, changes, tally):
-    again = cluster.explain(options + as_options(options, changes))
+    restated = restate(options, changes)
+    if not restated:
+        tally.count("rewritten jobs that sbatch's options cannot express", options, changes)
+        return
+    again = cluster.explain(restated)
     tally.count("rewritten jobs judged again")
     if not again or again["verdict"] != "accept" or again["changes"]:
         tally.fault("a rewritten job is not left alone", options, changes,

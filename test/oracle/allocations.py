@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import cluster
 from cluster import BARE, JUDGED
+from verdicts import runs_bare
 
 ROUND = 50
 DEFAULTS = {"time": "--time", "memory_per_cpu": "--mem-per-cpu"}
@@ -15,11 +16,12 @@ class Case:
     options: list
     changes: dict
     job: str = ""
-    update: list = field(default_factory=list)
+    updates: list = field(default_factory=list)  # those that the policy let through to Slurm
+    updated: bool = False
 
     @property
     def words(self):
-        return self.options + ["then", *self.update] * bool(self.update)
+        return self.options + [word for update in self.updates for word in ["then", *update]]
 
     @property
     def narrowed(self):
@@ -30,7 +32,7 @@ class Case:
         """The request with the policy's defaults and partitions, but not its narrowing."""
         flags = {**DEFAULTS, "partition": "--partition"}
         return self.options + [f"{flags[name]}={value}" for name, value in self.changes.items()
-                               if name in flags]
+                               if name in flags and value is not None]
 
 
 def breaches(site, allocation):
@@ -58,7 +60,20 @@ def rounding(site, case, allocation):
                for share in allocation.shares)
 
 
-def admit(generator, gres_prefix, tally):
+def check_stopped(site, case, bare, tally):
+    """A job that starts only without narrowing must be refused at once, and for good cause."""
+    refused = not cluster.submit(JUDGED, [cluster.LATER, *case.options]).job
+    narrowing = case.changes.keys() - DEFAULTS.keys() - {"partition"}
+    if refused and narrowing <= {"max_nodes", "use_min_nodes"}:
+        tally.count("refused by Slurm when held to the limit of nodes", case.options)
+    elif refused and any(word.startswith("-w") for word in case.options) and breaches(site, bare):
+        tally.count("refused by Slurm: it would break the policy on the nodes that it names",
+                    case.options)
+    else:
+        tally.fault("narrowed so that it cannot start", case.options, case.changes, bare)
+
+
+def admit(site, generator, gres_prefix, tally):
     """A held job that the policy has accepted, or None."""
     options = generator.request()
     explained = cluster.explain(options)
@@ -66,40 +81,57 @@ def admit(generator, gres_prefix, tally):
         return None
     case = Case(options, explained["changes"])
     if not cluster.could_start(JUDGED, options):
-        if case.narrowed and cluster.could_start(BARE, case.bare_options):
-            capped = case.changes.keys() - DEFAULTS.keys() <= {"max_nodes", "use_min_nodes"}
-            if capped and not cluster.submit(JUDGED, [cluster.LATER, *options]).job:
-                tally.count("refused by Slurm when held to the limit of nodes", options)
-            elif capped and "--overcommit" in options and any(w[:2] == "-c" for w in options):
-                # A known fault: see doc/correctness.md.
-                tally.count("--overcommit with -c, which cannot start within the limit", options)
-            else:
-                tally.fault("narrowed so that it cannot start", options, case.changes)
+        if case.narrowed and (bare := runs_bare(case.bare_options)):
+            check_stopped(site, case, bare, tally)
         return None
-    case.job = cluster.submit(JUDGED, ["--hold", *options]).job
+    case.job = cluster.hold(JUDGED, options)
     for _ in range(generator.pick([0, 0, 1, 2]) if case.job else 0):
         update = generator.update(gres_prefix)
-        done = cluster.run("scontrol", "update", f"JobId={case.job}", *update, user=JUDGED)
+        refuser = cluster.update(JUDGED, case.job, update)
+        tally.count(f"updates refused by {refuser}" if refuser else "updates allowed")
         # Slurm may have applied some of the fields of an update that it refuses.
-        case.update += [*update, "(refused);" if done.returncode else ";"]
-        tally.count("updates refused" if done.returncode else "updates allowed")
+        if refuser != "the policy":
+            case.updates.append(update)
+        case.updated |= not refuser
     return case if case.job else None
 
 
+def check_allocation(site, case, allocation, tally):
+    tally.count("allocated " + ("on shared nodes" if allocation.had_company else "alone"))
+    tally.count("of those, after an update", times=case.updated)
+    for limit in breaches(site, allocation):
+        tally.fault(f"breaks {limit}", case.words, case.changes, allocation)
+
+
+def is_enlarged(site, case, ours, bare):
+    return ("--exclusive" not in case.options and
+            ours.total("cpus") - rounding(site, case, ours) >
+            max(bare.total("cpus"), 0 if "tasks" in case.changes else ours.task_cpus))
+
+
 def compare_with_bare(site, cases, started, tally):
-    twins = {cluster.submit(BARE, ["--hold", *case.bare_options]).job: case for case in cases
-             if case.narrowed and not case.update}
-    twins.pop("", None)
-    for job, bare in cluster.allocate(list(twins)).items():
-        case = twins[job]
-        ours = started.get(case.job) or cluster.allocate_alone(JUDGED, case.options)
-        tally.count("narrowed, and compared with bare Slurm")
+    """Gives bare Slurm a twin of each job that did not start, and of each that was narrowed."""
+    twins = [(case, cluster.hold(BARE, case.bare_options, case.updates)) for case in cases
+             if case.job not in started or case.narrowed and not case.updates]
+    bare_started = cluster.allocate([twin for _, twin in twins if twin])
+    for case, twin in twins:
+        ours, bare = started.get(case.job), bare_started.get(twin)
+        when = " after an update" * bool(case.updates)
+        if not ours and not bare:
+            tally.count(f"never started{when}, nor did its twin in bare Slurm", case.words)
+            continue
         if not ours:
-            tally.fault("narrowed so that it never starts", case.words, case.changes)
-        elif ("--exclusive" not in case.options and
-              ours.total("cpus") - rounding(site, case, ours) >
-              max(bare.total("cpus"), 0 if "tasks" in case.changes else ours.task_cpus)):
-            tally.fault("narrowed to more CPUs", case.words, case.changes, ours, bare)
+            # The others of its round may have been in its way.
+            ours = cluster.allocate_alone(JUDGED, case.options, case.updates)
+            if not ours:
+                tally.fault(f"never starts{when}, though its twin does", case.words, case.changes,
+                            bare)
+                continue
+            check_allocation(site, case, ours, tally)
+        if bare and case.narrowed and not case.updates:
+            tally.count("narrowed, and compared with bare Slurm")
+            if is_enlarged(site, case, ours, bare):
+                tally.fault("narrowed to more CPUs", case.words, case.changes, ours, bare)
 
 
 def check(site, generator, count, tally):
@@ -108,19 +140,13 @@ def check(site, generator, count, tally):
     allocated = 0
     while allocated < count:
         cases = []
-        while len(cases) < min(ROUND, count - allocated):
-            cases += filter(None, [admit(generator, "gres:" if old else "gres/", tally)])
-        fillers = [cluster.submit(BARE, ["--hold", *generator.filler()]).job
-                   for _ in range(generator.pick([0, 4]))]
+        # A few to spare, as some never start and a further round is slow.
+        while len(cases) < min(ROUND, (count - allocated) * 9 // 8):
+            cases += filter(None, [admit(site, generator, "gres:" if old else "gres/", tally)])
+        fillers = [cluster.hold(BARE, generator.filler()) for _ in range(generator.pick([0, 4]))]
         started = cluster.allocate([case.job for case in cases], list(filter(None, fillers)))
         allocated += len(started)
         for case in cases:
-            allocation = started.get(case.job)
-            if not allocation:
-                tally.count("never started" + " after an update" * bool(case.update), case.words)
-                continue
-            tally.count("allocated " + ("on shared nodes" if allocation.had_company else "alone"))
-            tally.count("of those, after an update", times=";" in case.update)
-            for limit in breaches(site, allocation):
-                tally.fault(f"breaks {limit}", case.words, case.changes, allocation)
+            if case.job in started:
+                check_allocation(site, case, started[case.job], tally)
         compare_with_bare(site, cases, started, tally)

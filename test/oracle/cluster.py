@@ -1,5 +1,6 @@
 """The sandbox's cluster. The policy judges alice and exempts bob, who so meets bare Slurm."""
 
+import glob
 import json
 import os
 import re
@@ -10,7 +11,10 @@ from dataclasses import dataclass
 JUDGED, BARE = "alice", "bob"
 LATER = "--begin=now+1day"
 POLICY = os.environ["SANDBOX_POLICY"]
-PATIENCE_S = 4
+LOG = "/var/log/slurm/slurmctld.log"
+# How long nothing may start before waiting jobs are given up. The scheduler and backfill each run
+# once a second, and a job's reason is "Resources" when the scheduler has tried it.
+TRIED_S, UNTRIED_S = 1.3, 4
 HOPELESS = {"BadConstraints", "PartitionConfig", "PartitionNodeLimit"}
 
 
@@ -62,7 +66,13 @@ def use_policy(text=None):
         policy.write(f"{text or own.read()}\nexempt: {{users: [{BARE}]}}\n")
     checked = run("spolicy", "check")
     assert checked.returncode == 0, checked.stdout
-    subprocess.run(["cluster", "restart"], check=True)
+    subprocess.run(["sed", "-i", "s/bf_interval=[0-9]*/bf_interval=1/",
+                    f"{os.environ['SANDBOX_ETC']}/slurm.conf"], check=True)
+    # After a restart, Slurm would count the nodes that it was booting as out of reach.
+    subprocess.run(["cluster", "stop"], check=True)
+    for state in glob.glob("/var/spool/slurmctld/*_state*"):
+        os.remove(state)
+    subprocess.run(["cluster", "start"], check=True)
 
 
 @dataclass
@@ -105,14 +115,30 @@ def explain(options):
     return json.loads(done.stdout[done.stdout.index("{"):]) if done.returncode < 2 else None
 
 
-def allocate_alone(user, options):
+def update(user, job, changes):
+    """Returns who refused the update: "the policy", "Slurm" or None. 22.05 says so only in its log."""
+    with open(LOG, encoding="utf-8", errors="replace") as log:
+        log.seek(0, os.SEEK_END)
+        if run("scontrol", "update", f"JobId={job}", *changes, user=user).returncode == 0:
+            return None
+        return "the policy" if "spolicy: event=update" in log.read() else "Slurm"
+
+
+def hold(user, options, updates=()):
+    """A held job after these updates, or "" if it is refused."""
     job = submit(user, ["--hold", *options]).job
+    for changes in updates if job else ():
+        update(user, job, changes)
+    return job
+
+
+def allocate_alone(user, options, updates=()):
+    job = hold(user, options, updates)
     return allocate([job]).get(job) if job else None
 
 
 def cancel_all():
-    for user in JUDGED, BARE:
-        run("scancel", "--user", user)
+    run("scancel", "--name=wrap")
 
 
 def fields(line):
@@ -168,21 +194,23 @@ def read_allocation(line):
 def allocate(jobs, fillers=()):
     """Releases held jobs, and returns {job: Allocation} for those that start. Each is cancelled
     once it is seen, to make room for the next, and the fillers go when they are in the way."""
-    waiting, started = list(jobs), {}
-    if waiting:
-        run("scontrol", "release", ",".join([*fillers, *waiting]))
+    waiting, started, seen = list(jobs), {}, {}
+    if not waiting:
+        return started
+    run("scontrol", "release", ",".join([*fillers, *waiting]))
     fillers = list(fillers)
     moved = time.monotonic()
     while waiting:
-        time.sleep(0.25)
+        time.sleep(0.2)
         rows = [row.split() for row in run("squeue", "-h", "-o", "%i %t %r").stdout.splitlines()]
         running = [row[0] for row in rows if row[1] in ("CF", "R")]
         reasons = {row[0]: row[2] for row in rows if row[1] == "PD"}
         fresh = [job for job in running if job in waiting]
         hopeless = [job for job in waiting if reasons.get(job) in HOPELESS]
+        tried = [job for job in waiting if reasons.get(job) == "Resources"]
         if fresh:
-            seen = {job: read_allocation(run("scontrol", "-do", "show", "job", job).stdout)
-                    for job in running}
+            seen = {job: seen.get(job) or read_allocation(
+                run("scontrol", "-do", "show", "job", job).stdout) for job in running}
             for job in fresh:
                 others = {s.node for other in seen if other != job for s in seen[other].shares}
                 started[job] = seen[job]
@@ -190,11 +218,10 @@ def allocate(jobs, fillers=()):
             done = fresh + (fillers if 2 * len(started) > len(jobs) else [])
         elif hopeless:
             done = hopeless
-        elif time.monotonic() - moved < (1.5 if fillers else PATIENCE_S):
+        elif time.monotonic() - moved < (TRIED_S if fillers or tried else UNTRIED_S):
             continue
         else:
-            first = [job for job in waiting if reasons.get(job) == "Resources"] or waiting
-            done = fillers or first[:1]
+            done = fillers or tried or waiting
         run("scancel", *done)
         waiting = [job for job in waiting if job not in done]
         fillers = [job for job in fillers if job not in done]
