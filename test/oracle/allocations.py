@@ -28,6 +28,10 @@ class Case:
         return bool(self.changes.keys() - DEFAULTS.keys() - {"partition"})
 
     @property
+    def names_nodes(self):
+        return any(word.startswith(("-w", "ReqNodeList=")) for word in self.words)
+
+    @property
     def bare_options(self):
         """The request with the policy's defaults and partitions, but not its narrowing."""
         flags = {**DEFAULTS, "partition": "--partition"}
@@ -66,7 +70,7 @@ def check_stopped(site, case, bare, tally):
     narrowing = case.changes.keys() - DEFAULTS.keys() - {"partition"}
     if refused and narrowing <= {"max_nodes", "use_min_nodes"}:
         tally.count("refused by Slurm when held to the limit of nodes", case.options)
-    elif refused and any(word.startswith("-w") for word in case.options) and breaches(site, bare):
+    elif refused and case.names_nodes and breaches(site, bare):
         tally.count("refused by Slurm: it would break the policy on the nodes that it names",
                     case.options)
     else:
@@ -123,6 +127,10 @@ def compare_with_bare(site, cases, started, tally):
         if not ours:
             # The others of its round may have been in its way.
             ours = cluster.allocate_alone(JUDGED, case.options, case.updates)
+            if not ours and case.narrowed and case.names_nodes and breaches(site, bare):
+                tally.count("never started: it would break the policy on the nodes that it names",
+                            case.words)
+                continue
             if not ours:
                 tally.fault(f"never starts{when}, though its twin does", case.words, case.changes,
                             bare)

@@ -96,8 +96,18 @@ static bool any_at_risk(struct trial *trial)
     return false;
 }
 
+static bool is_too_large(struct trial *probe)
+{
+    if (!trial_enforces(probe, CHECK_MAX_SIZE))
+        return false;
+    probe->running = CHECK_MAX_SIZE;
+    checks[CHECK_MAX_SIZE]->test(probe);
+    return probe->failed != 0;
+}
+
 /* Takes the job over if it is safe and still fits. Slurm wants room for all of
- * --ntasks-per-node on every node, so the fit is tested with the tasks rounded up to that. */
+ * --ntasks-per-node on every node, and 22.05 fills it, so the job is tested with its tasks rounded
+ * up to that. */
 static bool adopt_as_is(struct trial *trial, const struct job *job, const char *reason)
 {
     struct trial probe;
@@ -112,7 +122,7 @@ static bool adopt_as_is(struct trial *trial, const struct job *job, const char *
         job_unset(&probe.job, OPTION(OPT_TASKS) | OPTION(OPT_CPUS));
         trial_changed(&probe);
     }
-    if (!trial_fits(&probe, flags))
+    if (!trial_fits(&probe, flags) || (job_has(job, OPT_TASKS_PER_NODE) && is_too_large(&probe)))
         return false;
 
     const option_set changed = job_differences(&trial->job, job);
@@ -126,12 +136,9 @@ static bool adopt(struct trial *trial, const struct job *job, const char *reason
     if (!loses_a_thread(trial, job))
         return adopt_as_is(trial, job, reason);
 
-    /* A spare task would be a real one on 22.05, which counts against any limit of size. */
-    const struct partition *const partition = trial->placement.partition;
     const struct job roomier = with_spare_task(job);
     const struct job restated = with_memory_per_node(job);
-    return (partition->max_cpus == UNLIMITED && partition->max_memory_mib == UNLIMITED &&
-            !job_has(job, OPT_GPUS_PER_TASK) && !loses_a_thread(trial, &roomier) &&
+    return (!job_has(job, OPT_GPUS_PER_TASK) && !loses_a_thread(trial, &roomier) &&
             adopt_as_is(trial, &roomier, reason)) ||
            adopt_as_is(trial, &restated, reason);
 }

@@ -81,6 +81,14 @@ TEST(a_node_is_not_left_to_be_filled_with_the_cpus_that_no_task_fits)
                     {"-N2 -n5 -c7 --mem=1G", "accept"}, {"-N2 -n7 -c7 --mem-per-cpu=1G", "accept"});
 }
 
+TEST(an_even_spread_is_not_rounded_up_past_a_size_limit)
+{
+    EXPECT_VERDICTS(TYPES
+                    "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 1, max_cpus: 64}}",
+                    {"-n64", "accept min_nodes=4 max_nodes=4 tasks_per_node=16"},
+                    {"-n62", "accept min_nodes=3 max_nodes=3 tasks_per_node=21"});
+}
+
 TEST(an_overcommitted_job_on_fewer_nodes_keeps_its_cpus_or_is_refused)
 {
     EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], max_nodes: 2}}",
