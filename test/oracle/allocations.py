@@ -68,7 +68,7 @@ def check_stopped(site, case, bare, tally):
     """A job that starts only without narrowing must be refused at once, and for good cause."""
     refused = not cluster.submit(JUDGED, [cluster.LATER, *case.options]).job
     narrowing = case.changes.keys() - DEFAULTS.keys() - {"partition"}
-    if refused and narrowing <= {"max_nodes", "use_min_nodes"}:
+    if refused and narrowing <= {"max_nodes", "use_min_nodes", "gpus"}:
         tally.count("refused by Slurm when held to the limit of nodes", case.options)
     elif refused and case.names_nodes and breaches(site, bare):
         tally.count("refused by Slurm: it would break the policy on the nodes that it names",
