@@ -27,7 +27,7 @@ struct docket {
 
 enum {
     NARROWING_PASSES = 3,
-    MAX_NOTES = 3 + 7 * NARROWING_PASSES /* the defaults, and the most that one pass makes */
+    MAX_NOTES = 4 + 7 * NARROWING_PASSES /* the defaults, and the most that one pass makes */
 };
 
 /* A change that a check made. */

@@ -41,7 +41,7 @@ class Case:
 
 def breaches(site, allocation):
     row = site.partitions[allocation.partition]
-    amounts = {"max_nodes": len(allocation.shares), "max_time_min": allocation.minutes,
+    amounts = {"max_nodes": len(allocation.shares), "max_time_minutes": allocation.minutes,
                "max_cpus": allocation.total("cpus"), "max_gpus": allocation.total("gpus"),
                "max_memory_mib": allocation.total("memory_mib")}
     found = {limit for limit, amount in amounts.items() if row[limit] and amount > row[limit]}

@@ -89,7 +89,7 @@ const char *brief(struct arena *arena, const struct verdict *verdict)
     if (verdict->advice)
         list_add(arena, &words, text_format(arena, "Try: %s", verdict->advice));
     if (verdict->changed)
-        list_add(arena, &words, changes_format(arena, &verdict->job, verdict->changed));
+        list_add(arena, &words, job_format_options(arena, &verdict->job, verdict->changed));
     return list_join(arena, &words, " ");
 }
 

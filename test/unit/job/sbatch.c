@@ -15,7 +15,7 @@ static const char *read_job(struct sbatch_reader *reader, const char *line,
     for (const struct job *job = submission.components;
          job < submission.components + submission.count; job++)
         list_add(reader->arena, &components,
-                 changes_format(reader->arena, job, job->present & ~OPTION(OPT_JOB_NAME)));
+                 job_format_options(reader->arena, job, job->present & ~OPTION(OPT_JOB_NAME)));
     return list_join(reader->arena, &components, " : ");
 }
 
