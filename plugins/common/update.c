@@ -167,10 +167,12 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const struct updat
     if (reshaped)
         changed |= job->present & OPTION(OPT_TASKS);
     descriptor_write(arena, delta, job, changed & ~OPTION(OPT_CPUS), AS_CLEARED);
-    if (reshaped && (delta->min_cpus == NO_VAL || (changed & OPTION(OPT_CPUS))))
+        /* With fewer CPUs than its tasks need, 24.11 may never start a job that is held to few nodes. */
+    if (reshaped) {
         delta->min_cpus = descriptor_min_cpus(job);
-    if (reshaped)
         delta->pn_min_cpus = descriptor_min_cpus_per_node(job);
+    }
+
     return !(changed & NODE_OPTIONS) || descriptor_fit_sizes(arena, delta);
 }
 

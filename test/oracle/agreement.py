@@ -1,6 +1,8 @@
 """Try: lines cure, rewrites are final, and the command, the client and the controller agree."""
 
 import os
+import re
+
 
 import cluster
 from cluster import BARE, JUDGED, LATER
@@ -20,7 +22,7 @@ def client_configuration():
 
 def restate(options, changes):
     """The request that asks outright for what the policy made of it. None if that is more
-    nodes than --ntasks, which sbatch would lower."""
+    nodes than --ntasks or --gpus, which would lower them."""
     changes = {name: value for name, value in changes.items() if value is not None}
     if "memory_per_node" in changes:
         options = [word for word in options if not word.startswith("--mem-per-cpu")]
@@ -35,7 +37,10 @@ def restate(options, changes):
             or word.startswith("-w") and not given for word in options)
         if not counted and low == high:
             words.append(f"--ntasks={low}")
-        if any(word.startswith("-n") and int(word[2:]) < int(high) for word in options):
+                counts = [re.fullmatch(r"(?:-n|--gpus=(?:\w+:)?)(\d+)", word) for word in options
+                  if "gpus" not in changes or word.startswith("-n")]
+        if any(count and int(count[1]) < int(high) for count in counts):
+
             return None
         words.append(f"--nodes={low}-{high}")
     return options + words + [f"--{FLAGS.get(name, name)}={value}" for name, value in changes.items()]
