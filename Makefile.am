@@ -23,7 +23,6 @@ include doc/local.mk
 include doc/reference.mk
 include etc/local.mk
 include lib/local.mk
-include lib/script/local.mk
 include plugins/local.mk
 include tools/spolicy/local.mk
 include test/bench/local.mk

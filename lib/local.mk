@@ -37,15 +37,19 @@ libpolicy_la_SOURCES = \
 	lib/job/job.c \
 	lib/job/job.h \
 	lib/job/options.c \
+	lib/job/ranges.c \
+	lib/job/ranges.h \
 	lib/job/sbatch.c \
 	lib/job/sbatch.h \
 	lib/job/scontrol.c \
 	lib/judge/advice.c \
+	lib/judge/condition.c \
 	lib/judge/inquiry.c \
+	lib/judge/inquiry.h \
 	lib/judge/member.c \
-	lib/judge/member.h \
+	lib/judge/submission.c \
 	lib/judge/update.c \
-	lib/policy.c \
+	lib/judge/usage.c \
 	lib/policy.h \
 	lib/rules/compile.c \
 	lib/rules/compile.h \
@@ -69,9 +73,30 @@ libpolicy_la_SOURCES = \
 	lib/rules/table.c \
 	lib/rules/template.c \
 	lib/rules/token.c \
+	lib/rules/types.c \
 	lib/rules/value.c \
 	lib/rules/value.h \
 	lib/rules/writers.c \
+	lib/script/catalog.c \
+	lib/script/catalog.h \
+	lib/script/dialect.c \
+	lib/script/dialect.h \
+	lib/script/keywords.c \
+	lib/script/keywords.h \
+	lib/script/lexer.c \
+	lib/script/lexer.h \
+	lib/script/mention.c \
+	lib/script/mention.h \
+	lib/script/module_policy.c \
+	lib/script/module_policy.h \
+	lib/script/modules.c \
+	lib/script/modules.h \
+	lib/script/screen.c \
+	lib/script/screen.h \
+	lib/script/shell.c \
+	lib/script/shell.h \
+	lib/script/versions.c \
+	lib/script/versions.h \
 	lib/site/checks/gpu_reserve.c \
 	lib/site/checks/limits.c \
 	lib/site/checks/max_nodes.c \

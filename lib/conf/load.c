@@ -157,3 +157,13 @@ const struct policy *policy_load_into(struct arena *arena, const struct load_opt
         arena_escape(arena);
     return *slot;
 }
+
+size_t policy_rule_count(const struct policy *policy)
+{
+    return policy->rules->rule_count;
+}
+
+const struct rule_summary *policy_rule(const struct policy *policy, size_t index)
+{
+    return &policy->rules->rules[index].summary;
+}

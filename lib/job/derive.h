@@ -34,10 +34,4 @@ int64_t job_least_cpus(const struct job *job);
 /* The job's node count if it is one number, or 0. */
 int64_t job_fixed_nodes(const struct job *job);
 
-/* The tasks in an --array value; 0 if it is malformed, which Slurm then refuses. */
-int64_t array_size(struct arena *arena, const char *indexes);
-
-/* The hosts in a list such as "a[01-16,20],b7". */
-int64_t hostlist_size(const char *hosts);
-
 #endif

@@ -1,5 +1,5 @@
 /* The Try: line. Nothing is offered until the request, with the options added, has been judged. */
-#include "judge/member.h"
+#include "judge/inquiry.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* From the members' results to one verdict. */
-#include "judge/member.h"
+#include "judge/inquiry.h"
 
 #include <string.h>
 
@@ -247,4 +247,14 @@ void apply_policy_mode(struct arena *arena, const struct policy *policy, const s
     }
     verdict->refused = false;
     verdict->advice = NULL;
+}
+
+struct list asked_partitions(struct arena *arena, const struct job *job,
+                             const struct context *context)
+{
+    struct list names = list_split(arena, job_text(job, OPT_PARTITION), ",");
+
+    if (names.count == 0 && context->default_partition)
+        list_add(arena, &names, context->default_partition);
+    return names;
 }

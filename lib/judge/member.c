@@ -1,4 +1,4 @@
-#include "judge/member.h"
+#include "judge/inquiry.h"
 
 #include <string.h>
 

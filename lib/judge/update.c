@@ -1,6 +1,6 @@
 /* Updates. The stored job is judged as it was and as it would be, and only the difference counts.
  * What the policy derived is first taken out of both, so that it is derived again. */
-#include "judge/member.h"
+#include "judge/inquiry.h"
 
 #include "job/derive.h"
 

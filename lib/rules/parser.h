@@ -1,5 +1,5 @@
-/* What the parts of the compiler share: tokens in token.c, operators in compile.c, and names and
- * calls in names.c. */
+/* What the parts of the compiler share: tokens in token.c, operators in compile.c, their types in
+ * types.c, and names and calls in names.c. */
 #ifndef SPOLICY_RULES_PARSER_H
 #define SPOLICY_RULES_PARSER_H
 
@@ -41,11 +41,17 @@ void parser_expect(struct parser *parser, const char *text);
 struct expression *parser_node(struct parser *parser, enum operation operation, enum type type,
                                size_t offset);
 void parser_attach(struct parser *parser, struct expression *parent, struct expression *operand);
+
 /* Makes the expression of that type, where it can be read as one, or fails. */
 void parser_require(struct parser *parser, struct expression *expression, enum type type,
                     const char *what);
 /* Brings two operands to one type, or fails. */
 void parser_unify(struct parser *parser, struct expression *a, struct expression *b);
+/* A sentence, after a blank, on why the expression is not of the wanted type; or "". */
+const char *type_hint(const struct parser *parser, const struct expression *expression,
+                      enum type wanted);
+/* TYPE_NONE if the operator makes no sense for the two. */
+enum type arithmetic_type(char sign, enum type a, enum type b);
 
 struct expression *parse_expression(struct parser *parser);
 /* All of a snippet, as a part of what `outer` is reading. */

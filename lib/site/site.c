@@ -31,3 +31,12 @@ const struct partition *site_partition(const struct site *site, const char *name
             return &site->partitions[i];
     return &site->defaults;
 }
+
+int64_t partition_most_threads(const struct partition *partition)
+{
+    int64_t threads = 1;
+
+    for (size_t i = 0; i < partition->node_count; i++)
+        threads = larger(threads, partition->nodes[i].type->threads_per_core);
+    return threads;
+}

@@ -148,6 +148,9 @@ const struct partition *site_partition(const struct site *site, const char *name
 
 bool partition_is_glob(const struct partition *partition);
 
+/* The most threads that a core has on any of its nodes. */
+int64_t partition_most_threads(const struct partition *partition);
+
 /* The time that a job gets if it asks for none, or UNLIMITED. */
 static inline int64_t partition_default_time(const struct partition *partition)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "job/derive.h"
+#include "job/ranges.h"
 
 enum {
     SHOWN_NAME_BYTES = 64
@@ -193,34 +193,6 @@ bool trial_lacks(struct trial *trial, option_set options)
     if (trial->docket->unknown & options)
         trial->unchecked |= CHECK(trial->running);
     return (trial->docket->unknown & options) != 0;
-}
-
-void trial_cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
-{
-    struct job *const job = &trial->job;
-    option_set changed = OPTION(OPT_MAX_NODES);
-
-    /* Slurm lowers a highest node count to --gpus, so there must be one for each node needed. */
-    if (job_has(job, OPT_GPUS)) {
-        const int64_t needed = trial_best_fit(trial)->nodes;
-        const int64_t gpus = trial->placement.demand.gpus_per_job;
-        if (gpus < needed && !job_has(job, OPT_TASKS_PER_GPU)) {
-            job_set_gpus(trial->docket->arena, job, PER_JOB, needed);
-            trial_note(trial, OPTION(OPT_GPUS), "Slurm gives it one on each node that it needs");
-        }
-        nodes = smaller(nodes, larger(gpus, needed));
-    }
-    /* Given a range, Slurm aims for its top unless told not to, and an update cannot tell it. */
-    if (!job_has(job, OPT_MAX_NODES) && !job_has(job, OPT_USE_MIN_NODES)) {
-        if (trial->docket->updating) {
-            nodes = smaller(nodes, trial_best_fit(trial)->nodes);
-        } else {
-            job_set_number(job, OPT_USE_MIN_NODES, 1);
-            changed |= OPTION(OPT_USE_MIN_NODES);
-        }
-    }
-    job_set_number(job, OPT_MAX_NODES, nodes);
-    trial_note(trial, changed, reason);
 }
 
 const char *trial_where(const struct trial *trial)

@@ -129,8 +129,6 @@ void trial_report(struct trial *trial, enum refusal_code code, int64_t amount, c
 void trial_note(struct trial *trial, option_set changed, const char *reason);
 /* Whether some of the options are unknown, in which case the running check counts as unchecked. */
 bool trial_lacks(struct trial *trial, option_set options);
-/* Keeps Slurm from giving the job more than that many nodes. */
-void trial_cap_nodes(struct trial *trial, int64_t nodes, const char *reason);
 /* The partition's name, safe to show. */
 const char *trial_where(const struct trial *trial);
 

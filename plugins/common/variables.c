@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "job/derive.h"
+#include "job/ranges.h"
 #include "plugins/common/relay.h"
 
 /* Slurm puts this before each name in SPANK's list, for some requests before we see them. */

@@ -1,7 +1,7 @@
 /* The allowance of work stops a hostile request, and never an ordinary one on a large site. */
 #include <string.h>
 
-#include "job/derive.h"
+#include "job/ranges.h"
 #include "test/stress/harness.h"
 #include "test/unit/unit.h"
 

@@ -1,7 +1,7 @@
 /* spolicy check: does the policy load, and does it look right? */
 #include <unistd.h>
 
-#include "live.h"
+#include "tools/spolicy/live/live.h"
 
 static json_object *diagnostics_json(const struct diagnostic *diagnostics, size_t count)
 {

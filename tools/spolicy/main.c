@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command.h"
+#include "tools/spolicy/common/command.h"
 
 extern const struct command check_command;
 extern const struct command explain_command;

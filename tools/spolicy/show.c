@@ -1,7 +1,7 @@
 /* spolicy show: the limits, for users. */
 #include <string.h>
 
-#include "overview.h"
+#include "tools/spolicy/common/overview.h"
 
 static json_object *json_stated(int64_t amount)
 {

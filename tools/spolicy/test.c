@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "submit.h"
+#include "tools/spolicy/common/submit.h"
 
 struct attempt {
     struct arena *arena;

@@ -4,11 +4,8 @@
 /* One figure must serve every node that the job might get, so the most threads count. */
 static int64_t threads_sharing_a_core(const struct trial *trial)
 {
-    const struct partition *const partition = trial->placement.partition;
-    int64_t threads = 1;
+    const int64_t threads = partition_most_threads(trial->placement.partition);
 
-    for (size_t i = 0; i < partition->node_count; i++)
-        threads = larger(threads, partition->nodes[i].type->threads_per_core);
     return smaller(threads, larger(job_number(&trial->job, OPT_THREADS_PER_CORE, threads), 1));
 }
 

@@ -1,11 +1,10 @@
-/* Rewrites that several checks need, because Slurm mishandles some of the shapes that they leave.
- */
+/* Rewrites that several checks need, in the shapes that Slurm handles well. */
 #ifndef SPOLICY_SITE_CHECKS_NARROWING_H
 #define SPOLICY_SITE_CHECKS_NARROWING_H
 
 #include "site/trial.h"
 
-/* trial_cap_nodes(), which also keeps an overcommitted job able to start, or else refuses it. */
+/* Holds the job to at most so many nodes, or refuses it if it could then never start. */
 void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason);
 
 /* Restates --gpus-per-socket as GPUs per node, or refuses the job if no node has so many. Slurm

@@ -1,4 +1,4 @@
-#include "job/derive.h"
+#include "job/ranges.h"
 #include "test/unit/unit.h"
 
 TEST(an_array_counts_each_index_once)

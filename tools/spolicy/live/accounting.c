@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "cluster.h"
-#include "tools/spolicy/live.h"
+#include "live.h"
 
 enum {
     TRES_CPU = 1,

@@ -1,8 +1,8 @@
 /* The running Slurm, read through libslurm and put in a policy's terms. */
-#ifndef SPOLICY_LIVE_CLUSTER_H
-#define SPOLICY_LIVE_CLUSTER_H
+#ifndef SPOLICY_TOOL_LIVE_CLUSTER_H
+#define SPOLICY_TOOL_LIVE_CLUSTER_H
 
-#include "tools/spolicy/command.h"
+#include "tools/spolicy/common/command.h"
 
 /* Nodes that are alike. Cores and memory are those left for jobs. */
 struct node_group {

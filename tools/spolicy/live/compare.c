@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "tools/spolicy/live.h"
-#include "tools/spolicy/overview.h"
+#include "live.h"
+#include "tools/spolicy/common/overview.h"
 
 enum {
     MAX_INCLUDE_DEPTH = 8

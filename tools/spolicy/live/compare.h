@@ -1,6 +1,6 @@
 /* A comparison of a policy with the running Slurm, while it is under way. */
-#ifndef SPOLICY_LIVE_COMPARE_H
-#define SPOLICY_LIVE_COMPARE_H
+#ifndef SPOLICY_TOOL_LIVE_COMPARE_H
+#define SPOLICY_TOOL_LIVE_COMPARE_H
 
 #include "cluster.h"
 

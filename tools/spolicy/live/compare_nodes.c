@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "compare.h"
-#include "tools/spolicy/overview.h"
+#include "tools/spolicy/common/overview.h"
 
 /* How a node departs from a node type, and how many of the type's keys it bears out. */
 struct match {

@@ -1,6 +1,6 @@
 /* What a policy does to a job of a trace. Requests repeat, so recent outcomes are kept. */
-#ifndef SPOLICY_REPLAY_OUTCOME_H
-#define SPOLICY_REPLAY_OUTCOME_H
+#ifndef SPOLICY_TOOL_REPLAY_OUTCOME_H
+#define SPOLICY_TOOL_REPLAY_OUTCOME_H
 
 #include "tools/spolicy/trace/trace.h"
 

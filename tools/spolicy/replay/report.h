@@ -1,6 +1,6 @@
 /* What a replay prints: a report for people, JSON, or a CSV row for each job. */
-#ifndef SPOLICY_REPLAY_REPORT_H
-#define SPOLICY_REPLAY_REPORT_H
+#ifndef SPOLICY_TOOL_REPLAY_REPORT_H
+#define SPOLICY_TOOL_REPLAY_REPORT_H
 
 #include "tally.h"
 

@@ -110,19 +110,19 @@ struct arrival {
     const struct user *user; /* may be NULL */
 };
 
-/* Returns whether the job's user is new to the share. */
-static bool share_add(const struct arrival *arrival, struct share *share)
+/* Returns whether the job's user is new to the portion. */
+static bool portion_add(const struct arrival *arrival, struct portion *portion)
 {
-    share->jobs++;
-    share->core_hours += arrival->job->core_hours;
+    portion->jobs++;
+    portion->core_hours += arrival->job->core_hours;
     if (!arrival->user)
         return true;
-    while (share->user_slots <= arrival->user->index)
-        *ARENA_PUSH(arrival->tally->arena, share->has_user, share->user_slots) = false;
-    if (share->has_user[arrival->user->index])
+    while (portion->user_slots <= arrival->user->index)
+        *ARENA_PUSH(arrival->tally->arena, portion->has_user, portion->user_slots) = false;
+    if (portion->has_user[arrival->user->index])
         return false;
-    share->has_user[arrival->user->index] = true;
-    share->users++;
+    portion->has_user[arrival->user->index] = true;
+    portion->users++;
     return true;
 }
 
@@ -160,7 +160,7 @@ static void count_effect(const struct arrival *arrival, const struct effect *eff
 
     /* Samples from different users say more than three jobs of one array. */
     struct rule_tally *const rule = &tally->rules[i];
-    if (share_add(arrival, &rule->share) && rule->sample_count < MAX_SAMPLES &&
+    if (portion_add(arrival, &rule->portion) && rule->sample_count < MAX_SAMPLES &&
         effect->kind != EFFECT_UNCHECKED)
         rule->samples[rule->sample_count++] = (struct sample){
             text_printable(arena, arrival->job->id, MAX_SAMPLE_BYTES),
@@ -201,9 +201,9 @@ static void count_difference(const struct arrival *arrival, const struct outcome
     struct tally *const tally = arrival->tally;
     const bool turned = now->refused || before->refused;
 
-    share_add(arrival, now->refused      ? &tally->newly_rejected
-                       : before->refused ? &tally->newly_accepted
-                                         : &tally->altered);
+    portion_add(arrival, now->refused      ? &tally->newly_rejected
+                         : before->refused ? &tally->newly_accepted
+                                           : &tally->altered);
     for (const struct effect *effect = now->effects; effect < now->effects + now->effect_count;
          effect++)
         if (turned ? effect->kind == EFFECT_REJECT : is_absent(effect, before))
@@ -223,9 +223,9 @@ void tally_job(struct tally *tally, const struct trace_job *job, const struct ou
 
     if (user && job->submit >= 0)
         burst_add(tally, user, job);
-    share_add(&arrival, &tally->judged);
+    portion_add(&arrival, &tally->judged);
     if (now->refused)
-        share_add(&arrival, &tally->rejected);
+        portion_add(&arrival, &tally->rejected);
     tally->unsure += now->unsure;
     for (size_t i = 0; i < now->effect_count; i++)
         if (!before || now->effects[i].kind == EFFECT_UNCHECKED)
@@ -243,8 +243,8 @@ static int rule_compare(const void *left, const void *right)
         return (int)a->kind - (int)b->kind;
     if (a->lifted != b->lifted)
         return a->lifted - b->lifted;
-    if (a->share.jobs != b->share.jobs)
-        return a->share.jobs > b->share.jobs ? -1 : 1;
+    if (a->portion.jobs != b->portion.jobs)
+        return a->portion.jobs > b->portion.jobs ? -1 : 1;
     return strcmp(a->rule, b->rule);
 }
 

@@ -1,6 +1,6 @@
 /* The counts of a replay. They take memory for each user and each rule, but none for a job. */
-#ifndef SPOLICY_REPLAY_TALLY_H
-#define SPOLICY_REPLAY_TALLY_H
+#ifndef SPOLICY_TOOL_REPLAY_TALLY_H
+#define SPOLICY_TOOL_REPLAY_TALLY_H
 
 #include "outcome.h"
 
@@ -19,7 +19,7 @@ struct sample {
 };
 
 /* Some jobs, with their users and their use. */
-struct share {
+struct portion {
     int64_t jobs;
     int64_t users;
     double core_hours;
@@ -31,7 +31,7 @@ struct rule_tally {
     const char *rule;
     enum effect_kind kind;
     bool lifted; /* the old policy had this effect, and the new one has not */
-    struct share share;
+    struct portion portion;
     struct sample samples[MAX_SAMPLES];
     size_t sample_count;
 };
@@ -57,11 +57,11 @@ struct user {
 struct tally {
     struct arena *arena;
     bool against;
-    struct share judged;
-    struct share rejected;
-    struct share newly_rejected;
-    struct share newly_accepted;
-    struct share altered; /* accepted by both policies, but not alike */
+    struct portion judged;
+    struct portion rejected;
+    struct portion newly_rejected;
+    struct portion newly_accepted;
+    struct portion altered; /* accepted by both policies, but not alike */
     int64_t unsure;
     int64_t filtered;
     int64_t sizeless;

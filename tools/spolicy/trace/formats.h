@@ -1,6 +1,6 @@
 /* The formats of a trace, one line at a time. A line is cut up in place. */
-#ifndef SPOLICY_TRACE_FORMATS_H
-#define SPOLICY_TRACE_FORMATS_H
+#ifndef SPOLICY_TOOL_TRACE_FORMATS_H
+#define SPOLICY_TOOL_TRACE_FORMATS_H
 
 #include "trace.h"
 

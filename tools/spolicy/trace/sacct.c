@@ -6,6 +6,7 @@
 
 #include "formats.h"
 #include "job/derive.h"
+#include "job/ranges.h"
 
 static struct column column_list[] = {
     {.name = "job", TYPE_NUMBER},

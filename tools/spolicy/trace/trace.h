@@ -1,6 +1,6 @@
 /* Reads a log of past jobs: the Standard Workload Format or `sacct -P`, plain or gzipped. */
-#ifndef SPOLICY_TRACE_TRACE_H
-#define SPOLICY_TRACE_TRACE_H
+#ifndef SPOLICY_TOOL_TRACE_TRACE_H
+#define SPOLICY_TOOL_TRACE_TRACE_H
 
 #include "policy.h"
 

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "import_modules.h"
-#include "live/cluster.h"
-#include "overview.h"
+#include "modules.h"
+#include "tools/spolicy/common/overview.h"
+#include "tools/spolicy/live/cluster.h"
 
 enum {
     MAX_LINE_COLUMNS = 100

@@ -2,7 +2,7 @@
 #ifndef SPOLICY_TOOL_EXPLANATION_H
 #define SPOLICY_TOOL_EXPLANATION_H
 
-#include "command.h"
+#include "tools/spolicy/common/command.h"
 
 struct component {
     const struct job *asked;

@@ -2,7 +2,7 @@
 #ifndef SPOLICY_TOOL_EXPORT_H
 #define SPOLICY_TOOL_EXPORT_H
 
-#include "command.h"
+#include "tools/spolicy/common/command.h"
 
 struct export_request {
     struct arena *arena;

@@ -1,6 +1,6 @@
 /* Judging a request one partition at a time, and making one job of the results. */
-#ifndef SPOLICY_JUDGE_MEMBER_H
-#define SPOLICY_JUDGE_MEMBER_H
+#ifndef SPOLICY_JUDGE_INQUIRY_H
+#define SPOLICY_JUDGE_INQUIRY_H
 
 #include "policy.h"
 #include "rules/rule.h"
@@ -38,6 +38,10 @@ struct inquiry {
 
 void inquiry_start(struct inquiry *inquiry, struct arena *arena, const struct policy *policy,
                    const struct job *job, const struct context *context);
+
+/* The job's partitions, or else the default one, if that is known. */
+struct list asked_partitions(struct arena *arena, const struct job *job,
+                             const struct context *context);
 
 /* Adds a finding for each limit on a request that the hearing's job is past. */
 void check_request(const struct inquiry *inquiry, struct findings *findings);

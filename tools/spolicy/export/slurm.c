@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "export.h"
-#include "overview.h"
 #include "plugins/common/release.h"
+#include "tools/spolicy/common/overview.h"
 
 static void add_setting(struct arena *arena, struct list *settings, const char *key,
                         const char *value)
@@ -29,10 +29,8 @@ static struct list partition_settings(const struct export_request *request,
     struct arena *const arena = request->arena;
     const struct policy *const policy = request->policy;
     struct list settings = {0};
-    int64_t threads = 1;
+    const int64_t threads = partition_most_threads(partition);
 
-    for (size_t i = 0; i < partition->node_count; i++)
-        threads = larger(threads, partition->nodes[i].type->threads_per_core);
     if (partition->name && text_equal(partition->name, policy->default_partition))
         add_setting(arena, &settings, "Default", "YES");
     if (stated(partition->default_time_min))

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "explanation.h"
-#include "live.h"
-#include "submit.h"
+#include "tools/spolicy/common/submit.h"
+#include "tools/spolicy/live/live.h"
 
 enum {
     MAX_GROUPS = 1024

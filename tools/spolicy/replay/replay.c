@@ -7,8 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "replay/report.h"
-#include "sheet.h"
+#include "report.h"
+#include "tools/spolicy/common/sheet.h"
 
 enum {
     PROGRESS_LINES = 4096

@@ -1,4 +1,4 @@
-#include "import_modules.h"
+#include "modules.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -2,7 +2,7 @@
 #ifndef SPOLICY_TOOL_LIVE_H
 #define SPOLICY_TOOL_LIVE_H
 
-#include "command.h"
+#include "tools/spolicy/common/command.h"
 
 /* Adds a sentence to `differences` for each point on which the policy and the running Slurm
  * disagree. Returns EXIT_FINDINGS if there is one, and EXIT_USAGE, having said why, if Slurm

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "export.h"
-#include "overview.h"
+#include "tools/spolicy/common/overview.h"
 
 static void print_section(const char *title, const char *introduction, struct sheet sheet)
 {
