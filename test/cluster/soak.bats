@@ -11,8 +11,9 @@ else
     SUBMISSIONS=2000 RELOADS=40
 fi
 
-# What the plugin holds for good, and what two runs without it can differ by.
-ALLOWED_KIB=1536
+# What the plugin holds for good, and what two runs without it can differ by. Resident memory is
+# only printed: two runs without the plugin can differ in it by a third.
+ALLOWED_HEAP_KIB=1536
 
 start_with() {
     cluster stop
@@ -53,7 +54,12 @@ edit_policy() {
     done
 }
 
-# Prints slurmctld's heap in use and its resident memory, in KiB, once it has forgotten every job.
+status_kib() {
+    awk -v key="$1:" '$1 == key { printf "%d ", $2 }' "/proc/$(cluster pid)/status"
+}
+
+# Once slurmctld has forgotten every job, prints in KiB: its heap in use, its peak resident memory,
+# what is resident, and what stays so when malloc has given back its free pages.
 memory() {
     local deadline=$((SECONDS + 180))
     while [[ $(squeue --noheader --states=all --format=%i) ]]; do
@@ -62,16 +68,20 @@ memory() {
     done
     sleep 1
     sbatch -J heap --wrap true 2>&1 | awk '$3 == "heap" { printf "%d ", $4 / 1024 }'
-    awk '$1 == "VmRSS:" { print $2 }' "/proc/$(cluster pid)/status"
+    status_kib VmHWM
+    status_kib VmRSS
+    sbatch -J trim --wrap true 2>/dev/null
+    status_kib VmRSS
+    echo
 }
 
 @test "after many submissions and reloads, slurmctld holds no more memory than without the plugin" {
-    local bare_heap bare_resident heap resident editor controller before
+    local bare ours editor controller before
     /src/test/bench/build
 
     start_with clock,clock
     [ "$(churn)" = "$SUBMISSIONS 0" ]
-    read -r bare_heap bare_resident < <(memory)
+    read -ra bare <<<"$(memory)"
 
     start_with clock,policy,clock
     controller=$(cluster pid) before=$(loads)
@@ -79,12 +89,11 @@ memory() {
     editor=$!
     [ "$(churn)" = "$((SUBMISSIONS * 4 / 5)) $((SUBMISSIONS / 5))" ]
     wait "$editor"
-    read -r heap resident < <(memory)
+    read -ra ours <<<"$(memory)"
 
-    echo "# KiB without the plugin: heap $bare_heap, resident $bare_resident" >&3
-    echo "# KiB with it: heap $heap, resident $resident" >&3
+    printf '# KiB %s: heap %d, peak %d, resident %d, trimmed %d\n' \
+        "without the plugin" "${bare[@]}" "with it" "${ours[@]}" >&3
     [ "$(cluster pid)" = "$controller" ]
     [ "$(($(loads) - before))" -eq "$RELOADS" ]
-    [ "$resident" -gt 0 ]
-    [ "$heap" -le $((bare_heap + ALLOWED_KIB)) ]
+    [ "${ours[0]}" -le $((bare[0] + ALLOWED_HEAP_KIB)) ]
 }

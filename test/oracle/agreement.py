@@ -37,10 +37,9 @@ def restate(options, changes):
             or word.startswith("-w") and not given for word in options)
         if not counted and low == high:
             words.append(f"--ntasks={low}")
-                counts = [re.fullmatch(r"(?:-n|--gpus=(?:\w+:)?)(\d+)", word) for word in options
+        counts = [re.fullmatch(r"(?:-n|--gpus=(?:\w+:)?)(\d+)", word) for word in options
                   if "gpus" not in changes or word.startswith("-n")]
         if any(count and int(count[1]) < int(high) for count in counts):
-
             return None
         words.append(f"--nodes={low}-{high}")
     return options + words + [f"--{FLAGS.get(name, name)}={value}" for name, value in changes.items()]
