@@ -167,11 +167,15 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const struct updat
     if (reshaped)
         changed |= job->present & OPTION(OPT_TASKS);
     descriptor_write(arena, delta, job, changed & ~OPTION(OPT_CPUS), AS_CLEARED);
-        /* With fewer CPUs than its tasks need, 24.11 may never start a job that is held to few nodes. */
+    /* With fewer CPUs than its tasks need, 24.11 may never start a job that is held to few nodes.
+     */
     if (reshaped) {
         delta->min_cpus = descriptor_min_cpus(job);
         delta->pn_min_cpus = descriptor_min_cpus_per_node(job);
     }
+    /* Beside new GRES, Slurm takes an unchanged total for none, and works it out from this. */
+    if (reshaped && delta->pn_min_cpus == update->copy->pn_min_cpus)
+        delta->pn_min_cpus = NO_VAL16;
 
     return !(changed & NODE_OPTIONS) || descriptor_fit_sizes(arena, delta);
 }

@@ -165,6 +165,10 @@ static option_set judge_update(struct request *request, const struct update *upd
 
         const option_set impossible = update_impossible(update, &verdict->job, verdict->changed);
         option_set kept = impossible & ~touched;
+        /* The tasks per node that had to stay can leave too few CPUs for a new MinCPUsNode. */
+        if (!kept && (touched & ~update->change.stated & OPTION(OPT_TASKS_PER_NODE)) &&
+            job_starves_min_cpus(&verdict->job) && !job_starves_min_cpus(&update->stored))
+            return impossible | OPTION(OPT_TASKS_PER_NODE);
         if (!kept)
             return impossible;
         if (kept & OPTION(OPT_TASKS_PER_NODE))

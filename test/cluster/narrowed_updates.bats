@@ -1,0 +1,41 @@
+#!/usr/bin/env bats
+# An update must not leave a narrowed job in a shape that can never start.
+# sandbox: --policy test/oracle/mixed.yaml --cloud --no-accounting
+# shellcheck disable=SC2154  # helpers.bash sets job
+
+load helpers
+
+teardown() {
+    cancel_all_jobs
+}
+
+is_allocated() {
+    [[ $(field "$1" JobState) == @(CONFIGURING|RUNNING) ]]
+}
+
+# starts_after_update JOB FIELD
+starts_after_update() {
+    as alice scontrol update job "$1" "$2"
+    as alice scontrol release "$1"
+    within 20 is_allocated "$1"
+}
+
+@test "a job that is given a GPU keeps the CPUs of its tasks" {
+    accepted alice --hold -p any -n6 -c8 --mem=64G --wrap true
+    starts_after_update "$job" Gres=gpu:1
+    equals "$(field "$job" NumCPUs)" 48
+}
+
+@test "NumCPUs below the tasks leaves each task its CPU" {
+    accepted alice --hold -p cpu -n100 --wrap true
+    starts_after_update "$job" NumCPUs=3
+    equals "$(field "$job" NumCPUs)" 100
+}
+
+@test "MinCPUsNode above the narrowed tasks per node calls for a new submission" {
+    accepted alice --hold -p any -n120 --wrap true
+    mark_log
+    run ! as alice scontrol update job "$job" MinCPUsNode=47
+    within 5 logged "event=update level=reject rule=resubmit"
+    equals "$(field "$job" MinCPUsNode)" 30
+}
