@@ -100,3 +100,10 @@ EOF
 @test "GPUs are spread where their CPUs could take the cores of an idle one" {
     judged "$MIXED" "-p gpu --gpus=6 --cpus-per-gpu=21" "gpus_per_node=2 min_nodes=3 max_nodes=3"
 }
+
+@test "GPUs per socket stay so where the tasks need the CPUs of more of them" {
+    local oscar=$EXAMPLES/brown-oscar/policy.yaml
+    local options="-p gpu-he --gpus-per-socket=2 --sockets-per-node=1 --cpus-per-gpu=3 --exclusive"
+    judged "$oscar" "$options -n6" "gpus_per_node=2"
+    judged "$oscar" "$options -n80" ""
+}

@@ -93,6 +93,12 @@ void narrow_socket_gpus(struct trial *trial)
         demand_layout(demand, NULL, demand->min_nodes).total.cpus == demand->min_nodes)
         return;
 
+    /* Its tasks may need the CPUs that come with the GPUs of further sockets. */
+    const int64_t cpus =
+        times(times(demand->min_nodes, demand->gpus_per_node), demand->cpus_per_gpu);
+    if (cpus > 0 && demand->tasks > cpus)
+        return;
+
     const struct gres_list per_socket = job_gres(arena, &trial->job, PER_SOCKET);
     struct gres_list per_node = job_gres(arena, &trial->job, PER_NODE);
     struct job job = trial->job;
