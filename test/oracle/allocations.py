@@ -110,7 +110,7 @@ def check_allocation(site, case, allocation, tally):
 def is_enlarged(site, case, ours, bare):
     return ("--exclusive" not in case.options and
             ours.total("cpus") - rounding(site, case, ours) >
-            max(bare.total("cpus"), 0 if "tasks" in case.changes else ours.task_cpus))
+            max(bare.total("cpus"), 0 if "tasks" in case.changes else ours.tasks * ours.cpus_per_task))
 
 
 def compare_with_bare(site, cases, started, tally):

@@ -164,9 +164,14 @@ class Share:
 class Allocation:
     partition: str
     minutes: float
-    task_cpus: int
+    tasks: int
+    cpus_per_task: int
     shares: list
     had_company: bool = False
+
+    @property
+    def tasks_with_room(self):
+        return sum(share.cpus // self.cpus_per_task for share in self.shares)
 
     def total(self, what):
         return sum(getattr(share, what) for share in self.shares)
@@ -188,7 +193,7 @@ def read_allocation(line):
     limit = re.fullmatch(r"(?:(\d+)-)?(\d+):(\d+):\d+", job["TimeLimit"])
     minutes = (int(limit[1] or 0) * 24 + int(limit[2])) * 60 + int(limit[3]) if limit else 1e18
     assert shares, line
-    return Allocation(job["Partition"], minutes, int(job["NumTasks"]) * int(job["CPUs/Task"]), shares)
+    return Allocation(job["Partition"], minutes, int(job["NumTasks"]), int(job["CPUs/Task"]), shares)
 
 
 def allocate(jobs, fillers=()):

@@ -31,10 +31,12 @@ def runs_bare(options):
 def check_refusal(options, ours, tally):
     if not cluster.submit(BARE, [LATER, *options]).job:
         tally.count("both refuse")
-    elif runs_bare(options):
-        tally.fault("refused, but bare Slurm runs it", options, *ours.findings)
-    else:
+    elif not (bare := runs_bare(options)):
         tally.count("refused; bare Slurm queues it and cannot start it", options, *ours.findings)
+    elif bare.tasks_with_room < bare.tasks and "--overcommit" not in options:
+        tally.count("refused; bare Slurm starts it with too few CPUs for its tasks", options, bare)
+    else:
+        tally.fault("refused, but bare Slurm runs it", options, *ours.findings)
 
 
 def check(site, generator, count, tally):
