@@ -40,6 +40,12 @@ static bool count_parse(const char *text, int64_t *count)
     return true;
 }
 
+/* Whether a name or a type, once written first in an entry, would be read as Slurm's prefix. */
+static bool is_prefix(const char *word)
+{
+    return word && text_starts_with(word, "gres") && (!word[4] || word[4] == '/');
+}
+
 /* Reads the entry at *text, which it cuts up in place, and moves past it and its comma. */
 static bool entry_parse(char **text, const char *name, struct gres *gres)
 {
@@ -67,7 +73,7 @@ static bool entry_parse(char **text, const char *name, struct gres *gres)
         count--;
     if (count > 1)
         gres->type = parts[1];
-    return count <= 2;
+    return count <= 2 && !is_prefix(gres->name) && !is_prefix(gres->type);
 }
 
 bool gres_parse(struct arena *arena, const char *text, const char *name, struct gres_list *list)

@@ -37,6 +37,7 @@ void trial_start(struct trial *trial, struct docket *docket, const struct partit
     trial->name = name;
     trial->job = *job;
     trial->waived = trial->failed = trial->unchecked = 0;
+    trial->rewrites = 0;
     trial->findings = NULL;
     trial->note_count = 0;
     trial->elsewhere = (struct list){0};
@@ -52,6 +53,7 @@ void trial_start_probe(struct trial *probe, const struct trial *model, const str
 {
     trial_start(probe, model->docket, model->placement.partition, model->name, job);
     probe->waived = model->waived;
+    probe->rewrites = model->rewrites;
     probe->placement.constraint = model->placement.constraint;
     probe->constraint_read = model->constraint_read;
 }

@@ -42,6 +42,7 @@ struct trial {
     const char *name; /* the partition's; NULL if it cannot be known */
     struct job job;
     check_set waived;
+    int rewrites; /* how many rewrites, one within another, this probe is testing */
 
     struct findings *findings; /* NULL in a probe, which only asks which checks fail */
     check_set failed;

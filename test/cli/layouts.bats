@@ -107,3 +107,16 @@ EOF
     judged "$oscar" "$options -n6" "gpus_per_node=2"
     judged "$oscar" "$options -n80" ""
 }
+
+@test "a GPU type that reads as Slurm's prefix is malformed" {
+    run -2 spolicy -c "$ASCEND" explain -- -p nextgen -n200 --gpus-per-socket=gres:gpu:gres:1 \
+        --sockets-per-node=1 --wrap true
+}
+
+@test "the memory that narrowing rounds up gets no job refused" {
+    policy <<'EOF'
+node_types: {g: {count: 8, cores: 32, threads_per_core: 2, sockets: 2, memory: 250G, gpus: 4}}
+partitions: {p: {nodes: [g], max_memory: 10G}}
+EOF
+    judged policy.yaml "-p p -N2 -n3 --ntasks-per-node=4 -c3 --gres=gpu:1 --mem-per-cpu=1G" ""
+}

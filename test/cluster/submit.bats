@@ -141,3 +141,9 @@ teardown() {
     given=$(<"/home/alice/slurm-$job.out")
     [[ $given == gpus=[0-9]* ]] || equals "$given" 'gpus= cores=100(x2)'
 }
+
+@test "a GPU type that reads as Slurm's prefix is refused, and slurmctld lives" {
+    refused gres-syntax alice sbatch -p nextgen -n200 --gpus-per-socket=gres:1 \
+        --sockets-per-node=1 --wrap true
+    accepted alice "$LATER" -p nextgen --wrap true
+}

@@ -9,8 +9,14 @@ static void set_gres(struct arena *arena, struct job *job, enum gres_scope scope
 {
     struct gres_list list = {0};
 
-    if (gres_parse(arena, text, NULL, &list) && list.count > 0)
-        job_set_gres(arena, job, scope, &list);
+    if (!gres_parse(arena, text, NULL, &list) || list.count == 0)
+        return;
+    job_set_gres(arena, job, scope, &list);
+
+    const struct gres_list stored = job_gres(arena, job, scope);
+    REQUIRE(stored.count == list.count);
+    for (size_t i = 0; i < list.count; i++)
+        REQUIRE(gres_total(&stored, list.items[i].name) == gres_total(&list, list.items[i].name));
 }
 
 void fuzz(struct arena *arena, const char *text)

@@ -106,8 +106,14 @@ static void balance_tasks(struct trial *trial, int64_t nodes)
     if (demand->tasks == 0 || divide_up(demand->tasks, nodes) >= demand->tasks_per_node ||
         job_starves_min_cpus(&job) || job_contradiction(trial->docket->arena, &job))
         return;
-    if (loses_a_thread(trial, &job))
+    if (loses_a_thread(trial, &job)) {
+        struct trial probe;
         job = with_memory_per_node(&job);
+        /* That rounds each node's memory up, which must not get the job refused. */
+        trial_start_probe(&probe, trial, &job);
+        if (survey(&probe, &trial_placement(&probe)->demand, nodes).any_over)
+            return;
+    }
 
     const option_set changed = job_differences(&trial->job, &job);
     trial->job = job;

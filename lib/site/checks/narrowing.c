@@ -4,13 +4,19 @@
 
 #include "job/derive.h"
 
+/* One of each kind below. Neither applies to its own result, but the stack must not rest on that.
+ */
+enum {
+    MAX_REWRITES = 2
+};
+
 /* Takes the job over, narrowed as it may need, if it passes all checks. */
 static bool adopt(struct trial *trial, const struct job *job, const char *reason)
 {
     struct trial probe;
 
     trial_start_probe(&probe, trial, job);
-    if (trial_run(&probe, CHECK(CHECK_MODULE_VERSION)))
+    if (++probe.rewrites > MAX_REWRITES || trial_run(&probe, CHECK(CHECK_MODULE_VERSION)))
         return false;
 
     const option_set changed = job_differences(&trial->job, &probe.job);

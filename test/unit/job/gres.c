@@ -27,6 +27,10 @@ TEST(every_spelling_of_a_gres_reads_alike)
         {"gpu:1,gpu:3", "gpu:3"},
         {"gpu:a:b", "malformed"},
         {"gpu::2", "malformed"},
+        {"gpu:gres:1", "malformed"},
+        {"gres/gpu:gres/a:1", "malformed"},
+        {"gres:gres:1", "malformed"},
+        {"gpu:gresley:1", "gpu:gresley:1"},
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++)
