@@ -43,7 +43,7 @@ ascend() {
 @test "the rules that fired are listed with the values that made them fire" {
     run -1 ascend -- -A medicine-demo -p quad
     contains "$output" "medicine-dual-only in quad: account = medicine-demo, partition = quad"
-    run -0 ascend --at "10 March 2025" --json
+    run -0 ascend --date "10 March 2025" --json
     json '[.fired[].rule, .changes.admin_comment]' '["early-user","early-user"]'
 }
 

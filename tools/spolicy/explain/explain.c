@@ -32,7 +32,7 @@ static enum exit_status read_arguments(const struct invocation *invocation, stru
                                             {"default-account", required_argument, NULL, 1},
                                             {"default-qos", required_argument, NULL, 2},
                                             {"groups", required_argument, NULL, 3},
-                                            {"at", required_argument, NULL, 4},
+                                            {"date", required_argument, NULL, 4},
                                             {"command", required_argument, NULL, 5},
                                             {"json", no_argument, NULL, 'j'},
                                             {0}};
@@ -171,7 +171,7 @@ static enum exit_status run(const struct invocation *invocation)
     const char *const problem =
         request.date ? date_parse(request.date, &context.now, &whole_day) : NULL;
     if (problem)
-        return fail("--at: %s", problem);
+        return fail("--date: %s", problem);
 
     struct explanation explanation = {.policy = load_usable_policy(arena, invocation->policy_path)};
     if (!explanation.policy)
@@ -205,7 +205,7 @@ const struct command explain_command = {
     "Judge a request without submitting it. SBATCH_* variables and the script's #SBATCH lines\n"
     "count as they do for sbatch. Exit 1 if the job is refused.\n\n"
     "  --user NAME             submit as this user, not as yourself\n"
-    "  --at DATE               submit on this date, such as 2025-03-31 or '2025-03-31 18:00'\n"
+    "  --date DATE             submit on this date, such as 2025-03-31 or '2025-03-31 18:00'\n"
     "  --default-account NAME  the user's default account, where slurmdbd cannot be asked\n"
     "  --default-qos NAME      the same for the QOS\n"
     "  --groups A,B            the user's Unix groups, the primary one first\n"
