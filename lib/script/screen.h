@@ -4,8 +4,9 @@
 
 #include "script/module_policy.h"
 
-/* True only if the policy has no problem with any load that modules_scan() would find. False says
- * nothing about the script. `script` may be NULL. */
+/* True only if the policy has no problem with any load that modules_scan() would find, unless
+ * quotes split the command's own name. False says nothing about the script. `script` may be NULL.
+ */
 bool screen_clears(struct arena *arena, const struct module_policy *policy, const char *script);
 
 #endif
