@@ -12,7 +12,7 @@ else
 fi
 
 # What the plugin holds for good, and what two runs without it can differ by. Resident memory is
-# only printed: two runs without the plugin can differ in it by a third.
+# only printed: two runs without the plugin can differ in it by a factor of two.
 ALLOWED_HEAP_KIB=1536
 
 start_with() {
