@@ -50,7 +50,7 @@ const char *text_join(struct arena *arena, const char *first, char separator, co
     const size_t more = strlen(second);
     char *const text = memcpy(arena_alloc(arena, length + more + 2, 1), first, length);
     text[length] = separator;
-    memcpy(text + length + 1, second, more);
+    memcpy(text + length + 1, second, more + 1);
     return text;
 }
 

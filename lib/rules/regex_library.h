@@ -9,11 +9,12 @@
 
 #define REGEX_LIBRARY "libpcre2-8.so.0"
 
-#define REGEX_CALLS(CALL)                                                                          \
-    CALL(compile)                                                                                  \
-    CALL(compile_context_create) CALL(general_context_create) CALL(get_error_message)              \
-        CALL(get_ovector_pointer) CALL(match) CALL(match_context_create) CALL(match_data_create)   \
-            CALL(pattern_info) CALL(set_callout) CALL(set_heap_limit)
+/* clang-format off */
+#define REGEX_CALLS(CALL) \
+    CALL(compile) CALL(compile_context_create) CALL(general_context_create) \
+    CALL(get_error_message) CALL(get_ovector_pointer) CALL(match) CALL(match_context_create) \
+    CALL(match_data_create) CALL(pattern_info) CALL(set_callout) CALL(set_heap_limit)
+/* clang-format on */
 
 #define REGEX_MEMBER(name) __typeof__(pcre2_##name) *(name);
 extern struct regex_library {

@@ -103,9 +103,9 @@ EOF
 
 @test "GPUs per socket stay so where the tasks need the CPUs of more of them" {
     local oscar=$EXAMPLES/brown-oscar/policy.yaml
-    local options="-p gpu-he --gpus-per-socket=2 --sockets-per-node=1 --cpus-per-gpu=3 --exclusive"
-    judged "$oscar" "$options -n6" "gpus_per_node=2"
-    judged "$oscar" "$options -n80" ""
+    local request="-p gpu-he --gpus-per-socket=2 --sockets-per-node=1 --cpus-per-gpu=3 --exclusive"
+    judged "$oscar" "$request -n6" "gpus_per_node=2"
+    judged "$oscar" "$request -n80" ""
 }
 
 @test "a GPU type that reads as Slurm's prefix is malformed" {
