@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* What ends a run of plain words. There are at most 16, which strcspn() tests at once. */
+#define SPECIALS "\n;&|<>()'\"`\\$#"
+
 enum {
     BLANK = 1,    /* CR is one, so that CRLF reads like LF */
     OPERATOR = 2, /* ends a word that has nothing open */
@@ -182,7 +185,7 @@ static void read_word(struct lexer *lexer, bool merge, struct token *word)
         const char until = closer(lexer);
         const char *const run = at;
         if (merge && !until)
-            at += strcspn(at, LEXER_SPECIALS);
+            at += strcspn(at, SPECIALS);
         else
             at = find(at, QUOTING | (!until ? OPERATOR | BLANK : until == '"' ? 0 : BRACKET));
         if (!until && ends_word(word, at, at > run && is(at[-1], BLANK)))

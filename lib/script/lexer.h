@@ -13,9 +13,6 @@ enum {
     LEXER_MAX_STEPS = 320 * 1000
 };
 
-/* What ends a run of plain words. There are at most 16, which strcspn() tests at once. */
-#define LEXER_SPECIALS "\n;&|<>()'\"`\\$#"
-
 enum token_kind {
     TOKEN_END, /* of the script, or of what can be understood, or of the steps allowed */
     TOKEN_WORD,

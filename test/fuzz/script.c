@@ -26,6 +26,8 @@ static void judge(void *data)
     version_range_parse(arena, text_copy(arena, text, strcspn(text, "\n")), &versions.range);
     version_range_allows(&versions.range, text, input->size % 2 == 0);
     policy.catalog = catalog_parse(arena, text, &line, &problem);
+    if (input->size % 3 == 0)
+        policy = (struct module_policy){.require_version = true};
 
     const struct module_loads loads = modules_scan(arena, text);
     /* The screen, like the search for mentions, does not see a name with quotes inside it. */

@@ -97,10 +97,12 @@ TEST(the_screen_clears_an_ordinary_script)
 TEST(the_screen_clears_no_script_that_has_a_problem)
 {
     static const char *const words[] = {
-        "module", "module", "ml",        "load",      "load",   "swap",        "-t",    "\n",
-        "\n",     "\r\n",   "\\\n",      ";",         "&&",     "#",           "$(",    ")",
-        "then",   "a=1",    "gcc",       "'gcc'",     "slurm",  "lang/Python", "gcc/9", "gcc/9",
-        "gcc/",   "R@1",    "cuda/11.8", "cuda/12.6", "\"ml\"", ">log",        "@12",   "only"};
+        "module",      "module",  "ml",    "load", "load",        "swap",        "-t",
+        "\n",          "\n",      "\r\n",  "\\\n", ";",           "&&",          "#",
+        "$(",          ")",       "then",  "a=1",  "gcc",         "'gcc'",       "slurm",
+        "lang/Python", "gcc/9",   "gcc/9", "gcc/", "R@1",         "cuda/11.8",   "cuda/12.6",
+        "\"ml\"",      ">log",    "@12",   "only", "gcc/default", "a/1@default", "/1",
+        "gcc9",        "x=module"};
     size_t cleared = 0;
     size_t offending = 0;
 
@@ -108,6 +110,7 @@ TEST(the_screen_clears_no_script_that_has_a_problem)
         struct module_policy policy = make_policy(arena, round % 100 == 0);
         struct list parts = {0};
         policy.require_version = round % 3 > 0;
+        policy.version_count = round % 7 > 2;
         for (uint32_t left = 2 + unit_random(6); left > 0; left--)
             list_add(arena, &parts, words[unit_random(parts.count > 0 ? COUNT_OF(words) : 3)]);
 
