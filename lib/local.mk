@@ -117,6 +117,8 @@ libpolicy_la_SOURCES = \
 	lib/site/finding.h \
 	lib/site/fit.c \
 	lib/site/fit.h \
+	lib/site/modest.c \
+	lib/site/modest.h \
 	lib/site/remedy.c \
 	lib/site/remedy.h \
 	lib/site/site.c \

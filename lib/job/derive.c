@@ -127,7 +127,8 @@ void job_settle(struct arena *arena, struct job *job)
             job_unset(job, OPTION(__builtin_ctzll(left)));
     lower_case(arena, job, OPT_ACCOUNT);
     lower_case(arena, job, OPT_QOS);
-    if (job->present & GPU_OPTIONS)
+    /* GPUs per node imply nothing by themselves. */
+    if (job->present & GPU_OPTIONS & ~OPTION(OPT_GPUS_PER_NODE))
         settle_gpus(arena, job);
 
     const int64_t per_node = job_number(job, OPT_TASKS_PER_NODE, 0);

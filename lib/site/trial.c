@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "job/ranges.h"
+#include "site/modest.h"
 
 enum {
     SHOWN_NAME_BYTES = 64
@@ -230,8 +231,13 @@ static option_set narrow(struct trial *trial, check_set skipped)
 
 check_set trial_run(struct trial *trial, check_set skipped)
 {
+    const struct docket *const docket = trial->docket;
+
     skipped |= trial->waived;
     trial_prepare(trial);
+    if (!docket->unknown &&
+        job_is_modest(docket->arena, docket->site, trial->placement.partition, &trial->job))
+        skipped |= SIZE_CHECKS;
     for (trial->running = 0; trial->running < CHECK_COUNT; trial->running++)
         if (!(skipped & CHECK(trial->running)))
             checks[trial->running]->test(trial);

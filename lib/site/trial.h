@@ -8,6 +8,10 @@
 /* A set of enum check_id. */
 typedef unsigned check_set;
 #define CHECK(id) (1U << (id))
+/* Those that have nothing to find in a modest job: see job_is_modest(). */
+#define SIZE_CHECKS                                                                                \
+    (CHECK(CHECK_NODE_FIT) | CHECK(CHECK_GPU_RESERVE) | CHECK(CHECK_MEMORY) |                      \
+     CHECK(CHECK_MAX_NODES) | CHECK(CHECK_MAX_SIZE) | CHECK(CHECK_LIMITS))
 
 /* What all trials of one request share. */
 struct docket {

@@ -20,7 +20,7 @@ test_unit_job_run_SOURCES = $(unit_sources) \
 test_unit_job_run_LDADD = $(unit_libs)
 
 test_unit_site_run_SOURCES = $(unit_sources) \
-	test/unit/site/checks.c test/unit/site/properties.c
+	test/unit/site/checks.c test/unit/site/modest.c test/unit/site/properties.c
 test_unit_site_run_LDADD = $(unit_libs)
 
 test_unit_rules_run_SOURCES = $(unit_sources) \
