@@ -39,8 +39,8 @@ job_submit_policy_la_SOURCES = \
 	plugins/job_submit/request.h
 
 # A client opens a plugin once to read its version and again to use it. With nodelete, the plugin
-# and its libraries are mapped only once.
-client_ldflags = $(plugin_ldflags) -Wl,-z,nodelete
+# and its libraries are mapped only once; with noseparate-code, in two pieces and not four.
+client_ldflags = $(plugin_ldflags) -Wl,-z,nodelete -Wl,-z,noseparate-code
 local_policy_sources = plugins/common/local_policy.c plugins/common/local_policy.h
 
 plugins += cli_filter_policy.la
