@@ -99,6 +99,15 @@ static option_set slurm_defaults(const job_desc_msg_t *copy, const struct job *j
     return options;
 }
 
+/* From 26.05, a job with tasks and no highest node count has one that follows its tasks. An update
+ * that states the very same count is taken to state none, so it grows with the new tasks. */
+static bool loses_max_nodes(const job_desc_msg_t *copy, const struct job *job)
+{
+    return (copy->bitflags & JOB_IMPLICIT_MAX_NODES) &&
+           job_number(job, OPT_MAX_NODES, 0) == copy->max_nodes &&
+           job_number(job, OPT_TASKS, 0) > copy->max_nodes;
+}
+
 void update_read_stored(struct arena *arena, const job_desc_msg_t *copy, bool pending,
                         const struct policy *policy, struct update *update)
 {
@@ -129,12 +138,12 @@ void update_read_stored(struct arena *arena, const job_desc_msg_t *copy, bool pe
     if (stored->present & NODE_OR_CPU_MEMORY)
         change->stated &= ~OPTION(OPT_MEMORY_PER_GPU);
     job_unset(&change->job, ~change->stated);
-    if (change->stated & (OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE))) {
-        struct job merged = job_merge(arena, stored, &change->job, change->stated);
-        job_drop_implied_cpus(arena, &merged);
-        job_unset(&change->job,
-                  ~merged.present & (OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE)));
-    }
+
+    struct job merged = job_merge(arena, stored, &change->job, change->stated);
+    job_drop_implied_cpus(arena, &merged);
+    job_unset(&change->job, ~merged.present & (OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE)));
+    if (loses_max_nodes(copy, &merged))
+        job_unset(&change->job, OPTION(OPT_MAX_NODES));
 }
 
 option_set update_impossible(const struct update *update, const struct job *job, option_set changed)
@@ -145,6 +154,8 @@ option_set update_impossible(const struct update *update, const struct job *job,
 
     if (!(job->present & NODE_OR_CPU_MEMORY))
         impossible |= lost & NODE_OR_CPU_MEMORY;
+    if (loses_max_nodes(update->copy, job))
+        impossible |= OPTION(OPT_MAX_NODES);
     return impossible & changed & job_differences(stored, job) & ~DISPENSABLE_OPTIONS;
 }
 

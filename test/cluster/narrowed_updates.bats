@@ -39,3 +39,15 @@ starts_after_update() {
     within 5 logged "event=update level=reject rule=resubmit"
     equals "$(field "$job" MinCPUsNode)" 30
 }
+
+@test "a highest node count holds when it is the job's old count of tasks" {
+    local nodes
+    for nodes in "" NumNodes=1-2; do
+        accepted alice --hold -p cpu -n2 --wrap true
+        # 26.05 cannot hold the job to 2 nodes, so there the update is refused.
+        mark_log
+        as alice scontrol update job "$job" NumTasks=150 ${nodes:+"$nodes"} ||
+            within 5 logged "event=update level=reject rule=resubmit"
+        [[ $(field "$job" NumNodes) == [12]?(-[12]) ]]
+    done
+}
