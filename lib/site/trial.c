@@ -191,6 +191,14 @@ void trial_note(struct trial *trial, option_set changed, const char *reason)
     trial_changed(trial);
 }
 
+void trial_rewrite(struct trial *trial, const struct job *job, const char *reason)
+{
+    const option_set changed = job_differences(&trial->job, job);
+
+    trial->job = *job;
+    trial_note(trial, changed, reason);
+}
+
 bool trial_lacks(struct trial *trial, option_set options)
 {
     if (trial->docket->unknown & options)

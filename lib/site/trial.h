@@ -132,6 +132,8 @@ bool trial_enforces(const struct trial *trial, enum check_id check);
 void trial_report(struct trial *trial, enum refusal_code code, int64_t amount, const char *format,
                   ...) PRINTF_LIKE(4, 5);
 void trial_note(struct trial *trial, option_set changed, const char *reason);
+/* Makes `job` the trial's own, and notes what that changes. */
+void trial_rewrite(struct trial *trial, const struct job *job, const char *reason);
 /* Whether some of the options are unknown, in which case the running check counts as unchecked. */
 bool trial_lacks(struct trial *trial, option_set options);
 /* The partition's name, safe to show. */

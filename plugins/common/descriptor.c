@@ -377,10 +377,8 @@ void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const str
 {
     if (options & OPTION(OPT_MAIL_TYPE))
         descriptor->mail_type = mail_type_of(arena, job);
-    if (options & (GRES_OPTIONS | OPTION(OPT_CPUS_PER_GPU) | OPTION(OPT_MEMORY_PER_GPU)))
-        write_tres(arena, descriptor, job, options, absence);
-    if (options & OPTIONS_BETWEEN(OPT_PARTITION, OPT_ARRAY))
-        write_texts(arena, descriptor, job, options, absence);
+    write_tres(arena, descriptor, job, options, absence);
+    write_texts(arena, descriptor, job, options, absence);
     write_numbers(descriptor, job, options, absence);
     if (options & MEMORY_OPTIONS)
         descriptor->pn_min_memory = memory_of(job);

@@ -116,7 +116,7 @@ static bool adopt_as_is(struct trial *trial, const struct job *job, const char *
     trial_start_probe(&probe, trial, job);
     if (any_at_risk(&probe) || job_contradiction(trial->docket->arena, job) ||
         (job_starves_min_cpus(job) && !job_starves_min_cpus(&trial->job)) ||
-        (job_strands_tasks(job) && !job_strands_tasks(&trial->job)))
+        would_strand_tasks(trial, job))
         return false;
     if (job_has(job, OPT_TASKS_PER_NODE) && job_fixed_nodes(job) > 0) {
         job_unset(&probe.job, OPTION(OPT_TASKS) | OPTION(OPT_CPUS));
@@ -124,10 +124,7 @@ static bool adopt_as_is(struct trial *trial, const struct job *job, const char *
     }
     if (!trial_fits(&probe, flags) || (job_has(job, OPT_TASKS_PER_NODE) && is_too_large(&probe)))
         return false;
-
-    const option_set changed = job_differences(&trial->job, job);
-    trial->job = *job;
-    trial_note(trial, changed, reason);
+    trial_rewrite(trial, job, reason);
     return true;
 }
 
@@ -235,7 +232,7 @@ static void narrow(struct trial *trial)
     }
 
     struct job even = spread_evenly(trial, fit.nodes);
-    if (job_strands_tasks(&even) && !job_strands_tasks(&trial->job))
+    if (would_strand_tasks(trial, &even))
         even = trial->job;
     if (!avoid_small_nodes(trial, &even))
         report(trial, &fit, fit.nodes, " Slurm cannot be held to a layout that leaves them free.");

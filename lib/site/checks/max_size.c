@@ -114,10 +114,7 @@ static void balance_tasks(struct trial *trial, int64_t nodes)
         if (survey(&probe, &trial_placement(&probe)->demand, nodes).any_over)
             return;
     }
-
-    const option_set changed = job_differences(&trial->job, &job);
-    trial->job = job;
-    trial_note(trial, changed, "spread evenly, to stay within the size limit");
+    trial_rewrite(trial, &job, "spread evenly, to stay within the size limit");
 }
 
 static void avoid_large_nodes(struct trial *trial, const struct type_set *types)
@@ -129,8 +126,7 @@ static void avoid_large_nodes(struct trial *trial, const struct type_set *types)
         !trial_fits(&probe, FIT_ALL) ||
         trial_fit(&probe, FIT_ALL)->nodes > trial->placement.partition->max_nodes)
         return;
-    trial->job = probe.job;
-    trial_note(trial, OPTION(OPT_CONSTRAINT), "larger nodes would take it over the size limit");
+    trial_rewrite(trial, &probe.job, "larger nodes would take it over the size limit");
 }
 
 /* Whether the job would be over with all of its nodes' GPUs. */

@@ -11,17 +11,14 @@ enum {
 };
 
 /* Takes the job over, narrowed as it may need, if it passes all checks. */
-static bool adopt(struct trial *trial, const struct job *job, const char *reason)
+static bool adopt_if_it_passes(struct trial *trial, const struct job *job, const char *reason)
 {
     struct trial probe;
 
     trial_start_probe(&probe, trial, job);
     if (++probe.rewrites > MAX_REWRITES || trial_run(&probe, CHECK(CHECK_MODULE_VERSION)))
         return false;
-
-    const option_set changed = job_differences(&trial->job, &probe.job);
-    trial->job = probe.job;
-    trial_note(trial, changed, reason);
+    trial_rewrite(trial, &probe.job, reason);
     return true;
 }
 
@@ -53,17 +50,18 @@ static void cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
     trial_note(trial, changed, reason);
 }
 
+bool would_strand_tasks(const struct trial *trial, const struct job *job)
+{
+    return job_strands_tasks(job) && !job_strands_tasks(&trial->job);
+}
+
 void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason)
 {
     struct trial capped;
 
-    if (!job_has(&trial->job, OPT_OVERCOMMIT) || job_strands_tasks(&trial->job)) {
-        cap_nodes(trial, nodes, reason);
-        return;
-    }
     trial_start_probe(&capped, trial, &trial->job);
     cap_nodes(&capped, nodes, reason);
-    if (!job_strands_tasks(&capped.job)) {
+    if (!would_strand_tasks(trial, &capped.job)) {
         cap_nodes(trial, nodes, reason);
         return;
     }
@@ -77,7 +75,7 @@ void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason)
     job_set_number(job, OPT_MIN_NODES, most);
     job_set_number(job, OPT_MIN_CPUS_PER_NODE, cpus);
     if (cpus > option_table[OPT_MIN_CPUS_PER_NODE].max || job_starves_min_cpus(job) ||
-        !adopt(trial, job, reason))
+        !adopt_if_it_passes(trial, job, reason))
         trial_report(trial, CODE_CPUS, times(tasks, per_task),
                      "With --cpus-per-task, Slurm may never start an overcommitted job unless each "
                      "task has its CPUs. In %s this job can have %" PRId64
@@ -116,7 +114,7 @@ void narrow_socket_gpus(struct trial *trial)
     job_set_gres(arena, &job, PER_NODE, &per_node);
 
     const int64_t gpus = job_gpus(arena, &job, PER_NODE);
-    if (!adopt(trial, &job, "so that each node gets just the GPUs of its sockets"))
+    if (!adopt_if_it_passes(trial, &job, "so that each node gets just the GPUs of its sockets"))
         trial_report(trial, CODE_GRES, gpus,
                      "--gpus-per-socket and --sockets-per-node come to %" PRId64
                      " GPU%s a node, which this job cannot have in %s.",

@@ -7,6 +7,9 @@
 /* Holds the job to at most so many nodes, or refuses it if it could then never start. */
 void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason);
 
+/* Whether `job`, unlike the trial's own, would have tasks that 24.11 never starts. */
+bool would_strand_tasks(const struct trial *trial, const struct job *job);
+
 /* Restates --gpus-per-socket as GPUs per node, or refuses the job if no node has so many. Slurm
  * gives them for each socket that the job touches, and on a node that has not yet booted 22.05
  * gives them for each core, or none at all if that is too many. */
