@@ -258,10 +258,10 @@ void members_judge(struct inquiry *inquiry)
 
 bool member_lives_with(struct inquiry *inquiry, const struct member *member, struct job *job)
 {
-    const option_set narrowing = NODE_OPTIONS | OPTION(OPT_USE_MIN_NODES) |
-                                 OPTION(OPT_TASKS_PER_NODE) | OPTION(OPT_MIN_CPUS_PER_NODE) |
-                                 OPTION(OPT_CONSTRAINT) | OPTION(OPT_GPUS) |
-                                 OPTION(OPT_GPUS_PER_NODE) | OPTION(OPT_TIME);
+    const option_set narrowing =
+        NODE_OPTIONS | OPTION(OPT_USE_MIN_NODES) | OPTION(OPT_TASKS_PER_NODE) |
+        OPTION(OPT_MIN_CPUS_PER_NODE) | OPTION(OPT_CONSTRAINT) | OPTION(OPT_GPUS) |
+        OPTION(OPT_GPUS_PER_NODE) | OPTION(OPT_CPUS_PER_GPU) | OPTION(OPT_TIME);
 
     job_copy_options(job, &member->trial.job, OPTION(OPT_PARTITION));
     if (!job_differences(job, &member->trial.job))

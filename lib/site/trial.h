@@ -31,7 +31,8 @@ struct docket {
 
 enum {
     NARROWING_PASSES = 3,
-    MAX_NOTES = 4 + 7 * NARROWING_PASSES /* the defaults, and the most that one pass makes */
+    /* The defaults, the loss of --cpus-per-gpu, and the most that one pass makes. */
+    MAX_NOTES = 4 + 1 + 7 * NARROWING_PASSES
 };
 
 /* A change that a check made. */

@@ -32,6 +32,13 @@ starts_after_update() {
     equals "$(field "$job" NumCPUs)" 100
 }
 
+@test "more tasks than --cpus-per-gpu provides for start, with no more GPUs" {
+    accepted alice --hold -p any -n3 --gpus=2 --cpus-per-gpu=4 --wrap true
+    starts_after_update "$job" NumTasks=50
+    equals "$(field "$job" NumCPUs)" 50
+    equals "$(scontrol -d show job "$job" | grep -o 'JOB_GRES=.*')" JOB_GRES=gpu:a100:2
+}
+
 @test "MinCPUsNode above the narrowed tasks per node calls for a new submission" {
     accepted alice --hold -p any -n120 --wrap true
     mark_log

@@ -208,8 +208,9 @@ static void narrow(struct trial *trial)
         narrow_socket_gpus(trial);
     if (!any_at_risk(trial))
         return;
+    narrow_cpus_per_gpu(trial, UNLIMITED);
 
-    const struct demand *const demand = &trial->placement.demand;
+    const struct demand *const demand = &trial_placement(trial)->demand;
     const struct fit fit = *trial_best_fit(trial);
     if (fit.misfit != FITS)
         return;

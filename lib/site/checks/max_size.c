@@ -145,6 +145,8 @@ static void narrow(struct trial *trial)
         return;
     if (job_has(&trial->job, OPT_GPUS_PER_SOCKET) && more_gpus_would_exceed(trial))
         narrow_socket_gpus(trial);
+    if (job_has(&trial->job, OPT_CPUS_PER_GPU) && more_gpus_would_exceed(trial))
+        narrow_cpus_per_gpu(trial, UNLIMITED);
     if (survey_worst(trial, trial_best_fit(trial)->nodes).any_over)
         balance_tasks(trial, trial_best_fit(trial)->nodes);
 

@@ -22,6 +22,24 @@ static bool adopt_if_it_passes(struct trial *trial, const struct job *job, const
     return true;
 }
 
+void narrow_cpus_per_gpu(struct trial *trial, int64_t nodes)
+{
+    const option_set decisive = OPTIONS_BETWEEN(OPT_GPUS_PER_SOCKET, OPT_GPUS_PER_TASK) |
+                                OPTION(OPT_TASKS_PER_GPU) | OPTION(OPT_TASKS_PER_NODE) |
+                                OPTION(OPT_OVERCOMMIT);
+
+    if (!job_has(&trial->job, OPT_CPUS_PER_GPU) || (trial->job.present & decisive))
+        return;
+
+    const struct demand *const demand = &trial_placement(trial)->demand;
+    const int64_t gpus =
+        demand->gpus_per_job > 0 ? demand->gpus_per_job : times(nodes, demand->gpus_per_node);
+    if (gpus == 0 || demand->tasks <= times(gpus, demand->cpus_per_gpu))
+        return;
+    job_unset(&trial->job, OPTION(OPT_CPUS_PER_GPU));
+    trial_note(trial, OPTION(OPT_CPUS_PER_GPU), "its tasks need more, and would bring more GPUs");
+}
+
 static void cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
 {
     struct job *const job = &trial->job;
@@ -48,6 +66,7 @@ static void cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
     }
     job_set_number(job, OPT_MAX_NODES, nodes);
     trial_note(trial, changed, reason);
+    narrow_cpus_per_gpu(trial, nodes);
 }
 
 bool would_strand_tasks(const struct trial *trial, const struct job *job)

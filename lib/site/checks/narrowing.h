@@ -10,6 +10,10 @@ void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason);
 /* Whether `job`, unlike the trial's own, would have tasks that 24.11 never starts. */
 bool would_strand_tasks(const struct trial *trial, const struct job *job);
 
+/* Takes --cpus-per-gpu from a job whose tasks need more CPUs than that brings on so many nodes.
+ * Slurm would give it further GPUs and nodes for their CPUs, and never start it without them. */
+void narrow_cpus_per_gpu(struct trial *trial, int64_t nodes);
+
 /* Restates --gpus-per-socket as GPUs per node, or refuses the job if no node has so many. Slurm
  * gives them for each socket that the job touches, and on a node that has not yet booted 22.05
  * gives them for each core, or none at all if that is too many. */

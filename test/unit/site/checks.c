@@ -98,6 +98,19 @@ TEST(an_overcommitted_job_on_fewer_nodes_keeps_its_cpus_or_is_refused)
                     {"-N1-4 -n400 -c4 -O", "accept max_nodes=2"});
 }
 
+TEST(a_narrowed_job_loses_cpus_per_gpu_that_are_too_few_for_its_tasks)
+{
+    EXPECT_VERDICTS(
+        TYPES "partitions: {p: {nodes: [big], max_nodes: 2}, free: {nodes: [big]}, few: {nodes: "
+              "[big], max_gpus: 3}}",
+        {"-n17 --gres=gpu:2 --cpus-per-gpu=4",
+         "accept max_nodes=2 use_min_nodes=true cpus_per_gpu="},
+        {"-n16 --gres=gpu:2 --cpus-per-gpu=4", "accept max_nodes=2 use_min_nodes=true"},
+        {"-n9 --gpus=2 --cpus-per-gpu=4", "accept max_nodes=2 use_min_nodes=true cpus_per_gpu="},
+        {"-n3 --gpus=2 --cpus-per-gpu=1 -pfew", "accept cpus_per_gpu="},
+        {"-n9 --gpus=2 --cpus-per-gpu=4 -pfree", "accept"});
+}
+
 TEST(gpus_per_socket_become_gpus_per_node_where_a_miscount_would_break_the_policy)
 {
     EXPECT_VERDICTS(
