@@ -256,7 +256,10 @@ static int64_t implied_cpus(struct arena *arena, const struct job *job)
     if (!job_has(job, OPT_CPUS_PER_GPU))
         return job_least_cpus(job);
 
-    const int64_t nodes = job_number(job, OPT_MIN_NODES, 1);
+    /* Settling takes away a node count that follows from the tasks. */
+    const int64_t nodes = larger(
+        job_number(job, OPT_MIN_NODES, 1),
+        divide_up(job_number(job, OPT_TASKS, 0), job_number(job, OPT_TASKS_PER_NODE, UNLIMITED)));
     const int64_t units[SCOPE_COUNT] = {
         [PER_JOB] = 1,
         [PER_NODE] = nodes,

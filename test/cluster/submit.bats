@@ -43,6 +43,11 @@ teardown() {
     refused gpu-reserve alice sbatch --test-only -p nextgen -N1 -n119 --wrap true
 }
 
+@test "the CPUs that sbatch adds up for --cpus-per-gpu are not taken for tasks" {
+    accepted alice --hold -p quad -n2 --ntasks-per-node=1 --gpus-per-node=4 --cpus-per-gpu=2 \
+        --wrap true
+}
+
 @test "root's own jobs are judged too" {
     refused max-time root sbatch -p nextgen -t 8-0 --wrap true
 }
