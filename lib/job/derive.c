@@ -41,7 +41,7 @@ void job_derive_as_client(struct job *job)
 
     const int64_t nodes = job_number(job, OPT_MIN_NODES, 0);
     const int64_t tasks = job_number(job, OPT_TASKS, 0);
-    if (tasks > 0 && tasks < job_number(job, OPT_MAX_NODES, 0)) {
+    if (tasks > 0 && tasks < job_number(job, OPT_MAX_NODES, nodes)) {
         job_set_number(job, OPT_MAX_NODES, tasks);
         job_set_number(job, OPT_MIN_NODES, smaller(nodes, tasks));
     }

@@ -110,6 +110,10 @@ void demand_read(struct arena *arena, const struct job *job, struct demand *dema
                        job_has(job, OPT_CORE_SPEC),
     };
     demand->max_nodes = larger(demand->max_nodes, demand->min_nodes);
+    /* Beside --cpus-per-gpu, 26.05 runs more tasks than --ntasks-per-node allows on the nodes. */
+    if (demand->cpus_per_gpu > 0 && demand->tasks_per_node > 0)
+        demand->tasks_per_node =
+            larger(demand->tasks_per_node, divide_up(demand->tasks, demand->max_nodes));
     if (job->present & (GRES_OPTIONS | GPU_OPTIONS))
         read_gres(arena, job, demand);
     /* Some clients send --ntasks-per-node as a total too, even without --nodes. */

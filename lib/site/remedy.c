@@ -176,7 +176,10 @@ static int64_t knob_position(const struct trial *trial, enum knob knob)
     case KNOB_TASKS:
         return job_has(job, OPT_CPUS) ? 0 : demand->tasks;
     case KNOB_TASKS_PER_NODE:
-        return demand->tasks_per_node;
+        /* Where it is the tasks that are too many for it, it may stay as it is. */
+        return demand->tasks_per_node +
+               (demand->tasks_per_node > 0 &&
+                demand->tasks > times(demand->max_nodes, demand->tasks_per_node));
     case KNOB_CPUS_PER_TASK:
         return demand->cpus_per_gpu > 0 || job_has(job, OPT_GRES_PER_TASK) ? 0
                                                                            : demand->cpus_per_task;

@@ -101,11 +101,11 @@ EOF
     judged "$MIXED" "-p gpu --gpus=6 --cpus-per-gpu=21" "gpus_per_node=2 min_nodes=3 max_nodes=3"
 }
 
-@test "GPUs per socket stay so where the tasks need the CPUs of more of them" {
+@test "GPUs per socket that become GPUs per node do not leave the tasks short of CPUs" {
     local oscar=$EXAMPLES/brown-oscar/policy.yaml
     local request="-p gpu-he --gpus-per-socket=2 --sockets-per-node=1 --cpus-per-gpu=3 --exclusive"
     judged "$oscar" "$request -n6" "gpus_per_node=2"
-    judged "$oscar" "$request -n80" ""
+    judged "$oscar" "$request -n80" "gpus_per_node=2 cpus_per_gpu=null"
 }
 
 @test "a GPU type that reads as Slurm's prefix is malformed" {

@@ -200,6 +200,16 @@ static bool at_risk_without_gpus(const struct trial *trial)
     return any_at_risk(&probe);
 }
 
+/* With --ntasks-per-gpu, later releases want the GPUs to divide among a fixed count of nodes. */
+static int64_t first_node_count(const struct demand *demand, int64_t fewest, int64_t most)
+{
+    most = smaller(most, fewest + MAX_NODE_COUNTS_TRIED);
+    for (int64_t nodes = fewest; demand->tasks_per_gpu > 0 && nodes <= most; nodes++)
+        if (demand->gpus_per_job % nodes == 0)
+            return nodes;
+    return fewest;
+}
+
 static void narrow(struct trial *trial)
 {
     if (!applies(trial))
@@ -222,8 +232,8 @@ static void narrow(struct trial *trial)
     if (trial_enforces(trial, CHECK_MAX_NODES))
         most = smaller(most, trial->placement.partition->max_nodes);
     /* Each step lowers the tasks a node: more nodes with as many on each would only waste CPUs. */
-    for (int64_t nodes = fit.nodes, tries = 0; nodes <= most && tries < MAX_NODE_COUNTS_TRIED;
-         tries++) {
+    for (int64_t nodes = first_node_count(demand, fit.nodes, most), tries = 0;
+         nodes <= most && tries < MAX_NODE_COUNTS_TRIED; tries++) {
         const struct job even = spread_evenly(trial, nodes);
         const int64_t units = larger(demand->tasks, demand->gpus_per_job);
         const int64_t per_node = divide_up(units, nodes);

@@ -116,12 +116,6 @@ void narrow_socket_gpus(struct trial *trial)
         demand_layout(demand, NULL, demand->min_nodes).total.cpus == demand->min_nodes)
         return;
 
-    /* Its tasks may need the CPUs that come with the GPUs of further sockets. */
-    const int64_t cpus =
-        times(times(demand->min_nodes, demand->gpus_per_node), demand->cpus_per_gpu);
-    if (cpus > 0 && demand->tasks > cpus)
-        return;
-
     const struct gres_list per_socket = job_gres(arena, &trial->job, PER_SOCKET);
     struct gres_list per_node = job_gres(arena, &trial->job, PER_NODE);
     struct job job = trial->job;
@@ -131,6 +125,10 @@ void narrow_socket_gpus(struct trial *trial)
         gpus->count = times(gpus->count, demand->sockets_per_node);
     }
     job_set_gres(arena, &job, PER_NODE, &per_node);
+    /* Its tasks might have needed the CPUs that come with the GPUs of further sockets. */
+    if (demand->tasks >
+        times(times(demand->min_nodes, demand->gpus_per_node), demand->cpus_per_gpu))
+        job_unset(&job, OPTION(OPT_CPUS_PER_GPU));
 
     const int64_t gpus = job_gpus(arena, &job, PER_NODE);
     if (!adopt_if_it_passes(trial, &job, "so that each node gets just the GPUs of its sockets"))

@@ -111,6 +111,26 @@ TEST(a_narrowed_job_loses_cpus_per_gpu_that_are_too_few_for_its_tasks)
         {"-n9 --gpus=2 --cpus-per-gpu=4 -pfree", "accept"});
 }
 
+TEST(more_tasks_than_the_nodes_may_hold_are_cut_to_that_unless_slurm_runs_them)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big]}}",
+                    {"-N1 -n16 --ntasks-per-node=8", "reject node-fit Try: --ntasks=8"},
+                    {"-N1 -n16 --ntasks-per-node=8 --gpus=2 --cpus-per-gpu=8", "accept"});
+}
+
+TEST(named_nodes_are_no_more_than_the_tasks)
+{
+    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], max_nodes: 2}}",
+                    {"-n1 -wn[1-4]", "accept"}, {"-n3 -wn[1-4]", "reject max-nodes"});
+}
+
+TEST(tasks_per_gpu_are_spread_over_nodes_that_divide_the_gpus)
+{
+    EXPECT_VERDICTS(
+        TYPES "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 4, reserve_for: idle_gpus}}",
+        {"-n6 --ntasks-per-gpu=2 -c8", "accept min_nodes=3 max_nodes=3 tasks_per_node=2"});
+}
+
 TEST(gpus_per_socket_become_gpus_per_node_where_a_miscount_would_break_the_policy)
 {
     EXPECT_VERDICTS(
@@ -122,7 +142,9 @@ TEST(gpus_per_socket_become_gpus_per_node_where_a_miscount_would_break_the_polic
         {"--gpus-per-socket=1 --sockets-per-node=1", "accept"},
         {"--gpus-per-socket=1 --sockets-per-node=1 -c8 -pkept", "accept"},
         {"--gpus-per-socket=1 --sockets-per-node=1 -c32 -pkept", "accept gpus_per_node=1"},
-        {"--gpus-per-socket=1 --sockets-per-node=1 -c8 -pfew", "accept gpus_per_node=1"});
+        {"--gpus-per-socket=1 --sockets-per-node=1 -c8 -pfew", "accept gpus_per_node=1"},
+        {"--gpus-per-socket=1 --sockets-per-node=1 -N1 -n8 --cpus-per-gpu=2 -pfew",
+         "accept gpus_per_node=1 cpus_per_gpu="});
 }
 
 TEST(narrowing_avoids_the_tasks_per_node_for_which_slurm_counts_a_thread_too_few)
