@@ -23,6 +23,8 @@ def client_configuration():
 def restate(options, changes):
     """The request that asks outright for what the policy made of it. None if that is more
     nodes than --ntasks or --gpus, which would lower them."""
+    if changes.get("cpus_per_gpu", True) is None:
+        options = [word for word in options if not word.startswith("--cpus-per-gpu")]
     changes = {name: value for name, value in changes.items() if value is not None}
     if "memory_per_node" in changes:
         options = [word for word in options if not word.startswith("--mem-per-cpu")]
@@ -82,12 +84,29 @@ def check_rewrite(options, changes, tally):
                     again and (again["changes"], again["findings"]))
 
 
+def hides_min_cpus(options):
+    """sbatch sends only the larger of --cpus-per-task and --mincpus."""
+    counts = dict(re.findall(r"(?:^| )(-c|--mincpus=)(\d+)", " ".join(options)))
+    return 0 < int(counts.get("--mincpus=", 0)) <= int(counts.get("-c", 0))
+
+
+def needs_second_line(options, advice):
+    """Whether the controller's Try: line leads to one for a --mincpus that it could not see."""
+    more = hides_min_cpus(options) and cluster.submit(JUDGED, [LATER, *options, *advice]).advice
+    return (bool(more) and more[0].startswith("--mincpus=") and
+            not cluster.submit(JUDGED, [LATER, *options, *advice, *more]).findings)
+
+
 def check_request(options, client_conf, tally):
     controller = cluster.submit(JUDGED, [LATER, *options])
     if not controller.reached_controller:
         tally.count("sbatch itself refuses")
         return
     tally.count("refused by the policy" if controller.findings else "passed by the policy")
+
+    if controller.advice and needs_second_line(options, controller.advice):
+        tally.count("Try: lines that need a second, for a hidden --mincpus", options)
+        return
 
     explained = cluster.explain(options)
     if not explained:

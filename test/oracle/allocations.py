@@ -32,6 +32,11 @@ class Case:
         return any(word.startswith(("-w", "ReqNodeList=")) for word in self.words)
 
     @property
+    def min_cpus(self):
+        """The last MinCPUsNode of its updates, or 0."""
+        return int([0, *re.findall(r"MinCPUsNode=(\d+)", " ".join(self.words))][-1])
+
+    @property
     def bare_options(self):
         """The request with the policy's defaults and partitions, but not its narrowing."""
         flags = {**DEFAULTS, "partition": "--partition"}
@@ -131,6 +136,10 @@ def compare_with_bare(site, cases, started, tally):
                 tally.count("never started: it would break the policy on the nodes that it names",
                             case.words)
                 continue
+            if not ours and all(share.cpus < case.min_cpus for share in bare.shares):
+                tally.count("never started: its twin does, on fewer CPUs than MinCPUsNode",
+                            case.words)
+                continue
             if not ours:
                 tally.fault(f"never starts{when}, though its twin does", case.words, case.changes,
                             bare)
@@ -138,6 +147,10 @@ def compare_with_bare(site, cases, started, tally):
             check_allocation(site, case, ours, tally)
         if bare and case.narrowed and not case.updates:
             tally.count("narrowed, and compared with bare Slurm")
+            if is_enlarged(site, case, ours, bare):
+                # The two may have met different neighbours.
+                ours = cluster.allocate_alone(JUDGED, case.options) or ours
+                bare = cluster.allocate_alone(BARE, case.bare_options) or bare
             if is_enlarged(site, case, ours, bare):
                 tally.fault("narrowed to more CPUs", case.words, case.changes, ours, bare)
 
