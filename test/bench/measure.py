@@ -1,11 +1,13 @@
 """The benchmark's part inside the sandbox. test/bench/run starts it."""
 
 import os
+import random
 import re
 import shutil
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean, median
 
@@ -13,6 +15,8 @@ BENCH = Path("/src/test/bench")
 ETC = Path(os.environ["SANDBOX_ETC"])
 TIMINGS = Path("/tmp/timings")
 QUEUE = int(os.environ.get("SPOLICY_QUEUE", 50000))
+# The machine's speed drifts, so the plugins take turns.
+ROUNDS = 5
 misses = []
 
 
@@ -78,16 +82,18 @@ def controller():
     print("Microseconds in the plugin, in slurmctld")
     shutil.copy(BENCH / "job_submit.lua", ETC)
     script = long_script()
-    empty, scan, full = {}, {}, {}
-    for plugin in ["", "lua", "policy"]:
+    empty, scan, full = defaultdict(list), defaultdict(list), {}
+    for plugin in [""] + ["lua", "policy"] * ROUNDS:
         restart(plugin)
-        empty[plugin] = microseconds(3000)
-        show(f"{plugin or 'none'}, empty queue", empty[plugin])
+        empty[plugin] += microseconds(1000)
         if plugin:
             require_refusal("needs a version", "/tmp/long-bad.sh")
-            scan[plugin] = microseconds(40, script)
-            show(f"{plugin}, 1 MB script", scan[plugin])
-    fillers = [subprocess.Popen(["run-as", "alice", "submit", "keep", str(max(QUEUE - 3040, 0) // 4)])
+            scan[plugin] += microseconds(10, script)
+    for what, times in [("empty queue", empty), ("1 MB script", scan)]:
+        for plugin in times:
+            show(f"{plugin or 'none'}, {what}", times[plugin])
+    restart("")
+    fillers = [subprocess.Popen(["run-as", "alice", "submit", "keep", str(QUEUE // 4)])
                for _ in range(4)]
     assert all(filler.wait() == 0 for filler in fillers)
     for plugin in ["policy", "lua"]:
@@ -127,8 +133,9 @@ def client():
               "cli_filter/policy and SPANK": client_conf("policy", "policy", True)}
     command = [shutil.which("sbatch"), "-Q", "-H", "-Aroot", "-pnextgen", "-N1", "-n32", "--wrap=:"]
     times = {name: [] for name in setups}
-    for _ in range(600):
-        for name, environment in setups.items():
+    order = random.Random(1)
+    for _ in range(2000):
+        for name, environment in order.sample(list(setups.items()), len(setups)):
             start = time.perf_counter()
             _, status = os.waitpid(os.posix_spawn(command[0], command, environment), 0)
             times[name].append((time.perf_counter() - start) * 1e6)
