@@ -101,11 +101,16 @@ const char *text_printable(struct arena *arena, const char *text, size_t max_byt
 {
     static const char hex[] = "0123456789abcdef";
     const size_t length = strnlen(text, max_bytes);
-    char *const copy = arena_alloc(arena, 4 * length + sizeof("..."), 1);
     const unsigned char *in = (const unsigned char *)text;
     const unsigned char *const end = in + length;
-    char *out = copy;
 
+    while (in < end && *in >= ' ' && *in <= '~')
+        in++;
+
+    /* Each byte of the rest may take four. */
+    const size_t plain = length - (size_t)(end - in);
+    char *const copy = arena_alloc(arena, plain + 4 * (length - plain) + sizeof("..."), 1);
+    char *out = mempcpy(copy, text, plain);
     while (in < end) {
         const size_t bytes = printable_length(in);
         if (bytes > 0) {

@@ -65,19 +65,29 @@ static int64_t gpus_expected(const struct placement *placement, const struct nod
     return demand->gpus_per_job - times(demand_widest(demand) - 1, on_each_other_node);
 }
 
+/* The most tasks that a node has the GRES for; 0 if it lacks what the job wants of every node. */
+static int64_t tasks_within_gres(const struct placement *placement, const struct node_type *type)
+{
+    int64_t tasks = UNLIMITED;
+
+    for (size_t i = 0; i < placement->demand.gres_count; i++) {
+        const struct gres_need *const need = &placement->demand.gres[i];
+        const int64_t has = node_gres(placement->site, type, need);
+        if (larger(need->least_per_node, need->per_job > 0) > has)
+            return 0;
+        if (need->per_task > 0 && has < UNLIMITED)
+            tasks = smaller(tasks, has / need->per_task);
+    }
+    return tasks;
+}
+
+/* All that tasks_within_gres() leaves to be tested. */
 static enum misfit test_share(const struct placement *placement, const struct node_type *type,
                               unsigned flags, int64_t tasks, int64_t gpus)
 {
     const struct demand *const demand = &placement->demand;
     const struct share share = demand_share(demand, type, tasks, gpus);
 
-    for (size_t i = 0; i < demand->gres_count; i++) {
-        const struct gres_need *const need = &demand->gres[i];
-        const int64_t wanted =
-            larger(larger(need->least_per_node, need->per_job > 0), times(tasks, need->per_task));
-        if (wanted > node_gres(placement->site, type, need))
-            return MISFIT_GRES;
-    }
     if (share.gpus > type->gpus && list_has(&placement->site->gres_names, "gpu"))
         return MISFIT_GRES;
     if (demand->tmp_mib > type->tmp_mib)
@@ -124,14 +134,19 @@ struct capacity node_capacity(const struct placement *placement, const struct no
 {
     const struct demand *const demand = &placement->demand;
     const int64_t least = least_tasks(demand);
-    struct capacity capacity = {test_share(placement, type, flags, least, 0), 0, 0};
+    const int64_t entry = entry_tasks(demand);
+    const int64_t with_gres = tasks_within_gres(placement, type);
+    struct capacity capacity = {
+        least > with_gres ? MISFIT_GRES : test_share(placement, type, flags, least, 0), 0, 0};
 
-    if (capacity.misfit == FITS && entry_tasks(demand) > least)
-        capacity.misfit = test_share(placement, type, 0, entry_tasks(demand), 0);
+    if (capacity.misfit == FITS && entry > least)
+        capacity.misfit =
+            entry > with_gres ? MISFIT_GRES : test_share(placement, type, 0, entry, 0);
     if (capacity.misfit != FITS)
         return capacity;
 
-    int64_t most = demand->tasks_per_node > 0 ? demand->tasks_per_node : demand->tasks;
+    int64_t most =
+        smaller(demand->tasks_per_node > 0 ? demand->tasks_per_node : demand->tasks, with_gres);
     if (!demand->overcommit)
         most = smaller(most, times(type->cores, type->threads_per_core));
     capacity.tasks = most_that_fit(placement, type, flags, true, least, most);
@@ -155,6 +170,7 @@ bool placement_can_use(const struct placement *placement, size_t index)
     const struct node_type *const type = placement->partition->nodes[index].type;
 
     return placement_allows(placement, index) &&
+           entry_tasks(&placement->demand) <= tasks_within_gres(placement, type) &&
            test_share(placement, type, FIT_MEMORY, least_tasks(&placement->demand), 0) == FITS &&
            test_share(placement, type, 0, entry_tasks(&placement->demand), 0) == FITS;
 }
