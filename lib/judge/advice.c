@@ -9,6 +9,7 @@
 enum {
     MAX_ROUNDS = 4,
     MAX_MEMBERS_ADVISED = 4,
+    MAX_MEMBERS_REHEARD = 64, /* each hearing judges them all again */
     MAX_HEARINGS = 24
 };
 
@@ -17,6 +18,7 @@ struct search {
     struct docket docket; /* its probes, and what it knows of the script, last the whole search */
     int64_t steps_left;
     int hearings_left;
+    struct job asked; /* with its nodes counted, which for a long list is too slow to repeat */
 };
 
 /* No option cures a script, so a bad module may stay. */
@@ -60,7 +62,7 @@ static bool rehear(struct search *search, const struct list *options, struct inq
                                    .site_option_count = original->policy->option_count};
     size_t next = 0;
 
-    *job = *original->hearing.asked;
+    *job = search->asked;
     if (search->hearings_left-- <= 0 || !sbatch_read_options(&reader, options, &next, job) ||
         next < options->count || job_contradiction(original->arena, job))
         return false;
@@ -177,11 +179,13 @@ static const char *for_a_shell(struct arena *arena, const struct list *options)
 const char *find_advice(const struct inquiry *inquiry)
 {
     struct search search = {inquiry, inquiry->hearing.docket,
-                            smaller(inquiry->hearing.steps_left, MAX_STEPS / 2), MAX_HEARINGS};
+                            smaller(inquiry->hearing.steps_left, MAX_STEPS / 2), MAX_HEARINGS,
+                            *inquiry->hearing.asked};
 
     /* Options added to the command would go to the last component, whichever was refused. */
-    if (inquiry->hearing.asked->heterogeneous)
+    if (inquiry->hearing.asked->heterogeneous || inquiry->member_count > MAX_MEMBERS_REHEARD)
         return NULL;
+    job_derive_as_client(&search.asked);
     for (size_t i = 0; i < inquiry->member_count && i < MAX_MEMBERS_ADVISED; i++) {
         struct list options = {0};
         if (try_elsewhere(&search, inquiry->members[i], &options) ||

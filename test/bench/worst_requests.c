@@ -9,8 +9,8 @@
 
 enum {
     LIMIT_MS = 20,
-    STARTS = 3,
-    CHANGES = 40,
+    STARTS = 4,
+    CHANGES = 150,
     SCRIPT_BYTES = 4 << 20,
     MAX_CHOICES = 8,
     SCRIPT = OPTION_COUNT, /* the parts that are no option */
@@ -56,6 +56,11 @@ static void add_partitions(struct arena *arena, struct parts *parts)
     list_add(arena, texts, all);
     list_add(arena, texts, text_format(arena, "%s,%s", all, harness_repeat(arena, "@,", 200)));
     list_add(arena, texts, harness_repeat(arena, "@,", 256));
+    /* The longest list that still gets a Try: line. */
+    list_add(
+        arena, texts,
+        text_format(arena, "%s,%s", all,
+                    harness_repeat(arena, "@,", (size_t)larger(64 - (int64_t)names.count, 0))));
 }
 
 static void add_parts(struct arena *arena, struct parts *parts)
@@ -210,7 +215,7 @@ static struct mix slow_start(const struct parts *parts, bool update)
     for (int tries = 0; tries < 50 && (tries == 0 || least_ms(1, judge, &mix) < 0.3); tries++) {
         for (size_t part = 0; part < UPDATE; part++)
             mix.choices[part] = pick(part >= SCRIPT ? 2 : 4) ? 0 : 1 + pick(MAX_CHOICES - 1);
-        mix.choices[OPT_PARTITION] = 1 + pick(3);
+        mix.choices[OPT_PARTITION] = 1 + pick(4);
         mix.choices[UPDATE] = update;
     }
     return mix;

@@ -42,3 +42,21 @@ TEST(a_list_past_the_limit_is_refused_at_once)
     policy_judge(arena, policy, &job, &context, &verdict);
     assert_string_equal(brief(arena, &verdict), "reject request");
 }
+
+TEST(a_list_of_more_than_64_partitions_gets_no_try_line)
+{
+    const struct policy *const policy = load(arena, "partition_defaults: {max_time: 1h}");
+    const struct context context = alice(arena, policy);
+    struct list names = {0};
+
+    for (int count = 1; count <= 65; count++) {
+        list_add(arena, &names, text_format(arena, "p%d", count));
+
+        const struct job job =
+            request(arena, policy, text_format(arena, "-t61 -p%s", list_join(arena, &names, ",")));
+        struct verdict verdict;
+        policy_judge(arena, policy, &job, &context, &verdict);
+        assert_true(verdict.refused);
+        assert_int_equal(verdict.advice != NULL, count <= 64);
+    }
+}
