@@ -234,8 +234,11 @@ struct layout demand_layout(const struct demand *demand, const struct node_type 
         .total = share_of(demand, type, nodes, tasks, demand->gpus_per_job),
     };
 
-    /* Later releases give each node a GPU, even if that is more than --gpus. */
-    layout.allocated_gpus = larger(layout.total.gpus, demand->gpus_per_job > 0 ? nodes : 0);
+    /* Later releases give each node a GPU, even if that is more than --gpus. Once an update has
+     * asked for more nodes than that, they give each node all of them. */
+    const int64_t on_each =
+        demand->min_nodes > demand->gpus_per_job ? demand->gpus_per_job : demand->gpus_per_job > 0;
+    layout.allocated_gpus = larger(layout.total.gpus, times(nodes, on_each));
     if (takes_all_cores(demand, type)) {
         layout.total.cores = larger(layout.total.cores, times(nodes, type->cores));
         layout.allocated_gpus = larger(layout.total.gpus, times(nodes, type->gpus));

@@ -39,6 +39,15 @@ starts_after_update() {
     equals "$(scontrol -d show job "$job" | grep -o 'JOB_GRES=.*')" JOB_GRES=gpu:a100:2
 }
 
+@test "an update to more nodes than --gpus counts all of those GPUs on each node" {
+    accepted alice --hold -p gpu --gpus=2 --wrap true
+    mark_log
+    run ! as alice scontrol update job "$job" NumNodes=5
+    within 5 logged "event=update level=reject rule=max-size"
+    starts_after_update "$job" NumNodes=3-25
+    [[ $(scontrol -d show job "$job") =~ JOB_GRES=gpu:[a-z0-9]+:[2-8][[:space:]] ]]
+}
+
 @test "MinCPUsNode above the narrowed tasks per node calls for a new submission" {
     accepted alice --hold -p any -n120 --wrap true
     mark_log

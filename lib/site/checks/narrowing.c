@@ -45,8 +45,10 @@ static void cap_nodes(struct trial *trial, int64_t nodes, const char *reason)
     struct job *const job = &trial->job;
     option_set changed = OPTION(OPT_MAX_NODES);
 
-    /* Slurm lowers a highest node count to --gpus, so there must be one for each node needed. */
-    if (job_has(job, OPT_GPUS)) {
+    /* Slurm lowers a highest node count to --gpus, so there must be one for each node needed.
+     * An update that has taken even the lowest count past them is one that Slurm leaves alone. */
+    if (job_has(job, OPT_GPUS) &&
+        trial_placement(trial)->demand.gpus_per_job >= job_number(job, OPT_MIN_NODES, 1)) {
         const int64_t needed = trial_best_fit(trial)->nodes;
         const int64_t gpus = trial->placement.demand.gpus_per_job;
         if (gpus < needed && !job_has(job, OPT_TASKS_PER_GPU)) {
