@@ -15,7 +15,7 @@ LOG = "/var/log/slurm/slurmctld.log"
 # How long nothing may start before waiting jobs are given up. The scheduler and backfill each run
 # once a second, and a job's reason is "Resources" when the scheduler has tried it.
 TRIED_S, UNTRIED_S = 1.3, 4
-UPDATE_TRIES = 20
+UPDATE_TRIES = 300
 HOPELESS = {"BadConstraints", "PartitionConfig", "PartitionNodeLimit"}
 
 
@@ -120,7 +120,7 @@ def update(user, job, changes):
     """Returns who refused the update: "the policy", "Slurm" or None. 22.05 says so only in its log."""
     with open(LOG, encoding="utf-8", errors="replace") as log:
         log.seek(0, os.SEEK_END)
-        # Without slurmdbd, Slurm often turns down a move for no cause, and takes it the next time.
+        # Without slurmdbd, Slurm answers a move with whatever errno its thread last had.
         for _ in range(UPDATE_TRIES):
             done = run("scontrol", "update", f"JobId={job}", *changes, user=user)
             if "temporarily unavailable" not in done.stdout:
