@@ -8,6 +8,8 @@ enum {
     MAX_NODE_COUNTS_TRIED = 64
 };
 
+static const char spread_reason[] = "spread evenly, to leave the GPUs their cores";
+
 static void report(struct trial *trial, const struct fit *fit, int64_t nodes, const char *ending)
 {
     const struct placement *const placement = &trial->placement;
@@ -201,13 +203,17 @@ static bool at_risk_without_gpus(const struct trial *trial)
 }
 
 /* With --ntasks-per-gpu, later releases want the GPUs to divide among a fixed count of nodes. */
-static int64_t first_node_count(const struct demand *demand, int64_t fewest, int64_t most)
+static bool spread_gpus_evenly(struct trial *trial, int64_t fewest, int64_t most)
 {
+    const struct demand *const demand = &trial->placement.demand;
+
     most = smaller(most, fewest + MAX_NODE_COUNTS_TRIED);
     for (int64_t nodes = fewest; demand->tasks_per_gpu > 0 && nodes <= most; nodes++)
-        if (demand->gpus_per_job % nodes == 0)
-            return nodes;
-    return fewest;
+        if (demand->gpus_per_job % nodes == 0) {
+            const struct job even = spread_evenly(trial, nodes);
+            return adopt(trial, &even, spread_reason);
+        }
+    return false;
 }
 
 static void narrow(struct trial *trial)
@@ -231,13 +237,15 @@ static void narrow(struct trial *trial)
         most = smaller(most, larger(demand->tasks, fit.nodes));
     if (trial_enforces(trial, CHECK_MAX_NODES))
         most = smaller(most, trial->placement.partition->max_nodes);
+    if (spread_gpus_evenly(trial, fit.nodes, most))
+        return;
     /* Each step lowers the tasks a node: more nodes with as many on each would only waste CPUs. */
-    for (int64_t nodes = first_node_count(demand, fit.nodes, most), tries = 0;
-         nodes <= most && tries < MAX_NODE_COUNTS_TRIED; tries++) {
+    for (int64_t nodes = fit.nodes, tries = 0; nodes <= most && tries < MAX_NODE_COUNTS_TRIED;
+         tries++) {
         const struct job even = spread_evenly(trial, nodes);
         const int64_t units = larger(demand->tasks, demand->gpus_per_job);
         const int64_t per_node = divide_up(units, nodes);
-        if (adopt(trial, &even, "spread evenly, to leave the GPUs their cores"))
+        if (adopt(trial, &even, spread_reason))
             return;
         nodes = per_node > 1 ? larger(divide_up(units, per_node - 1), nodes + 1) : UNLIMITED + 1;
     }

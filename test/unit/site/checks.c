@@ -128,7 +128,8 @@ TEST(tasks_per_gpu_are_spread_over_nodes_that_divide_the_gpus)
 {
     EXPECT_VERDICTS(
         TYPES "partitions: {p: {nodes: [big], cores_reserved_per_gpu: 4, reserve_for: idle_gpus}}",
-        {"-n6 --ntasks-per-gpu=2 -c8", "accept min_nodes=3 max_nodes=3 tasks_per_node=2"});
+        {"-n6 --ntasks-per-gpu=2 -c8", "accept min_nodes=3 max_nodes=3 tasks_per_node=2"},
+        {"-n10 --ntasks-per-gpu=2 -c7", "accept min_nodes=3 max_nodes=3 tasks_per_node=4"});
 }
 
 TEST(gpus_per_socket_become_gpus_per_node_where_a_miscount_would_break_the_policy)
