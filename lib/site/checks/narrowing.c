@@ -80,6 +80,11 @@ void narrow_nodes(struct trial *trial, int64_t nodes, const char *reason)
 {
     struct trial capped;
 
+    /* No other job can strand its tasks, and the probe would work its layout out a second time. */
+    if (!job_has(&trial->job, OPT_OVERCOMMIT)) {
+        cap_nodes(trial, nodes, reason);
+        return;
+    }
     trial_start_probe(&capped, trial, &trial->job);
     cap_nodes(&capped, nodes, reason);
     if (!would_strand_tasks(trial, &capped.job)) {
