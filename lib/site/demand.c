@@ -225,6 +225,9 @@ struct share demand_share(const struct demand *demand, const struct node_type *t
 struct layout demand_layout(const struct demand *demand, const struct node_type *type,
                             int64_t nodes)
 {
+    /* A partition can have no nodes at all, and the job still needs one. */
+    nodes = larger(nodes, 1);
+
     const int64_t tasks =
         demand->tasks > 0 ? demand->tasks : times(nodes, larger(demand->tasks_per_node, 1));
     struct layout layout = {

@@ -217,3 +217,12 @@ TEST(a_check_in_a_milder_mode_refuses_nothing)
                     "audit}}\npartition_defaults: {max_time: 1h, max_nodes: 1}",
                     {"-t90 -N2", "accept ?max-time !max-nodes"}, {"-n9", "accept time=01:00:00"});
 }
+
+TEST(a_node_type_with_no_nodes_holds_no_job)
+{
+    EXPECT_VERDICTS("default_partition: p\n"
+                    "node_types: {old: {count: 0, cores: 16, memory: 64G, gpus: 2}}\n"
+                    "partitions: {p: {nodes: [old], cores_reserved_per_gpu: 1}}",
+                    {"-N1 --gpus=8", "reject node-fit"}, {"-n1", "reject node-fit"},
+                    {"-N1 -n16 --mem=1T", "reject node-fit gpu-reserve memory"});
+}
