@@ -17,7 +17,7 @@ License:        GPL-2.0-or-later
 Source0:        spolicy-%{version}.tar.gz
 BuildRequires:  gcc json-c-devel libyaml-devel make pcre2-devel pkgconfig zlib-devel
 BuildRequires:  %{slurm_devel_package} = %{slurm_version}
-Requires:       %{slurm_package} = %{slurm_version}, pcre2
+Requires:       %{slurm_package} = %{slurm_version}
 
 %description
 spolicy refuses, completes and rewrites Slurm jobs by one YAML file. This
@@ -25,7 +25,7 @@ package has the command that imports, checks, tests and explains that file.
 
 %package controller
 Summary:        Site policy for Slurm: the job_submit plugin
-Requires:       %{slurm_package} = %{slurm_version}, pcre2
+Requires:       %{slurm_package} = %{slurm_version}
 
 %description controller
 The plugin that enforces the policy inside slurmctld. It does nothing until
@@ -33,7 +33,7 @@ slurm.conf has JobSubmitPlugins=policy.
 
 %package client
 Summary:        Site policy for Slurm: the cli_filter and SPANK plugins
-Requires:       %{slurm_package} = %{slurm_version}, pcre2
+Requires:       %{slurm_package} = %{slurm_version}
 
 %description client
 The optional plugins for login and compute nodes. They do nothing until

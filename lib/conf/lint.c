@@ -8,17 +8,17 @@ static void lint_partition(struct loader *loader, const struct partition *partit
     struct reporter *const reporter = &loader->reporter;
     const char *const name = partition->name ? partition->name : "partition_defaults";
     const int64_t memory = partition->default_memory_per_core_mib;
-    int64_t most_memory = partition->node_count > 0 ? 0 : UNLIMITED;
+    int64_t most_memory = partition->hardware.share_count > 0 ? 0 : UNLIMITED;
     int64_t most_gpus = 0;
 
-    for (size_t i = 0; i < partition->node_count; i++) {
-        const struct node_type *const type = partition->nodes[i].type;
+    for (size_t i = 0; i < partition->hardware.share_count; i++) {
+        const struct node_type *const type = partition->hardware.shares[i].type;
         most_memory = larger(most_memory, type->memory_mib);
         most_gpus = larger(most_gpus, type->gpus);
-        if (partition->nodes[i].count > type->count)
+        if (partition->hardware.shares[i].count > type->count)
             report_warning(reporter, partition->place,
                            "%s has %" PRId64 " nodes of type %s, but only %" PRId64 " exist.", name,
-                           partition->nodes[i].count, type->name, type->count);
+                           partition->hardware.shares[i].count, type->name, type->count);
         if (times(partition->cores_reserved_per_gpu, type->gpus) > type->cores)
             report_warning(reporter, partition->place, "%s reserves more cores than a %s node has.",
                            name, type->name);
@@ -33,7 +33,7 @@ static void lint_partition(struct loader *loader, const struct partition *partit
                        "The default_memory_per_core of %s is over its %s, so jobs that take the "
                        "default are refused.",
                        name, memory > most_memory ? "nodes' memory" : "max_memory");
-    if (partition->require_gpu && partition->node_count > 0 && most_gpus == 0 &&
+    if (partition->require_gpu && partition->hardware.share_count > 0 && most_gpus == 0 &&
         list_has(&loader->policy->site.gres_names, "gpu"))
         report_warning(reporter, partition->place,
                        "%s requires a GPU and has none, so it takes no job.", name);
@@ -47,8 +47,8 @@ static void lint_node_types(struct loader *loader)
     for (size_t i = 0; i <= site->partition_count; i++) {
         const struct partition *const partition =
             i < site->partition_count ? &site->partitions[i] : &site->defaults;
-        for (size_t j = 0; j < partition->node_count; j++)
-            used[partition->nodes[j].type - site->node_types] = true;
+        for (size_t j = 0; j < partition->hardware.share_count; j++)
+            used[partition->hardware.shares[j].type - site->node_types] = true;
     }
     for (size_t i = 0; i < site->node_type_count; i++)
         if (!used[i])

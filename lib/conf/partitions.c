@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#include "site/constraint.h"
-
 enum {
     MAX_PARTITIONS = 4096,
     MAX_LIKE_DEPTH = 16,
@@ -31,8 +29,8 @@ static void read_nodes(struct loader *loader, const struct node *node, void *tar
         if (!found)
             LOAD_FAIL(loader, name, "There is no node type \"%s\".%s", guess.word,
                       guess_hint(loader->arena, &guess));
-        shares[i] = (struct node_share){&site->node_types[found->position],
-                                        site->node_types[found->position].count};
+        shares[i] = (struct node_share){.type = &site->node_types[found->position],
+                                        .count = site->node_types[found->position].count};
         report_steps(&loader->reporter, name->place,
                      STEPS_TO_SORT * shares[i].type->features.count);
         for (size_t j = 0; j < i; j++)
@@ -41,9 +39,7 @@ static void read_nodes(struct loader *loader, const struct node *node, void *tar
         if (node->kind == NODE_MAP && node->items[i]->kind != NODE_NULL)
             read_count(loader, node->items[i], &shares[i].count);
     }
-    partition->nodes = shares;
-    partition->node_count = count;
-    partition_index_features(loader->arena, partition);
+    partition->hardware = hardware_of(loader->arena, shares, count);
 }
 
 static void read_reserve_for(struct loader *loader, const struct node *node, void *target)
@@ -231,10 +227,9 @@ static void build_anywhere(struct loader *loader, struct site *site)
     if (site->node_type_count > MAX_TYPES_PER_PARTITION)
         return;
     for (size_t i = 0; i < site->node_type_count; i++)
-        shares[i] = (struct node_share){&site->node_types[i], site->node_types[i].count};
-    site->anywhere.nodes = shares;
-    site->anywhere.node_count = site->node_type_count;
-    partition_index_features(loader->arena, &site->anywhere);
+        shares[i] =
+            (struct node_share){.type = &site->node_types[i], .count = site->node_types[i].count};
+    site->anywhere.hardware = hardware_of(loader->arena, shares, site->node_type_count);
 }
 
 void read_partitions(struct loader *loader)

@@ -96,13 +96,13 @@ static void fill_partition(struct loader *loader, struct value *row,
     struct list features = {0};
 
     row[NAME] = text_value(partition->name);
-    fill_hardware(arena, row, partition->nodes, partition->node_count);
+    fill_hardware(arena, row, partition->hardware.shares, partition->hardware.share_count);
     if (partition->name)
         report_steps(&loader->reporter, partition->place,
-                     STEPS_TO_SORT * partition->feature_count +
-                         partition->node_count * row[GPU_TYPES].list.count);
-    for (size_t i = 0; i < partition->feature_count; i++)
-        list_add(arena, &features, partition->features[i].name);
+                     STEPS_TO_SORT * partition->hardware.feature_count +
+                         partition->hardware.share_count * row[GPU_TYPES].list.count);
+    for (size_t i = 0; i < partition->hardware.feature_count; i++)
+        list_add(arena, &features, partition->hardware.features[i].name);
     row[FEATURES] = list_value(features);
     raise_to(row, DEFAULT_TIME, partition_default_time(partition));
     raise_to(row, DEFAULT_MEMORY_PER_CORE, partition->default_memory_per_core_mib);
@@ -177,7 +177,8 @@ void build_site_tables(struct loader *loader, const struct lineage *lineages)
         const struct node_type *const type = &site->node_types[i];
         struct value *const row = types->cells + i * types->column_count;
         row[NAME] = text_value(type->name);
-        fill_hardware(loader->arena, row, &(struct node_share){type, type->count}, 1);
+        fill_hardware(loader->arena, row, &(struct node_share){.type = type, .count = type->count},
+                      1);
         row[FEATURES] = list_value(type->features);
     }
     table_index(loader->arena, types);

@@ -123,8 +123,8 @@ void job_settle(struct arena *arena, struct job *job)
     if (job_number(job, OPT_MEMORY_PER_CPU, 1) == 0 || job_number(job, OPT_MEMORY_PER_GPU, 1) == 0)
         job_set_number(job, OPT_MEMORY_PER_NODE, 0);
     for (option_set left = job->present & zero_is_nothing; left; left &= left - 1)
-        if (job->values[__builtin_ctzll(left)].number <= 0)
-            job_unset(job, OPTION(__builtin_ctzll(left)));
+        if (job->values[option_first(left)].number <= 0)
+            job_unset(job, OPTION(option_first(left)));
     lower_case(arena, job, OPT_ACCOUNT);
     lower_case(arena, job, OPT_QOS);
     /* GPUs per node imply nothing by themselves. */

@@ -139,7 +139,7 @@ size_t job_gres_entries(const struct job *job)
     size_t count = 0;
 
     for (option_set left = job->present & GRES_OPTIONS; left; left &= left - 1)
-        for (const char *at = job->values[__builtin_ctzll(left)].text; at; at = strchr(at + 1, ','))
+        for (const char *at = job->values[option_first(left)].text; at; at = strchr(at + 1, ','))
             count++;
     return count;
 }

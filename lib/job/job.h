@@ -6,62 +6,10 @@
 #include "base/units.h"
 
 enum job_option {
-    OPT_PARTITION, /* may be a comma-separated list */
-    OPT_ACCOUNT,
-    OPT_QOS,
-    OPT_RESERVATION,
-    OPT_WCKEY,
-    OPT_JOB_NAME,
-    OPT_COMMENT,
-    OPT_ADMIN_COMMENT,
-    OPT_CONSTRAINT,
-    OPT_PREFER,
-    OPT_LICENSES,
-    OPT_NODELIST,
-    OPT_EXCLUDE,
-    OPT_WORK_DIR,
-    OPT_MAIL_USER,
-    OPT_MAIL_TYPE, /* upper-case names, with ALL spelt out: "BEGIN,END" */
-    OPT_DEPENDENCY,
-    OPT_ARRAY,
-    /* Set these through job_set_gres(). GPUs read "2" or "a100:2", the rest "name[:type]:count". */
-    OPT_GPUS,
-    OPT_GPUS_PER_NODE,
-    OPT_GPUS_PER_SOCKET,
-    OPT_GPUS_PER_TASK,
-    OPT_GRES_PER_JOB,
-    OPT_GRES,
-    OPT_GRES_PER_SOCKET,
-    OPT_GRES_PER_TASK,
-
-    OPT_TIME, /* minutes, or UNLIMITED */
-    OPT_TIME_MIN,
-    OPT_BEGIN, /* a date: see date_parse() */
-    OPT_MIN_NODES,
-    OPT_MAX_NODES,
-    OPT_USE_MIN_NODES,
-    OPT_TASKS,
-    OPT_TASKS_PER_NODE,
-    OPT_TASKS_PER_SOCKET,
-    OPT_TASKS_PER_CORE,
-    OPT_TASKS_PER_GPU,
-    OPT_CPUS, /* the job's total, only where it is more than job_least_cpus() */
-    OPT_CPUS_PER_TASK,
-    OPT_CPUS_PER_GPU,
-    OPT_MIN_CPUS_PER_NODE, /* only where it is more than the tasks on a node take anyway */
-    OPT_SOCKETS_PER_NODE,
-    OPT_CORES_PER_SOCKET,
-    OPT_THREADS_PER_CORE,
-    OPT_CORE_SPEC, /* only where Slurm honours it, which takes whole nodes */
-    OPT_OVERCOMMIT,
-    OPT_SHARING,         /* an enum sharing */
-    OPT_MEMORY_PER_NODE, /* MiB; 0 is all of the node's */
-    OPT_MEMORY_PER_CPU,
-    OPT_MEMORY_PER_GPU,
-    OPT_TMP,
-    OPT_NICE,
-    OPT_REQUEUE,
-    OPT_HOLD,
+#define PLAIN(id, ...) OPT_##id,
+#define COMPUTED(id, ...) OPT_##id,
+#define IRREGULAR(id, ...) OPT_##id,
+#include "job/option_rows.def"
     OPTION_COUNT
 };
 
@@ -75,8 +23,9 @@ enum sharing {
 };
 extern const char *const sharing_names[SHARING_COUNT];
 
-/* A set of options. */
-typedef uint64_t option_set;
+/* A set of options, a bit for each. */
+__extension__ typedef unsigned __int128 option_set;
+_Static_assert(OPTION_COUNT < 8 * sizeof(option_set), "An option_set needs a bit for each option");
 #define OPTION(name) ((option_set)1 << (name))
 #define OPTIONS_BETWEEN(first, last) (OPTION((last) + 1) - OPTION(first))
 #define ALL_OPTIONS (OPTION(OPTION_COUNT) - 1)
@@ -88,6 +37,24 @@ typedef uint64_t option_set;
 #define LAYOUT_OPTIONS                                                                             \
     (OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) | OPTION(OPT_NODELIST) | GRES_OPTIONS |        \
      OPTIONS_BETWEEN(OPT_MIN_NODES, OPT_TMP))
+
+/* The first option of the set, or OPTION_COUNT if it is empty. */
+static inline enum job_option option_first(option_set options)
+{
+    const uint64_t low = (uint64_t)options;
+    const uint64_t high = (uint64_t)(options >> 64);
+
+    if (low)
+        return (enum job_option)__builtin_ctzll(low);
+    if (high)
+        return (enum job_option)(64 + __builtin_ctzll(high));
+    return OPTION_COUNT;
+}
+
+/* Runs the statement that follows for each option of the set, in the table's order. */
+#define FOR_EACH_OPTION(option, options)                                                           \
+    for (enum job_option option = option_first(options); (option) < OPTION_COUNT;                  \
+         (option) = option_first((options) & ~OPTIONS_BETWEEN(0, option)))
 
 enum option_kind {
     KIND_TEXT,
@@ -102,6 +69,7 @@ enum option_kind {
 struct option_info {
     const char *name; /* in JSON, tests and the log */
     const char *flag; /* sbatch's long option, if it has one that takes the value as we print it */
+    const char *scontrol; /* the name by which `scontrol update` gives that same value, or NULL */
     enum option_kind kind;
     int64_t max; /* the most that Slurm can store: bytes of a text, or the number */
 };
@@ -143,11 +111,13 @@ struct job {
     struct list arguments; /* the script's, without its name */
 };
 
+/* Whether the job states the option. */
 static inline bool job_has(const struct job *job, enum job_option option)
 {
     return (job->present & OPTION(option)) != 0;
 }
 
+/* The number that the job states, or `otherwise`. */
 static inline int64_t job_number(const struct job *job, enum job_option option, int64_t otherwise)
 {
     return job_has(job, option) ? job->values[option].number : otherwise;
@@ -159,14 +129,21 @@ static inline const char *job_text(const struct job *job, enum job_option option
     return job_has(job, option) ? job->values[option].text : NULL;
 }
 
+/* Takes the options away. */
 static inline void job_unset(struct job *job, option_set options)
 {
     job->present &= ~options;
 }
 
-/* Setting one kind of memory takes away the other two. */
+/* Whether the job itself asks for whole nodes, by --exclusive. */
+static inline bool job_is_exclusive(const struct job *job)
+{
+    return job_number(job, OPT_SHARING, SHARING_COUNT) == SHARING_EXCLUSIVE;
+}
+
+/* States a number, of at most UNLIMITED. Setting one kind of memory takes away the other two. */
 void job_set_number(struct job *job, enum job_option option, int64_t number);
-/* NULL or "" takes the option away. */
+/* States a text, which the job borrows. NULL or "" takes the option away. */
 void job_set_text(struct job *job, enum job_option option, const char *text);
 
 /* Makes `options` of `job` what they are in `from`, stated or not. */
@@ -180,7 +157,12 @@ const char *job_format(struct arena *arena, const struct job *job, enum job_opti
 /* "qos=short time=01:00:00", with nothing after the = of one that the job does not state. */
 const char *job_format_options(struct arena *arena, const struct job *job, option_set options);
 
+/* "qos, time": the options' names, for a message. */
+const char *option_names(struct arena *arena, option_set options);
+
+/* The value of a named option, or NULL if the job does not have it. */
 const char *job_named(const struct job *job, const char *name);
+/* Gives the job a named option, or with a NULL value takes it away. It borrows both texts. */
 void job_set_named(struct arena *arena, struct job *job, const char *name, const char *value);
 
 #endif

@@ -14,34 +14,30 @@
 static bool set_within_range(struct job *job, enum job_option option, int64_t number)
 {
     job_set_number(job, option, number);
-    return number <= option_table[option].max || (number == UNLIMITED && option <= OPT_TIME_MIN);
+    return number <= option_table[option].max ||
+           (number == UNLIMITED && option_table[option].kind == KIND_TIME);
 }
 
-STORE(text)
-{
-    job_set_text(job, option->target, value);
-    return true;
-}
-
-STORE(count)
+/* A value that is written as its kind of option usually is. */
+STORE(by_kind)
 {
     int64_t number;
+    bool is_number;
 
-    return digits_read(&value, &number) && !*value && set_within_range(job, option->target, number);
-}
-
-STORE(size)
-{
-    int64_t mib;
-
-    return slurm_size_parse(value, &mib) && set_within_range(job, option->target, mib);
-}
-
-STORE(duration)
-{
-    int64_t minutes;
-
-    return slurm_time_parse(value, &minutes) && set_within_range(job, option->target, minutes);
+    switch (option_table[option->target].kind) {
+    case KIND_TEXT:
+        job_set_text(job, option->target, value);
+        return true;
+    case KIND_SIZE:
+        is_number = slurm_size_parse(value, &number);
+        break;
+    case KIND_TIME:
+        is_number = slurm_time_parse(value, &number);
+        break;
+    default:
+        is_number = digits_read(&value, &number) && !*value;
+    }
+    return is_number && set_within_range(job, option->target, number);
 }
 
 STORE(on)
@@ -147,7 +143,7 @@ STORE(tres_per_task)
         if (text_starts_with(entry, "gres"))
             list_add(arena, &kept, entry);
         else if ((text_starts_with(entry, "cpu=") || text_starts_with(entry, "cpu:")) &&
-                 !count(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
+                 !by_kind(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
             return false;
     }
     return set_gres_beside(arena, job, PER_TASK, "gpus-per-task", list_join(arena, &kept, ","));
@@ -228,17 +224,12 @@ STORE(begin)
 
 /* The options of every supported release, so that a prefix is as ambiguous as it is for sbatch. */
 const struct sbatch_option sbatch_options[] = {
-    JOB("account", 'A', ARGUMENT, "ACCOUNT", text, OPT_ACCOUNT),
-    JOB("array", 'a', ARGUMENT, "ARRAY_INX", text, OPT_ARRAY),
+#define COMPUTED(id, name, kind, most, flag, letter, variable, ...)                                \
+    JOB(flag, letter, ARGUMENT, variable, by_kind, OPT_##id),
+#define PLAIN COMPUTED
+#define IRREGULAR(...)
+#include "job/option_rows.def"
     JOB("begin", 'b', ARGUMENT, NULL, begin, OPT_BEGIN),
-    JOB("chdir", 'D', ARGUMENT, NULL, text, OPT_WORK_DIR),
-    JOB("comment", 0, ARGUMENT, NULL, text, OPT_COMMENT),
-    JOB("constraint", 'C', ARGUMENT, "CONSTRAINT", text, OPT_CONSTRAINT),
-    JOB("cores-per-socket", 0, ARGUMENT, NULL, count, OPT_CORES_PER_SOCKET),
-    JOB("cpus-per-gpu", 0, ARGUMENT, "CPUS_PER_GPU", count, OPT_CPUS_PER_GPU),
-    JOB("cpus-per-task", 'c', ARGUMENT, NULL, count, OPT_CPUS_PER_TASK),
-    JOB("dependency", 'd', ARGUMENT, NULL, text, OPT_DEPENDENCY),
-    JOB("exclude", 'x', ARGUMENT, NULL, text, OPT_EXCLUDE),
     JOB("exclusive", 0, OPTIONAL_ARGUMENT, "EXCLUSIVE", sharing, OPT_SHARING),
     JOB("extra-node-info", 'B', ARGUMENT, NULL, topology, OPT_SOCKETS_PER_NODE),
     JOB("gpus", 'G', ARGUMENT, "GPUS", gpus, OPT_GPUS),
@@ -248,40 +239,18 @@ const struct sbatch_option sbatch_options[] = {
     JOB("gres", 0, ARGUMENT, "GRES", gres, OPT_GRES),
     JOB("hint", 0, ARGUMENT, "HINT", NULL, OPTION_COUNT),
     JOB("hold", 'H', NO_ARGUMENT, NULL, on, OPT_HOLD),
-    JOB("job-name", 'J', ARGUMENT, "JOB_NAME", text, OPT_JOB_NAME),
-    JOB("licenses", 'L', ARGUMENT, NULL, text, OPT_LICENSES),
     JOB("mail-type", 0, ARGUMENT, NULL, mail_type, OPT_MAIL_TYPE),
-    JOB("mail-user", 0, ARGUMENT, NULL, text, OPT_MAIL_USER),
-    JOB("mem", 0, ARGUMENT, "MEM_PER_NODE", size, OPT_MEMORY_PER_NODE),
-    JOB("mem-per-cpu", 0, ARGUMENT, "MEM_PER_CPU", size, OPT_MEMORY_PER_CPU),
-    JOB("mem-per-gpu", 0, ARGUMENT, "MEM_PER_GPU", size, OPT_MEMORY_PER_GPU),
-    JOB("mincpus", 0, ARGUMENT, NULL, count, OPT_MIN_CPUS_PER_NODE),
     JOB("nice", 0, OPTIONAL_ARGUMENT, NULL, nice, OPT_NICE),
     JOB("no-requeue", 0, NO_ARGUMENT, "NO_REQUEUE", off, OPT_REQUEUE),
-    JOB("nodelist", 'w', ARGUMENT, NULL, text, OPT_NODELIST),
     JOB("nodes", 'N', ARGUMENT, NULL, nodes, OPT_MIN_NODES),
     JOB("ntasks", 'n', ARGUMENT, NULL, tasks, OPT_TASKS),
-    JOB("ntasks-per-core", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_CORE),
-    JOB("ntasks-per-gpu", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_GPU),
-    JOB("ntasks-per-node", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_NODE),
-    JOB("ntasks-per-socket", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_SOCKET),
-    JOB("ntasks-per-tres", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_GPU),
+    JOB("ntasks-per-tres", 0, ARGUMENT, NULL, by_kind, OPT_TASKS_PER_GPU),
     JOB("overcommit", 'O', NO_ARGUMENT, "OVERCOMMIT", on, OPT_OVERCOMMIT),
     JOB("oversubscribe", 's', NO_ARGUMENT, NULL, sharing, OPT_SHARING),
-    JOB("partition", 'p', ARGUMENT, "PARTITION", text, OPT_PARTITION),
-    JOB("prefer", 0, ARGUMENT, NULL, text, OPT_PREFER),
-    JOB("qos", 'q', ARGUMENT, "QOS", text, OPT_QOS),
     JOB("requeue", 0, OPTIONAL_ARGUMENT, "REQUEUE", on, OPT_REQUEUE),
-    JOB("reservation", 0, ARGUMENT, "RESERVATION", text, OPT_RESERVATION),
-    JOB("sockets-per-node", 0, ARGUMENT, NULL, count, OPT_SOCKETS_PER_NODE),
-    JOB("tasks-per-node", 0, ARGUMENT, NULL, count, OPT_TASKS_PER_NODE),
-    JOB("threads-per-core", 0, ARGUMENT, "THREADS_PER_CORE", count, OPT_THREADS_PER_CORE),
-    JOB("time", 't', ARGUMENT, "TIMELIMIT", duration, OPT_TIME),
-    JOB("time-min", 0, ARGUMENT, NULL, duration, OPT_TIME_MIN),
-    JOB("tmp", 0, ARGUMENT, NULL, size, OPT_TMP),
+    JOB("tasks-per-node", 0, ARGUMENT, NULL, by_kind, OPT_TASKS_PER_NODE),
     JOB("tres-per-task", 0, ARGUMENT, "TRES_PER_TASK", tres_per_task, OPT_GRES_PER_TASK),
     JOB("use-min-nodes", 0, NO_ARGUMENT, "USE_MIN_NODES", on, OPT_USE_MIN_NODES),
-    JOB("wckey", 0, ARGUMENT, "WCKEY", text, OPT_WCKEY),
     CLIENT("acctg-freq", 0, ARGUMENT),
     CLIENT("autocomplete", 0, ARGUMENT),
     CLIENT("batch", 0, ARGUMENT),

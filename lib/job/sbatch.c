@@ -116,7 +116,7 @@ static bool apply(struct sbatch_reader *reader, const struct sbatch_option *opti
             rivals[i] & OPTION(option->target) ? rivals[i] & ~OPTION(option->target) : 0;
         if (*seen & others)
             return refuse(reader, "--%s and --%s cannot be given together.", option->name,
-                          option_table[__builtin_ctzll(*seen & others)].flag);
+                          option_table[option_first(*seen & others)].flag);
         job_unset(job, others);
     }
     *seen |= OPTION(option->target);
@@ -360,7 +360,7 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
         if (!read_environment(reader, environment, job) ||
             (i < in_words && !sbatch_read_options(reader, words, &starts[i], job)))
             return false;
-        if (reader->hint_yields_to_sockets &&
+        if (reader->quirks.hint_yields_to_sockets &&
             (job->present & OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_CORES_PER_SOCKET)))
             job_set_named(reader->arena, job, "hint", NULL);
         job_derive_as_client(job);

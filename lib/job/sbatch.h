@@ -3,6 +3,7 @@
 #define SPOLICY_JOB_SBATCH_H
 
 #include "job/job.h"
+#include "job/quirks.h"
 
 struct sbatch_option {
     const char *name;
@@ -36,10 +37,10 @@ struct sbatch_reader {
     struct arena *arena;
     const struct sbatch_option *site_options;
     size_t site_option_count;
-    int64_t now;                 /* for --begin=now+1hour */
-    bool hint_yields_to_sockets; /* as in later releases */
-    const char *error;           /* why the last call failed */
-    struct list warnings;        /* what sbatch would pass over in silence */
+    int64_t now; /* for --begin=now+1hour */
+    struct scheduler_quirks quirks;
+    const char *error;    /* why the last call failed */
+    struct list warnings; /* what sbatch would pass over in silence */
 };
 
 /* Splits text into words as a #SBATCH line is split: quotes group, an unquoted # ends it. */

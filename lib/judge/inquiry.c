@@ -34,8 +34,8 @@ void check_request(const struct inquiry *inquiry, struct findings *findings)
     const struct policy *const policy = inquiry->policy;
 
     for (option_set left = job->present & parsed; left; left &= left - 1) {
-        const struct option_info *const option = &option_table[__builtin_ctzll(left)];
-        if ((int64_t)strnlen(job->values[__builtin_ctzll(left)].text, (size_t)option->max + 1) >
+        const struct option_info *const option = &option_table[option_first(left)];
+        if ((int64_t)strnlen(job->values[option_first(left)].text, (size_t)option->max + 1) >
             option->max)
             add_request_finding(inquiry->arena, findings, CODE_TOO_LONG,
                                 text_format(inquiry->arena, "The job's %s is longer than %d bytes.",
@@ -97,7 +97,7 @@ static void take_smaller_defaults(struct job *job, option_set *defaulted,
 {
     for (option_set left = member->outcome.defaulted & member->trial.job.present; left;
          left &= left - 1) {
-        const enum job_option option = (enum job_option)__builtin_ctzll(left);
+        const enum job_option option = option_first(left);
         const bool missing =
             !(job->present & (OPTION(option) & MEMORY_OPTIONS ? MEMORY_OPTIONS : OPTION(option)));
         if (missing || ((*defaulted & OPTION(option)) && option >= OPT_TIME &&

@@ -16,7 +16,8 @@ void add_request_finding(struct arena *arena, struct findings *findings, enum re
  * leave room for the texts and layouts that rules read. */
 static void grant_steps(struct inquiry *inquiry, const struct partition *partition)
 {
-    const int64_t tables = STEPS_PER_TRIAL + STEPS_PER_NODE_TYPE * (int64_t)partition->node_count;
+    const int64_t tables =
+        STEPS_PER_TRIAL + STEPS_PER_NODE_TYPE * (int64_t)partition->hardware.share_count;
     const struct rulebook *const rules = inquiry->policy->rules;
     const int64_t groups = (int64_t)(inquiry->hearing.context->groups.count * rules->rule_count);
 

@@ -2,7 +2,9 @@
 #ifndef SPOLICY_RULES_CONTEXT_H
 #define SPOLICY_RULES_CONTEXT_H
 
+#include "job/quirks.h"
 #include "rules/value.h"
+#include "site/cluster.h"
 #include "site/finding.h"
 
 /* The facts of a context. */
@@ -43,6 +45,8 @@ struct context {
     /* The owner's default QOS with that account, in that partition. The function may be NULL. */
     const char *(*default_qos)(void *data, const char *account, const char *partition);
     void *data;
+    const struct cluster *cluster; /* the view of it; NULL if there is none */
+    struct scheduler_quirks quirks;
     option_set unknown_options; /* options that the job may have stated, as in a trace */
     bool trace;                 /* fill in the verdict's reasons, and each finding's evidence */
     bool no_advice;             /* do not look for a Try: line */

@@ -304,6 +304,15 @@ GETTER(licenses)
 #define OWN(which) .option = (which), .given = OPTION(which), .set = write_option
 #define BY_LAYOUT .depends = LAYOUT_OPTIONS
 
+/* For the rows that come from the table of options. */
+#define TYPE_OF_KIND_TEXT TYPE_TEXT
+#define TYPE_OF_KIND_COUNT TYPE_NUMBER
+#define TYPE_OF_KIND_SIZE TYPE_SIZE
+#define TYPE_OF_KIND_TIME TYPE_DURATION
+#define CAN_READ .set = NULL
+#define CAN_SET .set = write_option
+#define CAN_LIST .set = write_option, .is_list = true
+
 const struct field fields[] = {
     {"user", TYPE_TEXT, "The job's owner.", .get = user, .facts = FACT_USER},
     {"uid", TYPE_NUMBER, "The owner's id.", .get = uid},
@@ -319,8 +328,6 @@ const struct field fields[] = {
      .get = partition, OWN(OPT_PARTITION), .is_list = true},
     {"partitions", TYPE_LIST, "The whole partition list.", .get = partitions,
      .given = OPTION(OPT_PARTITION)},
-    {"reservation", TYPE_TEXT, "`--reservation`.", OWN(OPT_RESERVATION)},
-    {"wckey", TYPE_TEXT, "`--wckey`.", OWN(OPT_WCKEY)},
 
     {"interactive", TYPE_BOOL, "It comes from srun or salloc.", .get = interactive},
     {"step", TYPE_BOOL, "It is an srun inside an allocation.", .get = step},
@@ -332,7 +339,6 @@ const struct field fields[] = {
 
     {"time", TYPE_DURATION, "The time limit, or the partition's default.", .get = with_defaults,
      OWN(OPT_TIME), .depends = OPTION(OPT_PARTITION) | OPTION(OPT_TIME_MIN)},
-    {"time_min", TYPE_DURATION, "`--time-min`.", OWN(OPT_TIME_MIN)},
     {"now", TYPE_DATE, "The controller's clock.", .get = now, .facts = FACT_CLOCK},
     {"begin", TYPE_DATE, "The earliest start: `--begin`, or now.", .get = begin,
      .set = write_option, .option = OPT_BEGIN, .given = OPTION(OPT_BEGIN), .facts = FACT_CLOCK},
@@ -357,7 +363,6 @@ const struct field fields[] = {
      BY_LAYOUT},
     {"threads_per_core", TYPE_NUMBER, "`--threads-per-core` or `--hint`, or the node's.",
      .get = threads_per_core, OWN(OPT_THREADS_PER_CORE), BY_LAYOUT},
-    {"cores_per_socket", TYPE_NUMBER, "`--cores-per-socket`.", OWN(OPT_CORES_PER_SOCKET)},
     {"exclusive", TYPE_BOOL, "It takes whole nodes; `--exclusive=user` does not.", .get = exclusive,
      .set = write_exclusive, .option = OPT_SHARING, .given = OPTION(OPT_SHARING),
      .depends = OPTION(OPT_PARTITION) | OPTION(OPT_CORE_SPEC)},
@@ -389,33 +394,29 @@ const struct field fields[] = {
      BY_LAYOUT},
     {"all_memory", TYPE_BOOL, "It asks for all of a node's memory, with a 0.", .get = all_memory,
      .depends = MEMORY_OPTIONS},
-    {"tmp", TYPE_SIZE, "`--tmp`.", OWN(OPT_TMP)},
 
-    {"constraint", TYPE_TEXT, "`--constraint`, as written.", OWN(OPT_CONSTRAINT), .is_list = true},
     {"features", TYPE_LIST, "The features that the constraint names.", .get = features,
      .given = OPTION(OPT_CONSTRAINT)},
-    {"prefer", TYPE_TEXT, "`--prefer`.", OWN(OPT_PREFER)},
     {"licenses", TYPE_LIST, "The names of its licences. Write `name:count`.", .get = licenses,
      OWN(OPT_LICENSES), .is_list = true},
-    {"nodelist", TYPE_TEXT, "`--nodelist`.", .option = OPT_NODELIST, .given = OPTION(OPT_NODELIST)},
-    {"exclude", TYPE_TEXT, "`--exclude`.", OWN(OPT_EXCLUDE), .is_list = true},
 
-    {"job_name", TYPE_TEXT, "The job's name, which sbatch always fills in.", OWN(OPT_JOB_NAME)},
-    {"comment", TYPE_TEXT, "`--comment`.", OWN(OPT_COMMENT), .is_list = true},
     {"admin_comment", TYPE_TEXT, "A comment that users cannot write.", OWN(OPT_ADMIN_COMMENT),
      .is_list = true},
     {"work_dir", TYPE_TEXT, "The working directory.", .option = OPT_WORK_DIR,
      .depends = OPTION(OPT_WORK_DIR)},
     {"arguments", TYPE_LIST, "The batch script's arguments.", .get = arguments},
     {"modules", TYPE_LIST, "The modules that the batch script loads.", .get = modules},
-    {"dependency", TYPE_TEXT, "`--dependency`.", .option = OPT_DEPENDENCY,
-     .given = OPTION(OPT_DEPENDENCY)},
-    {"mail_user", TYPE_TEXT, "`--mail-user`.", OWN(OPT_MAIL_USER)},
     {"mail_type", TYPE_LIST, "`--mail-type`, with ALL spelt out.", OWN(OPT_MAIL_TYPE),
      .any_case = true, .is_list = true},
     {"nice", TYPE_NUMBER, "`--nice`.", OWN(OPT_NICE)},
     {"requeue", TYPE_BOOL, "`--requeue` or `--no-requeue`.", .get = requeue, OWN(OPT_REQUEUE)},
     {"held", TYPE_BOOL, "It is submitted held.", .option = OPT_HOLD, .given = OPTION(OPT_HOLD)},
+
+#define PLAIN(id, name, kind, most, flag, letter, variable, scontrol, access, meaning)             \
+    {name, TYPE_OF_##kind, meaning, .option = OPT_##id, .given = OPTION(OPT_##id), CAN_##access},
+#define COMPUTED(...)
+#define IRREGULAR(...)
+#include "job/option_rows.def"
 };
 const size_t field_count = COUNT_OF(fields);
 

@@ -1,11 +1,11 @@
 #include "rules/pattern.h"
 
-#include <errno.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
-#include "rules/regex_library.h"
 
 enum {
     MATCH_START_STEPS = 16,
@@ -58,18 +58,12 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, boo
     PCRE2_UCHAR message[160];
     int error;
 
-    if (!regex_library_open()) {
-        if (errno == ENOMEM)
-            arena_escape(arena);
-        *problem = "Patterns need PCRE2, and " REGEX_LIBRARY " cannot be opened.";
-        return NULL;
-    }
-    pattern->code = regex.compile(
+    pattern->code = pcre2_compile(
         (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, flags, &error, offset,
-        regex.compile_context_create(regex.general_context_create(allocate, release, arena)));
+        pcre2_compile_context_create(pcre2_general_context_create(allocate, release, arena)));
     if (pattern->code)
         return pattern;
-    regex.get_error_message(error, message, sizeof(message));
+    pcre2_get_error_message(error, message, sizeof(message));
     *problem = text_format(arena, "The pattern is wrong: %s.", (const char *)message);
     return NULL;
 }
@@ -78,7 +72,7 @@ size_t pattern_groups(const struct pattern *pattern)
 {
     uint32_t groups = 0;
 
-    regex.pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &groups);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &groups);
     return groups;
 }
 
@@ -97,14 +91,14 @@ static int count_step(pcre2_callout_block *block, void *data)
 
 struct matcher *matcher_create(struct arena *arena)
 {
-    pcre2_general_context *const memory = regex.general_context_create(allocate, release, arena);
+    pcre2_general_context *const memory = pcre2_general_context_create(allocate, release, arena);
     struct matcher *const matcher = ARENA_NEW(arena, struct matcher, 1);
 
     matcher->arena = arena;
-    matcher->limits = regex.match_context_create(memory);
-    matcher->data = regex.match_data_create(MAX_CAPTURES, memory);
-    regex.set_heap_limit(matcher->limits, HEAP_LIMIT_KIB);
-    regex.set_callout(matcher->limits, count_step, matcher);
+    matcher->limits = pcre2_match_context_create(memory);
+    matcher->data = pcre2_match_data_create(MAX_CAPTURES, memory);
+    pcre2_set_heap_limit(matcher->limits, HEAP_LIMIT_KIB);
+    pcre2_set_callout(matcher->limits, count_step, matcher);
     return matcher;
 }
 
@@ -120,7 +114,7 @@ static struct attempt attempt_match(struct matcher *matcher, const struct patter
     matcher->steps_left = allowed - MATCH_START_STEPS;
     matcher->position = 0;
 
-    const int result = regex.match(pattern->code, (PCRE2_SPTR)subject, length, 0, 0, matcher->data,
+    const int result = pcre2_match(pattern->code, (PCRE2_SPTR)subject, length, 0, 0, matcher->data,
                                    matcher->limits);
     *steps_left -= allowed - matcher->steps_left;
     if (result < 0) {
@@ -128,7 +122,7 @@ static struct attempt attempt_match(struct matcher *matcher, const struct patter
         return attempt;
     }
 
-    const PCRE2_SIZE *const spans = regex.get_ovector_pointer(matcher->data);
+    const PCRE2_SIZE *const spans = pcre2_get_ovector_pointer(matcher->data);
     for (size_t i = 0; i < MAX_CAPTURES && (result == 0 || i < (size_t)result); i++)
         if (spans[2 * i] <= spans[2 * i + 1] && spans[2 * i] != PCRE2_UNSET)
             attempt.captures[i] =

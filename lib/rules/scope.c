@@ -13,7 +13,7 @@ size_t scope_trial_steps(const struct partition *partition, const struct job *jo
     const size_t gres = job_gres_entries(job);
 
     return STEPS_PER_TRIAL + 2 * bytes + 8 * gres * gres +
-           (STEPS_PER_NODE_TYPE + terms) * (2 + gres) / 2 * partition->node_count;
+           (STEPS_PER_NODE_TYPE + terms) * (2 + gres) / 2 * partition->hardware.share_count;
 }
 
 struct trial *scope_effective(struct scope *scope)

@@ -17,39 +17,6 @@ static void combine(struct type_set *set, const struct type_set *other, bool eit
         set->words[i] = either ? set->words[i] | other->words[i] : set->words[i] & other->words[i];
 }
 
-static int compare_features(const void *a, const void *b)
-{
-    return strcmp(((const struct feature *)a)->name, ((const struct feature *)b)->name);
-}
-
-void partition_index_features(struct arena *arena, struct partition *partition)
-{
-    struct feature *all = NULL;
-    size_t count = 0;
-
-    partition->unlabelled = (struct type_set){{0}};
-    for (size_t i = 0; i < partition->node_count; i++) {
-        const struct node_type *const type = partition->nodes[i].type;
-        struct type_set just_this = {{0}};
-        type_set_add(&just_this, i);
-        if (!type->has_features)
-            combine(&partition->unlabelled, &just_this, true);
-        for (size_t j = 0; j < type->features.count; j++)
-            *ARENA_PUSH(arena, all, count) = (struct feature){type->features.items[j], just_this};
-    }
-    if (all)
-        qsort(all, count, sizeof(*all), compare_features);
-
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (kept > 0 && compare_features(&all[kept - 1], &all[i]) == 0)
-            combine(&all[kept - 1].types, &all[i].types, true);
-        else
-            all[kept++] = all[i];
-    partition->features = all;
-    partition->feature_count = kept;
-}
-
 struct parser {
     struct arena *arena;
     const struct partition *partition;
@@ -63,13 +30,10 @@ struct parser {
 static struct type_set read_feature(struct parser *parser)
 {
     const size_t length = strcspn(parser->next, operators);
-    const struct partition *const partition = parser->partition;
-    const struct feature key = {.name = text_copy(parser->arena, parser->next, length)};
+    const struct hardware *const hardware = &parser->partition->hardware;
     const struct feature *const found =
-        partition->features ? bsearch(&key, partition->features, partition->feature_count,
-                                      sizeof(key), compare_features)
-                            : NULL;
-    struct type_set types = partition->unlabelled;
+        hardware_feature(hardware, text_copy(parser->arena, parser->next, length));
+    struct type_set types = hardware->unlabelled;
 
     parser->malformed |= length == 0;
     parser->next += length;
@@ -214,11 +178,11 @@ bool job_avoid_types(struct arena *arena, struct job *job, const struct partitio
 {
     struct list features = {0};
 
-    for (size_t i = 0; i < partition->feature_count; i++) {
-        struct type_set shared = partition->features[i].types;
+    for (size_t i = 0; i < partition->hardware.feature_count; i++) {
+        struct type_set shared = partition->hardware.features[i].types;
         combine(&shared, types, false);
         if (memcmp(&shared, &(struct type_set){{0}}, sizeof(shared)) == 0)
-            list_add(arena, &features, partition->features[i].name);
+            list_add(arena, &features, partition->hardware.features[i].name);
     }
     if (features.count == 0)
         return false;

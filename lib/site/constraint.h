@@ -19,9 +19,6 @@ struct constraint {
     int64_t least_nodes; /* what the quotas take together */
 };
 
-/* Builds the partition's index of features, once its nodes are set. */
-void partition_index_features(struct arena *arena, struct partition *partition);
-
 /* NULL, or an expression that cannot be read, allows every type: Slurm will refuse what is wrong.
  */
 struct constraint constraint_read(struct arena *arena, const struct partition *partition,

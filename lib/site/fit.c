@@ -60,8 +60,9 @@ static int64_t gpus_expected(const struct placement *placement, const struct nod
 
     if (!(flags & FIT_FEWEST_GPUS))
         return smaller(demand->gpus_per_job - (demand->min_nodes - 1), type->gpus);
-    for (size_t i = 0; i < placement->partition->node_count; i++)
-        on_each_other_node = larger(on_each_other_node, placement->partition->nodes[i].type->gpus);
+    for (size_t i = 0; i < placement->partition->hardware.share_count; i++)
+        on_each_other_node =
+            larger(on_each_other_node, placement->partition->hardware.shares[i].type->gpus);
     return demand->gpus_per_job - times(demand_widest(demand) - 1, on_each_other_node);
 }
 
@@ -167,7 +168,7 @@ bool placement_allows(const struct placement *placement, size_t index)
 
 bool placement_can_use(const struct placement *placement, size_t index)
 {
-    const struct node_type *const type = placement->partition->nodes[index].type;
+    const struct node_type *const type = placement->partition->hardware.shares[index].type;
 
     return placement_allows(placement, index) &&
            entry_tasks(&placement->demand) <= tasks_within_gres(placement, type) &&
@@ -219,9 +220,9 @@ static int64_t fewest_nodes(const struct placement *placement, const struct capa
     for (size_t n = 0; n < demand->gres_count; n++) {
         const struct gres_need *const need = &demand->gres[n];
         for (size_t i = 0; need->per_job > 0 && i < supply->type_count; i++)
-            supply->each[i] =
-                smaller(node_gres(placement->site, placement->partition->nodes[i].type, need),
-                        need->gpu ? capacities[i].gpus : UNLIMITED);
+            supply->each[i] = smaller(
+                node_gres(placement->site, placement->partition->hardware.shares[i].type, need),
+                need->gpu ? capacities[i].gpus : UNLIMITED);
         nodes = larger(nodes, nodes_for(supply, need->per_job));
     }
     return nodes;
@@ -254,15 +255,15 @@ static struct fit fit_within(const struct placement *placement, const struct typ
     const struct partition *const partition = placement->partition;
     const struct demand *const demand = &placement->demand;
     struct fit fit = {.misfit = MISFIT_FEATURES, .nodes = UNLIMITED};
-    int64_t nodes[partition->node_count];
-    int64_t each[partition->node_count];
-    struct supply supply = {partition->node_count, nodes, each};
+    int64_t nodes[partition->hardware.share_count];
+    int64_t each[partition->hardware.share_count];
+    struct supply supply = {partition->hardware.share_count, nodes, each};
 
-    for (size_t i = 0; i < partition->node_count; i++) {
-        const struct node_type *const type = partition->nodes[i].type;
+    for (size_t i = 0; i < partition->hardware.share_count; i++) {
+        const struct node_type *const type = partition->hardware.shares[i].type;
         const enum misfit misfit = type_set_has(choice, i) ? capacities[i].misfit : MISFIT_FEATURES;
         supply.nodes[i] = misfit != FITS       ? 0
-                          : flags & FIT_COUNTS ? partition->nodes[i].count
+                          : flags & FIT_COUNTS ? partition->hardware.shares[i].count
                                                : UNLIMITED;
         fit.available = plus(fit.available, supply.nodes[i]);
         if (misfit > fit.misfit)
@@ -296,14 +297,14 @@ struct fit fit_find(const struct placement *placement, unsigned flags)
 {
     const struct partition *const partition = placement->partition;
 
-    if (partition->node_count == 0)
+    if (partition->hardware.share_count == 0)
         return fit_anything(placement);
 
     /* Sized to fit, as a deep stack costs slurmctld page faults. */
-    struct capacity capacities[partition->node_count];
-    for (size_t i = 0; i < partition->node_count; i++)
+    struct capacity capacities[partition->hardware.share_count];
+    for (size_t i = 0; i < partition->hardware.share_count; i++)
         capacities[i] = placement_allows(placement, i)
-                            ? node_capacity(placement, partition->nodes[i].type, flags)
+                            ? node_capacity(placement, partition->hardware.shares[i].type, flags)
                             : (struct capacity){.misfit = MISFIT_FEATURES};
 
     struct fit best = fit_within(placement, placement->constraint.choices, capacities, flags);

@@ -53,7 +53,7 @@ static bool is_at_ease(const struct site *site, const struct partition *partitio
 bool job_is_modest(struct arena *arena, const struct site *site, const struct partition *partition,
                    const struct job *job)
 {
-    if (partition->node_count == 0 || !is_plain(job))
+    if (partition->hardware.share_count == 0 || !is_plain(job))
         return false;
 
     const int64_t tasks = job_number(job, OPT_TASKS, 1);
@@ -68,8 +68,8 @@ bool job_is_modest(struct arena *arena, const struct site *site, const struct pa
         bound.gpus = (struct gres_need){
             .name = gpus.items->name, .type = gpus.items->type, .per_node = gpus.items->count};
     }
-    for (size_t i = 0; i < partition->node_count; i++)
-        if (!is_at_ease(site, partition, &partition->nodes[i], job, &bound))
+    for (size_t i = 0; i < partition->hardware.share_count; i++)
+        if (!is_at_ease(site, partition, &partition->hardware.shares[i], job, &bound))
             return false;
     return bound.nodes <= partition->max_nodes &&
            times(bound.nodes, bound.gpus.per_node) <= partition->max_gpus &&

@@ -5,6 +5,7 @@
 
 const char *const mode_names[] = {"enforce", "warn", "audit"};
 const char *const reserve_for_names[] = {"gpu_jobs", "idle_gpus"};
+const char *const hardware_source_names[] = {"policy", "slurm"};
 const char *const whole_nodes_names[] = {"off", "force", "require"};
 
 bool partition_is_glob(const struct partition *partition)
@@ -30,13 +31,4 @@ const struct partition *site_partition(const struct site *site, const char *name
         if (text_glob(site->partitions[i].name, name))
             return &site->partitions[i];
     return &site->defaults;
-}
-
-int64_t partition_most_threads(const struct partition *partition)
-{
-    int64_t threads = 1;
-
-    for (size_t i = 0; i < partition->node_count; i++)
-        threads = larger(threads, partition->nodes[i].type->threads_per_core);
-    return threads;
 }

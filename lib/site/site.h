@@ -2,13 +2,8 @@
 #ifndef SPOLICY_SITE_SITE_H
 #define SPOLICY_SITE_SITE_H
 
-#include "base/diagnostic.h"
-#include "job/gres.h"
 #include "script/module_policy.h"
-
-enum {
-    MAX_TYPES_PER_PARTITION = 256
-};
+#include "site/hardware.h"
 
 /* From the strictest to the mildest. */
 enum mode {
@@ -30,48 +25,6 @@ enum check_id {
     CHECK_LIMITS,
     CHECK_MODULE_VERSION,
     CHECK_COUNT
-};
-
-struct node_type {
-    const char *name;
-    struct place place;
-    int64_t count;
-    int64_t cores;
-    int64_t threads_per_core;
-    int64_t sockets;
-    int64_t memory_mib;
-    int64_t tmp_mib;
-    struct gres_list gres; /* GPUs included */
-    int64_t gpus;
-    int64_t gpu_memory_mib;
-    const char *arch;
-    bool has_features; /* without a list, any constraint matches */
-    struct list features;
-};
-
-struct node_share {
-    const struct node_type *type;
-    int64_t count;
-};
-
-/* Some of a partition's node types, by their position in it. */
-struct type_set {
-    uint64_t words[MAX_TYPES_PER_PARTITION / 64];
-};
-
-static inline bool type_set_has(const struct type_set *set, size_t index)
-{
-    return set->words[index / 64] >> index % 64 & 1;
-}
-
-static inline void type_set_add(struct type_set *set, size_t index)
-{
-    set->words[index / 64] |= UINT64_C(1) << index % 64;
-}
-
-struct feature {
-    const char *name;
-    struct type_set types;
 };
 
 struct variable {
@@ -96,11 +49,7 @@ struct partition {
     const char *name; /* may be a glob; NULL in the rows of site.defaults and site.anywhere */
     struct place place;
     const char *description;
-    const struct node_share *nodes; /* none: the hardware is not checked */
-    size_t node_count;
-    struct feature *features; /* sorted: see partition_index_features() */
-    size_t feature_count;
-    struct type_set unlabelled; /* the types with no list of features */
+    struct hardware hardware;
     int64_t default_time_min;
     int64_t max_time_min;
     int64_t max_nodes;
@@ -110,6 +59,7 @@ struct partition {
     int64_t default_memory_per_core_mib;
     int64_t cores_reserved_per_gpu;
     enum reserve_for reserve_for;
+    const char *cpu_only_partition; /* where its CPU-only jobs are sent; may be NULL */
     enum whole_nodes whole_nodes;
     bool require_gpu;
     bool narrow;
@@ -128,7 +78,15 @@ struct totals {
     int64_t submitted_jobs;
 };
 
+/* Whose word counts on what nodes there are. */
+enum hardware_source {
+    HARDWARE_FROM_POLICY,
+    HARDWARE_FROM_SLURM
+};
+extern const char *const hardware_source_names[HARDWARE_FROM_SLURM + 1];
+
 struct site {
+    enum hardware_source hardware_source;
     const struct node_type *node_types;
     size_t node_type_count;
     const struct partition *partitions; /* in the policy's order */
@@ -147,9 +105,6 @@ struct site {
 const struct partition *site_partition(const struct site *site, const char *name);
 
 bool partition_is_glob(const struct partition *partition);
-
-/* The most threads that a core has on any of its nodes. */
-int64_t partition_most_threads(const struct partition *partition);
 
 /* The time that a job gets if it asks for none, or UNLIMITED. */
 static inline int64_t partition_default_time(const struct partition *partition)

@@ -83,7 +83,7 @@ struct list notes_of(struct arena *arena, const struct policy *policy, const str
     if (job->present & MEMORY_OPTIONS)
         untold &= ~(MEMORY_OPTIONS & ~job->present);
     for (; untold; untold &= untold - 1) {
-        const enum job_option option = (enum job_option)__builtin_ctzll(untold);
+        const enum job_option option = option_first(untold);
         const struct reason *last = NULL;
         for (size_t i = 0; i < verdict->reason_count; i++)
             if (verdict->reasons[i].changed & OPTION(option))

@@ -245,7 +245,7 @@ static void write_regular(struct arena *arena, struct client_options *options,
                           const struct job *job, option_set changed)
 {
     for (; changed; changed &= changed - 1) {
-        const enum job_option option = (enum job_option)__builtin_ctzll(changed);
+        const enum job_option option = option_first(changed);
         if (option_table[option].flag)
             put_unless_rival(options, option_table[option].flag, job_format(arena, job, option));
     }

@@ -24,9 +24,6 @@ static inline bool release_restricts_cores(long release)
     return release >= RESTRICTED_CORES_RELEASE;
 }
 
-/* Whether sbatch ignores --hint beside --sockets-per-node or --cores-per-socket. */
-#define HINT_YIELDS_TO_SOCKETS (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0))
-
 static inline int node_restricted_cores(const node_info_t *node)
 {
 #if SLURM_VERSION_NUMBER >= RESTRICTED_CORES_RELEASE

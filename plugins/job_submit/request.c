@@ -142,15 +142,6 @@ void request_submit(void *data)
         refuse_for_sizes(request, &(struct job){0});
 }
 
-static const char *option_names(struct arena *arena, option_set options)
-{
-    struct list names = {0};
-
-    for (; options; options &= options - 1)
-        list_add(arena, &names, option_table[__builtin_ctzll(options)].name);
-    return list_join(arena, &names, ", ");
-}
-
 /* Where the policy would derive a value that Slurm lets no update change, the job is judged again
  * as if the update had asked for the stored one. Returns what still cannot be changed. */
 static option_set judge_update(struct request *request, const struct update *update,

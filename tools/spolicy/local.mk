@@ -1,5 +1,5 @@
 bin_PROGRAMS += spolicy
-spolicy_LDADD = libpolicy.la $(JSONC_LIBS) $(ZLIB_LIBS) $(SLURM_LIBS) -lm
+spolicy_LDADD = libquirks.la libpolicy.la $(JSONC_LIBS) $(ZLIB_LIBS) $(SLURM_LIBS) -lm
 spolicy_SOURCES = \
 	plugins/common/release.h \
 	tools/spolicy/check.c \
@@ -11,9 +11,6 @@ spolicy_SOURCES = \
 	tools/spolicy/common/sheet.h \
 	tools/spolicy/common/submit.c \
 	tools/spolicy/common/submit.h \
-	tools/spolicy/explain/explain.c \
-	tools/spolicy/explain/explanation.c \
-	tools/spolicy/explain/explanation.h \
 	tools/spolicy/export/docs.c \
 	tools/spolicy/export/export.c \
 	tools/spolicy/export/export.h \
@@ -29,23 +26,11 @@ spolicy_SOURCES = \
 	tools/spolicy/live/compare_nodes.c \
 	tools/spolicy/live/live.h \
 	tools/spolicy/main.c \
-	tools/spolicy/replay/csv.c \
-	tools/spolicy/replay/json.c \
-	tools/spolicy/replay/outcome.c \
-	tools/spolicy/replay/outcome.h \
-	tools/spolicy/replay/replay.c \
-	tools/spolicy/replay/report.h \
-	tools/spolicy/replay/tally.c \
-	tools/spolicy/replay/tally.h \
-	tools/spolicy/replay/text.c \
 	tools/spolicy/show.c \
-	tools/spolicy/test.c \
-	tools/spolicy/trace/formats.h \
-	tools/spolicy/trace/sacct.c \
-	tools/spolicy/trace/sacct_table.c \
-	tools/spolicy/trace/swf.c \
-	tools/spolicy/trace/trace.c \
-	tools/spolicy/trace/trace.h
+	tools/spolicy/test.c
+
+include tools/spolicy/explain/local.mk
+include tools/spolicy/replay/local.mk
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = etc/bash-completion/spolicy

@@ -55,10 +55,10 @@ static json_object *partition_json(const struct partition *partition)
     json_object *const object = json_object_new_object();
     json_object *const nodes = json_object_new_array();
 
-    for (size_t i = 0; i < partition->node_count; i++) {
+    for (size_t i = 0; i < partition->hardware.share_count; i++) {
         json_object *const share = json_object_new_object();
-        json_object_object_add(share, "type", json_text(partition->nodes[i].type->name));
-        json_object_object_add(share, "count", json_amount(partition->nodes[i].count));
+        json_object_object_add(share, "type", json_text(partition->hardware.shares[i].type->name));
+        json_object_object_add(share, "count", json_amount(partition->hardware.shares[i].count));
         json_object_array_add(nodes, share);
     }
     json_object_object_add(object, "name", json_text(partition->name));

@@ -17,8 +17,8 @@ static void report(struct trial *trial, const struct fit *fit, int64_t nodes, co
     const struct node_type *type = fit->largest;
 
     /* Speak of the largest node that has a reserve. */
-    for (size_t i = 0; i < placement->partition->node_count; i++) {
-        const struct node_type *const other = placement->partition->nodes[i].type;
+    for (size_t i = 0; i < placement->partition->hardware.share_count; i++) {
+        const struct node_type *const other = placement->partition->hardware.shares[i].type;
         if (other->gpus > 0 && (type->gpus == 0 || other->cores > type->cores) &&
             placement_allows(placement, i))
             type = other;
@@ -64,7 +64,7 @@ static void test(struct trial *trial)
 static bool at_risk(const struct placement *placement, size_t index)
 {
     const struct demand *const demand = &placement->demand;
-    const struct node_type *const type = placement->partition->nodes[index].type;
+    const struct node_type *const type = placement->partition->hardware.shares[index].type;
 
     if (node_reserve(placement, type, demand_has_gpus(demand)) == 0 ||
         !placement_allows(placement, index))
@@ -92,7 +92,7 @@ static bool any_at_risk(struct trial *trial)
 {
     const struct placement *const placement = trial_placement(trial);
 
-    for (size_t i = 0; i < placement->partition->node_count; i++)
+    for (size_t i = 0; i < placement->partition->hardware.share_count; i++)
         if (at_risk(placement, i))
             return true;
     return false;
@@ -170,9 +170,9 @@ static bool avoid_small_nodes(struct trial *trial, const struct job *job)
     int64_t cpus = 0;
 
     trial_start_probe(&probe, trial, job);
-    for (size_t i = 0; i < partition->node_count; i++)
+    for (size_t i = 0; i < partition->hardware.share_count; i++)
         if (at_risk(trial_placement(&probe), i)) {
-            const struct node_type *const type = partition->nodes[i].type;
+            const struct node_type *const type = partition->hardware.shares[i].type;
             type_set_add(&risky, i);
             cpus = larger(cpus, times(type->cores, type->threads_per_core) + 1);
         }

@@ -43,9 +43,9 @@ static struct survey survey(struct trial *trial, const struct demand *demand, in
     const struct partition *const partition = placement->partition;
     struct survey found = {0};
 
-    for (size_t i = 0; i < partition->node_count || i == 0; i++) {
+    for (size_t i = 0; i < partition->hardware.share_count || i == 0; i++) {
         const struct node_type *const type =
-            partition->node_count ? partition->nodes[i].type : NULL;
+            partition->hardware.share_count ? partition->hardware.shares[i].type : NULL;
         if (type && !placement_can_use(placement, i))
             continue;
 

@@ -4,7 +4,7 @@
 /* One figure must serve every node that the job might get, so the most threads count. */
 static int64_t threads_sharing_a_core(const struct trial *trial)
 {
-    const int64_t threads = partition_most_threads(trial->placement.partition);
+    const int64_t threads = hardware_most_threads(&trial->placement.partition->hardware);
 
     return smaller(threads, larger(job_number(&trial->job, OPT_THREADS_PER_CORE, threads), 1));
 }
@@ -25,8 +25,8 @@ static const struct node_type *roomiest(const struct placement *placement, bool 
 {
     const struct node_type *best = NULL;
 
-    for (size_t i = 0; i < placement->partition->node_count; i++) {
-        const struct node_type *const type = placement->partition->nodes[i].type;
+    for (size_t i = 0; i < placement->partition->hardware.share_count; i++) {
+        const struct node_type *const type = placement->partition->hardware.shares[i].type;
         if ((!best || type->memory_mib > best->memory_mib) &&
             (!suitable ||
              (placement_allows(placement, i) && node_capacity(placement, type, 0).misfit == FITS)))

@@ -163,8 +163,8 @@ bool loses_a_thread(const struct trial *trial, const struct job *job)
         !job_has(job, OPT_MEMORY_PER_CPU) || job_has(job, OPT_OVERCOMMIT) ||
         job_number(job, OPT_TASKS_PER_CORE, 0) == 1)
         return false;
-    for (size_t i = 0; i < partition->node_count; i++) {
-        const struct node_type *const type = partition->nodes[i].type;
+    for (size_t i = 0; i < partition->hardware.share_count; i++) {
+        const struct node_type *const type = partition->hardware.shares[i].type;
         const int64_t threads =
             smaller(type->threads_per_core, job_number(job, OPT_THREADS_PER_CORE, UNLIMITED));
         const int64_t cores = smaller(

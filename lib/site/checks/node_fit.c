@@ -18,7 +18,7 @@ static const char *elsewhere(struct trial *trial)
          i++) {
         const struct partition *const partition = &docket->site->partitions[i];
         struct trial probe;
-        if (partition->node_count == 0 || docket->probes_left <= 0)
+        if (partition->hardware.share_count == 0 || docket->probes_left <= 0)
             continue;
         docket->probes_left--;
         trial_start(&probe, docket, partition, partition->name, &trial->job);
@@ -40,10 +40,10 @@ static int64_t most_gres(const struct placement *placement, const struct gres_ne
 {
     int64_t most = 0;
 
-    for (size_t i = 0; i < placement->partition->node_count; i++)
+    for (size_t i = 0; i < placement->partition->hardware.share_count; i++)
         if (placement_allows(placement, i))
-            most =
-                larger(most, node_gres(placement->site, placement->partition->nodes[i].type, need));
+            most = larger(most, node_gres(placement->site,
+                                          placement->partition->hardware.shares[i].type, need));
     return most;
 }
 
@@ -80,9 +80,10 @@ static const char *explain_tmp(struct arena *arena, const struct placement *plac
 {
     int64_t most = 0;
 
-    for (size_t i = 0; i < placement->partition->node_count; i++)
-        if (node_capacity(placement, placement->partition->nodes[i].type, 0).misfit == MISFIT_TMP)
-            most = larger(most, placement->partition->nodes[i].type->tmp_mib);
+    for (size_t i = 0; i < placement->partition->hardware.share_count; i++)
+        if (node_capacity(placement, placement->partition->hardware.shares[i].type, 0).misfit ==
+            MISFIT_TMP)
+            most = larger(most, placement->partition->hardware.shares[i].type->tmp_mib);
     return text_format(arena, "A %s has %s of local disk. You asked for %s.", node,
                        size_format(arena, most), size_format(arena, placement->demand.tmp_mib));
 }

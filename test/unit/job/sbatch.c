@@ -66,7 +66,7 @@ TEST(a_hint_beside_socket_options_counts_only_in_older_releases)
 
     assert_string_equal(read_job(&reader, line, NULL, NULL),
                         "sockets_per_node=2 threads_per_core=1");
-    reader.hint_yields_to_sockets = true;
+    reader.quirks.hint_yields_to_sockets = true;
     assert_string_equal(read_job(&reader, line, NULL, NULL), "sockets_per_node=2");
 }
 

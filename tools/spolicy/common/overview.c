@@ -138,8 +138,8 @@ struct sheet overview_nodes(struct arena *arena, const struct partition *partiti
               "Threads per core", "Memory", "GPUs", "GPU memory", "Local disk", "Other GRES",
               "Architecture", "Features");
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < partitions[i].node_count; j++)
-            add_node_row(&sheet, &partitions[i], &partitions[i].nodes[j]);
+        for (size_t j = 0; j < partitions[i].hardware.share_count; j++)
+            add_node_row(&sheet, &partitions[i], &partitions[i].hardware.shares[j]);
     return sheet;
 }
 

@@ -1,6 +1,6 @@
 #include "submit.h"
 
-#include "plugins/common/release.h"
+#include "plugins/common/quirks.h"
 
 void submit_judge(struct arena *arena, const struct policy *policy, const struct job *job,
                   const struct context *context, struct verdict *verdict)
@@ -30,8 +30,7 @@ struct sbatch_reader submit_reader(struct arena *arena, const struct policy *pol
                                    const struct context *context)
 {
     return (struct sbatch_reader){arena, policy->option_syntax, policy->option_count,
-                                  .now = context->now,
-                                  .hint_yields_to_sockets = HINT_YIELDS_TO_SOCKETS};
+                                  .now = context->now, .quirks = quirks_of_this_release()};
 }
 
 static const char *the_one_qos(void *qos, const char *account, const char *partition)

@@ -15,9 +15,10 @@ static void print_section(const char *title, const char *introduction, struct sh
 static bool reserves_cores(const struct site *site)
 {
     for (size_t i = 0; i < site->partition_count; i++)
-        for (size_t j = 0; j < site->partitions[i].node_count; j++)
+        for (size_t j = 0; j < site->partitions[i].hardware.share_count; j++)
             if (stated(site->partitions[i].cores_reserved_per_gpu) &&
-                site->partitions[i].nodes[j].type->gpus > 0 && !site->partitions[i].require_gpu)
+                site->partitions[i].hardware.shares[j].type->gpus > 0 &&
+                !site->partitions[i].require_gpu)
                 return true;
     return false;
 }

@@ -29,7 +29,7 @@ static struct list partition_settings(const struct export_request *request,
     struct arena *const arena = request->arena;
     const struct policy *const policy = request->policy;
     struct list settings = {0};
-    const int64_t threads = partition_most_threads(partition);
+    const int64_t threads = hardware_most_threads(&partition->hardware);
 
     if (partition->name && text_equal(partition->name, policy->default_partition))
         add_setting(arena, &settings, "Default", "YES");
@@ -72,8 +72,9 @@ static int64_t least_reserve(const struct site *site, const struct node_type *ty
     int64_t least = UNLIMITED;
 
     for (size_t i = 0; i < site->partition_count; i++)
-        for (size_t j = 0; j < site->partitions[i].node_count; j++)
-            if (site->partitions[i].nodes[j].type == type && !site->partitions[i].require_gpu)
+        for (size_t j = 0; j < site->partitions[i].hardware.share_count; j++)
+            if (site->partitions[i].hardware.shares[j].type == type &&
+                !site->partitions[i].require_gpu)
                 least = smaller(least, site->partitions[i].cores_reserved_per_gpu);
     return type->gpus > 0 ? least : 0;
 }

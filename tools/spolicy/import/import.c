@@ -13,7 +13,7 @@ enum {
 
 struct import {
     struct arena *arena;
-    const struct cluster *cluster;
+    const struct live_cluster *cluster;
     const char **names; /* of the node groups; NULL for one that is in no partition */
     bool has_features;
     bool has_arches;
@@ -111,7 +111,7 @@ static const char *hardware_name(struct arena *arena, const struct node_type *ty
     return text_format(arena, "cpu%" PRId64 "-%" PRId64 "g", type->cores, type->memory_mib / 1024);
 }
 
-static bool is_in_a_partition(const struct cluster *cluster, size_t group)
+static bool is_in_a_partition(const struct live_cluster *cluster, size_t group)
 {
     for (size_t i = 0; i < cluster->partition_count; i++)
         if (cluster->partitions[i].hosts[group].count > 0)
@@ -123,7 +123,7 @@ static bool is_in_a_partition(const struct cluster *cluster, size_t group)
 static void name_groups(struct import *import)
 {
     struct arena *const arena = import->arena;
-    const struct cluster *const cluster = import->cluster;
+    const struct live_cluster *const cluster = import->cluster;
     const char **const stems = ARENA_NEW(arena, const char *, cluster->group_count);
     struct list taken = {0};
     struct list arches = {0};
@@ -227,7 +227,8 @@ static const char *nodes_value(const struct import *import, const struct live_pa
 }
 
 /* The least RestrictedCoresPerGPU of the partition's GPU nodes. */
-static int64_t reserved_cores(const struct cluster *cluster, const struct live_partition *partition)
+static int64_t reserved_cores(const struct live_cluster *cluster,
+                              const struct live_partition *partition)
 {
     int64_t least = UNLIMITED;
 
@@ -288,7 +289,7 @@ static void print_partitions(const struct import *import)
 static enum exit_status import_cluster(struct arena *arena, bool by_features)
 {
     struct import import = {.arena = arena, .cluster = cluster_read(arena, by_features)};
-    const struct cluster *const cluster = import.cluster;
+    const struct live_cluster *const cluster = import.cluster;
     const char *heading = "\nnode_types:\n";
 
     if (!cluster)

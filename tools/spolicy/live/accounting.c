@@ -73,7 +73,8 @@ static struct totals totals_read(struct arena *arena, const char *tres, int64_t 
                            submitted >= NO_VAL ? UNLIMITED : submitted};
 }
 
-size_t cluster_read_qos(struct arena *arena, const struct cluster *cluster, struct live_qos **qos)
+size_t cluster_read_qos(struct arena *arena, const struct live_cluster *cluster,
+                        struct live_qos **qos)
 {
     void *database = cluster->has_slurmdbd ? slurmdb_connection_get(NULL) : NULL;
     int64_t gpu_id = -1;

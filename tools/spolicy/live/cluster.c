@@ -125,7 +125,7 @@ static bool are_alike(const struct node_group *group, const struct node_group *n
 }
 
 /* Returns the index of the node's group. */
-static size_t add_node(struct arena *arena, struct cluster *cluster, const node_info_t *node,
+static size_t add_node(struct arena *arena, struct live_cluster *cluster, const node_info_t *node,
                        bool by_features)
 {
     const struct node_group described = describe_node(arena, node, by_features);
@@ -149,7 +149,7 @@ static int64_t limit_read(uint32_t limit)
 }
 
 /* Slurm's default is for a CPU, so it has no value for a core where the threads differ. */
-static int64_t memory_per_core(const struct cluster *cluster, const struct list *hosts,
+static int64_t memory_per_core(const struct live_cluster *cluster, const struct list *hosts,
                                uint64_t memory)
 {
     int64_t threads = 0;
@@ -174,7 +174,7 @@ struct answers {
     size_t *group_of; /* by node */
 };
 
-static void add_partition(struct arena *arena, struct cluster *cluster,
+static void add_partition(struct arena *arena, struct live_cluster *cluster,
                           const struct answers *answers, const partition_info_t *info)
 {
     struct list *const hosts = ARENA_NEW(arena, struct list, cluster->group_count);
@@ -232,10 +232,10 @@ static bool ask(struct answers *answers)
     return answered;
 }
 
-const struct cluster *cluster_read(struct arena *arena, bool by_features)
+const struct live_cluster *cluster_read(struct arena *arena, bool by_features)
 {
     struct answers *const answers = ARENA_NEW(arena, struct answers, 1);
-    struct cluster *const cluster = ARENA_NEW(arena, struct cluster, 1);
+    struct live_cluster *const cluster = ARENA_NEW(arena, struct live_cluster, 1);
 
     if (!slurm_is_configured()) {
         fail("This machine has no slurm.conf. Run this on the cluster, or set SLURM_CONF "

@@ -29,7 +29,7 @@ struct live_qos {
     struct totals account;
 };
 
-struct cluster {
+struct live_cluster {
     const char *name;
     const char *default_partition; /* this and the next three may be NULL */
     const char *job_submit_plugins;
@@ -51,10 +51,11 @@ bool slurm_is_configured(void);
 
 /* Returns NULL, having said why, if Slurm cannot be asked. Unless `by_features`, nodes that differ
  * only in their features are alike. */
-const struct cluster *cluster_read(struct arena *arena, bool by_features);
+const struct live_cluster *cluster_read(struct arena *arena, bool by_features);
 
 /* After cluster_read(). Returns the number of QOS; 0 if slurmdbd does not answer. */
-size_t cluster_read_qos(struct arena *arena, const struct cluster *cluster, struct live_qos **qos);
+size_t cluster_read_qos(struct arena *arena, const struct live_cluster *cluster,
+                        struct live_qos **qos);
 
 /* "node[1-4,7]", cut short if it is long. */
 const char *hosts_format(struct arena *arena, const struct list *hosts);

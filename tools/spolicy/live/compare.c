@@ -61,7 +61,7 @@ static void compare_limits(const struct comparison *comparison, const struct par
 static void compare_partitions(const struct comparison *comparison)
 {
     const struct site *const site = &comparison->policy->site;
-    const struct cluster *const cluster = comparison->cluster;
+    const struct live_cluster *const cluster = comparison->cluster;
     bool *const found = ARENA_NEW(comparison->arena, bool, site->partition_count);
 
     for (size_t i = 0; i < cluster->partition_count; i++) {
@@ -128,7 +128,7 @@ static bool needs_spank(const struct policy *policy)
 static void compare_plugins(const struct comparison *comparison)
 {
     struct arena *const arena = comparison->arena;
-    const struct cluster *const cluster = comparison->cluster;
+    const struct live_cluster *const cluster = comparison->cluster;
     const char *const conf = slurm_conf_path();
 
     if (!names_policy(arena, cluster->job_submit_plugins))
@@ -189,7 +189,7 @@ static void compare_totals(const struct comparison *comparison)
 enum exit_status live_compare(struct arena *arena, const struct policy *policy,
                               struct list *differences)
 {
-    const struct cluster *const cluster = cluster_read(arena, true);
+    const struct live_cluster *const cluster = cluster_read(arena, true);
     const struct comparison comparison = {arena, policy, cluster, differences};
     const size_t before = differences->count;
 

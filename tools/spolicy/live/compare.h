@@ -7,7 +7,7 @@
 struct comparison {
     struct arena *arena;
     const struct policy *policy;
-    const struct cluster *cluster;
+    const struct live_cluster *cluster;
     struct list *differences;
 };
 

@@ -116,14 +116,14 @@ static void place_group(const struct comparison *comparison, const struct partit
                         const struct live_partition *live, size_t group, int64_t *room)
 {
     struct arena *const arena = comparison->arena;
-    struct match *const matches = ARENA_NEW(arena, struct match, row->node_count);
+    struct match *const matches = ARENA_NEW(arena, struct match, row->hardware.share_count);
     int64_t left = (int64_t)live->hosts[group].count;
 
-    for (size_t i = 0; i < row->node_count; i++)
-        matches[i] =
-            match_node(comparison, &comparison->cluster->groups[group].type, row->nodes[i].type);
-    for (size_t i;
-         left > 0 && (i = closest_share(matches, row->node_count, room)) < row->node_count;) {
+    for (size_t i = 0; i < row->hardware.share_count; i++)
+        matches[i] = match_node(comparison, &comparison->cluster->groups[group].type,
+                                row->hardware.shares[i].type);
+    for (size_t i; left > 0 && (i = closest_share(matches, row->hardware.share_count, room)) <
+                                   row->hardware.share_count;) {
         const int64_t taken = smaller(left, room[i]);
         room[i] -= taken;
         left -= taken;
@@ -131,29 +131,29 @@ static void place_group(const struct comparison *comparison, const struct partit
     if (left == 0)
         return;
 
-    const size_t closest = closest_share(matches, row->node_count, NULL);
+    const size_t closest = closest_share(matches, row->hardware.share_count, NULL);
     room[closest] -= left;
     if (matches[closest].departures.count > 0)
         differ(comparison, "Partition %s: %s %s like no node type. Unlike %s, %s %s.", live->name,
                hosts_format(arena, &live->hosts[group]), left == 1 ? "is" : "are",
-               row->nodes[closest].type->name, left == 1 ? "it has" : "they have",
+               row->hardware.shares[closest].type->name, left == 1 ? "it has" : "they have",
                list_join(arena, &matches[closest].departures, "; "));
 }
 
 void compare_nodes(const struct comparison *comparison, const struct partition *row,
                    const struct live_partition *live)
 {
-    int64_t *const room = ARENA_NEW(comparison->arena, int64_t, row->node_count);
+    int64_t *const room = ARENA_NEW(comparison->arena, int64_t, row->hardware.share_count);
 
-    if (row->node_count == 0)
+    if (row->hardware.share_count == 0)
         return;
-    for (size_t i = 0; i < row->node_count; i++)
-        room[i] = row->nodes[i].count;
+    for (size_t i = 0; i < row->hardware.share_count; i++)
+        room[i] = row->hardware.shares[i].count;
     for (size_t group = 0; group < comparison->cluster->group_count; group++)
         if (live->hosts[group].count > 0)
             place_group(comparison, row, live, group, room);
-    for (size_t i = 0; i < row->node_count; i++) {
-        const struct node_share *const share = &row->nodes[i];
+    for (size_t i = 0; i < row->hardware.share_count; i++) {
+        const struct node_share *const share = &row->hardware.shares[i];
         if (share->count < UNLIMITED && room[i] != 0)
             differ(comparison,
                    "Partition %s has %" PRId64 " %s node%s in the policy, and %" PRId64

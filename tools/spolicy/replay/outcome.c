@@ -83,7 +83,7 @@ static void key_fill(struct key *key, const struct policy *policy, const struct 
 
     key_add(key, &job->present, sizeof(job->present));
     for (option_set left = job->present; left; left &= left - 1) {
-        const int option = __builtin_ctzll(left);
+        const int option = option_first(left);
         if (option_table[option].kind == KIND_TEXT)
             key_add_text(key, job->values[option].text);
         else

@@ -1,0 +1,12 @@
+libpolicy_la_SOURCES += \
+	lib/base/arena.c \
+	lib/base/arena.h \
+	lib/base/date.c \
+	lib/base/diagnostic.c \
+	lib/base/diagnostic.h \
+	lib/base/guess.c \
+	lib/base/list.c \
+	lib/base/text.c \
+	lib/base/text.h \
+	lib/base/units.c \
+	lib/base/units.h

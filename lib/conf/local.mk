@@ -1,0 +1,19 @@
+libpolicy_la_SOURCES += \
+	lib/conf/actions.c \
+	lib/conf/csv.c \
+	lib/conf/csv.h \
+	lib/conf/files.c \
+	lib/conf/files.h \
+	lib/conf/keys.c \
+	lib/conf/lint.c \
+	lib/conf/load.c \
+	lib/conf/loader.h \
+	lib/conf/node_types.c \
+	lib/conf/partitions.c \
+	lib/conf/rules.c \
+	lib/conf/site_tables.c \
+	lib/conf/symbols.c \
+	lib/conf/tables.c \
+	lib/conf/tests.c \
+	lib/conf/tree.c \
+	lib/conf/tree.h

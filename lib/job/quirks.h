@@ -1,0 +1,58 @@
+/* Where one Slurm release treats a request otherwise than the rest. This is the only file of the
+ * library that names releases. plugins/common/quirks.c sets the flags, and each workaround applies
+ * only where its flag is set. Each example is on idle nodes of 120 cores, unless it says otherwise.
+ */
+#ifndef SPOLICY_JOB_QUIRKS_H
+#define SPOLICY_JOB_QUIRKS_H
+
+#include <stdbool.h>
+
+/* All zeros is a scheduler that does just as its manual says. */
+struct scheduler_quirks {
+    /* Each node gets CPUs for all of --ntasks-per-node, however few tasks land on it.
+     * `-n119 --ntasks-per-node=118` takes 118 and 118 CPUs in 22.05 and 26.05. */
+    bool fills_tasks_per_node;
+
+    /* The CPUs of all nodes are added up, and those too few for a task go to the job anyway.
+     * `-N2 -n18 -c13` takes all 120 CPUs of its first node in 22.05, where 9 tasks need 117. */
+    bool pools_leftover_cpus;
+
+    /* A job on more nodes than it has --gpus gets no GPU on some of them.
+     * `-n200 --gpus=1` has a node with none in 22.05. Later releases give each node one. */
+    bool leaves_nodes_without_gpus;
+
+    /* A node that has the GPUs for one socket will do. `--sockets-per-node=2 --gpus-per-socket=2
+     * -n2` is accepted for a node with 2 GPUs in 22.05. */
+    bool takes_gpus_of_one_socket;
+
+    /* On a node that has yet to boot, --gpus-per-socket is counted for each core, and the job gets
+     * no GPU if that is too many. `--sockets-per-node=1 --gpus-per-socket=1 -n8` shows it in 22.05.
+     */
+    bool loses_socket_gpus;
+
+    /* With memory per CPU, a node's CPUs are rounded down to whole tasks, and with GPUs whole cores
+     * are then taken off that count, which can leave a task one thread short. On two threads a
+     * core, 22.05 can refuse `--ntasks-per-node=2 -c3 --gpus-per-node=1 --mem-per-cpu=4G`. */
+    bool loses_a_thread;
+
+    /* An overcommitted job with --cpus-per-task is queued for ever unless its nodes have CPUs for
+     * each task. `-N1 -n4 -c2 --overcommit` never starts in 24.11 and 26.05. */
+    bool strands_overcommitted_tasks;
+
+    /* With --ntasks-per-gpu, the GPUs must divide evenly among a fixed count of nodes.
+     * `-N2 --gpus=3 --ntasks-per-gpu=2` is refused by 24.11 and 26.05. */
+    bool needs_even_gpus;
+
+    /* Beside --cpus-per-gpu, a node may run more tasks than --ntasks-per-node.
+     * `-N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8` runs all 8 in 26.05. */
+    bool exceeds_tasks_per_node;
+
+    /* sbatch ignores --hint beside --sockets-per-node or --cores-per-socket, from 25.11. */
+    bool hint_yields_to_sockets;
+
+    /* An update's GRES are merged into the job's old ones, while only the new ones are shown. After
+     * `--gres=gpu:4` and `scontrol update Gres=nic:1`, the job still gets 4 GPUs in 22.05. */
+    bool update_merges_gres;
+};
+
+#endif

@@ -1,0 +1,3 @@
+test_unit_judge_run_SOURCES = $(unit_sources) \
+	test/unit/judge/lists.c test/unit/judge/unknown.c test/unit/judge/updates.c
+test_unit_judge_run_LDADD = $(unit_libs)

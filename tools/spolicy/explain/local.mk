@@ -1,0 +1,4 @@
+spolicy_SOURCES += \
+	tools/spolicy/explain/explain.c \
+	tools/spolicy/explain/explanation.c \
+	tools/spolicy/explain/explanation.h
