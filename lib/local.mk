@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += libpolicy.la
 libpolicy_la_LIBADD = $(YAML_LIBS) $(PCRE2_LIBS) -lm
-libpolicy_la_SOURCES = lib/policy.h
+libpolicy_la_SOURCES = lib/policy.h lib/verdict.h
 
 include lib/base/local.mk
 include lib/job/local.mk

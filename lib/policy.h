@@ -1,14 +1,14 @@
-/* The front door: load a policy, judge jobs by it, free it.
+/* The front door: load a policy, judge jobs by it (verdict.h), free it.
  *
- * A loaded policy never changes, so any number of threads may judge by it at once. Judging is
- * pure: all that it knows of the world comes in through the context. */
+ * A loaded policy never changes, so any number of threads may judge by it at once. */
 #ifndef SPOLICY_POLICY_H
 #define SPOLICY_POLICY_H
 
 #include <sys/types.h>
 
 #include "job/sbatch.h"
-#include "rules/context.h"
+#include "judge/update.h"
+#include "verdict.h"
 
 /* A value that a test expects of a field. */
 struct expectation {
@@ -95,70 +95,6 @@ const struct policy *policy_load_into(struct arena *arena, const struct load_opt
 
 /* All of the policy's files in one string of *length bytes: the last-good copy. */
 const char *policy_pack(struct arena *arena, const struct policy *policy, size_t *length);
-
-struct verdict {
-    bool refused;
-    enum refusal_code code;
-    /* An unknown fact might alter the changes. A refusal is always certain. */
-    bool unsure;
-    struct list unchecked; /* the rules and checks that an unknown fact kept from being judged */
-    struct findings findings;
-    struct findings dropped; /* why members of a partition list were dropped from an accepted job */
-    const char *advice;      /* the options of the Try: line, or NULL */
-    struct job job;          /* the job to run */
-    option_set changed;      /* where that differs from the request; none if it is refused */
-    struct reason *reasons;
-    size_t reason_count;
-};
-
-/* These allocate from `arena`, so they must run inside arena_try(). The verdict borrows from the
- * arena, the policy and the job. Jobs must be settled: see job_settle(). */
-
-/* Judges a submission as the controller does. */
-void policy_judge(struct arena *arena, const struct policy *policy, const struct job *job,
-                  const struct context *context, struct verdict *verdict);
-
-/* Runs only the rules marked `at: client`. Named options that they set are those in
- * verdict->job.named that come before job->named. */
-void policy_judge_at_client(struct arena *arena, const struct policy *policy, const struct job *job,
-                            const struct context *context, struct verdict *verdict);
-
-/* Judges an update that sets the `touched` options of `stored` to what they are in `update`.
- * `changed` is what must be written over the update; an option in it that verdict->job does not
- * state must be cleared in the stored job. */
-void policy_judge_update(struct arena *arena, const struct policy *policy, const struct job *stored,
-                         const struct job *update, option_set touched,
-                         const struct context *context, struct verdict *verdict);
-
-/* What the user is told, a line an item: violations, Try:, Help:. Empty for a quiet acceptance. */
-struct list verdict_lines(struct arena *arena, const struct policy *policy,
-                          const struct verdict *verdict);
-
-/* The most that an accepted job can use, over all array tasks; UNLIMITED if it has no bound. */
-struct usage {
-    int64_t core_minutes;
-    int64_t gpu_minutes;
-};
-struct usage policy_usage(struct arena *arena, const struct policy *policy, const struct job *job,
-                          const struct context *context);
-
-/* A condition on its own, as in `spolicy replay --where`. It reads the fields, the policy's sets
- * and tables, and the columns of `extra` by their bare names, which hide fields. Returns NULL and
- * fills in `error` if it is wrong. */
-const struct expression *policy_condition(struct arena *arena, const struct policy *policy,
-                                          const struct source *text, const struct table *extra,
-                                          struct diagnostic *error);
-
-/* Whether the condition holds for the job in its first partition, with `row` as the values of
- * the extra columns. False if it cannot be evaluated. */
-bool policy_condition_holds(struct arena *arena, const struct policy *policy,
-                            const struct expression *condition, const struct job *job,
-                            const struct context *context, const struct value *row);
-
-/* The value of an expression for a job as it was accepted, for a test's expectations. */
-struct value policy_evaluate(struct arena *arena, const struct policy *policy,
-                             const struct expression *expression, const struct job *job,
-                             const struct context *context);
 
 size_t policy_rule_count(const struct policy *policy);
 const struct rule_summary *policy_rule(const struct policy *policy, size_t index);

@@ -6,4 +6,5 @@ libpolicy_la_SOURCES += \
 	lib/judge/member.c \
 	lib/judge/submission.c \
 	lib/judge/update.c \
+	lib/judge/update.h \
 	lib/judge/usage.c
