@@ -102,6 +102,8 @@ void lint_policy(struct loader *loader)
         lint_partition(loader, &site->defaults);
     for (size_t i = 0; i < site->partition_count; i++)
         lint_partition(loader, &site->partitions[i]);
-    lint_node_types(loader);
+    /* Slurm's nodes borrow from the types that they match, in whatever partition. */
+    if (site->hardware_source == HARDWARE_FROM_POLICY)
+        lint_node_types(loader);
     lint_rules(loader);
 }

@@ -11,6 +11,12 @@ static void read_version(struct loader *loader, const struct node *node, void *t
         LOAD_FAIL(loader, node, "This release of spolicy reads only \"version: 1\".");
 }
 
+static void read_hardware(struct loader *loader, const struct node *node, void *target)
+{
+    *(enum hardware_source *)target = (enum hardware_source)node_choice(
+        loader, node, hardware_source_names, COUNT_OF(hardware_source_names));
+}
+
 #define AT(member) offsetof(struct policy, member)
 const struct section policy_section = {
     "policy",
@@ -23,6 +29,7 @@ const struct section policy_section = {
         {"mode", read_mode, AT(mode)},
         {"narrow", read_bool, AT(site.defaults.narrow)},
         {"checks", read_checks, AT(site)},
+        {"hardware", read_hardware, AT(site.hardware_source)},
         {"node_types", read_node_types, AT(site)},
         {"limits", read_limits, AT(site)},
         {"options", read_options, 0},
@@ -95,6 +102,8 @@ static void load(void *data)
     loader->root = read_tree(loader);
     read_symbols(loader);
     read_known_keys(loader, loader->root, &policy_section, policy);
+    if (!node_get(loader->root, "hardware") && policy->site.node_type_count == 0)
+        policy->site.hardware_source = HARDWARE_FROM_SLURM;
     read_partitions(loader);
     read_exemption(loader, node_get(loader->root, "exempt"), &loader->rulebook->exempt);
     if (node_get(loader->root, "rules"))

@@ -164,6 +164,7 @@ const struct section partition_section = {
         {"default_memory_per_core", read_size, AT(default_memory_per_core_mib)},
         {"cores_reserved_per_gpu", read_count, AT(cores_reserved_per_gpu)},
         {"reserve_for", read_reserve_for, AT(reserve_for)},
+        {"cpu_only_partition", read_text, AT(cpu_only_partition)},
         {"require_gpu", read_bool, AT(require_gpu)},
         {"whole_nodes", read_whole_nodes, AT(whole_nodes)},
         {"narrow", read_bool, AT(narrow)},
@@ -209,12 +210,39 @@ static void read_row(struct loader *loader, const struct rows *rows, const struc
                   "A row is for one partition, or one glob. Use \"like\" for another.");
     *partition = like ? rows->partitions[parent] : loader->policy->site.defaults;
     partition->description = NULL;
+    partition->cpu_only_partition = NULL;
     read_keys(loader, node, &partition_section, partition);
     partition->name = node->key->text;
     partition->place = node->key->place;
     partition->row = node->position;
     rows->lineages[node->position] =
         (struct lineage){node_get(node, "columns"), &rows->lineages[parent]};
+}
+
+/* A job in a CPU-only partition is judged by the row that sends jobs there, so there must be just
+ * one such row, and the job must stay where it is sent. */
+static void check_cpu_only_partition(struct loader *loader, const struct partition *partition,
+                                     const struct node *node)
+{
+    const struct site *const site = &loader->policy->site;
+    const char *const name = partition->cpu_only_partition;
+
+    if (!*name || strpbrk(name, ", *?["))
+        LOAD_FAIL(loader, node, "This must be the name of one partition.");
+    if (partition_is_glob(partition))
+        LOAD_FAIL(loader, node->key, "This belongs in the row of one partition, not of a glob.");
+    if (text_equal(name, partition->name))
+        LOAD_FAIL(loader, node,
+                  "%s cannot be its own cpu_only_partition. Name a second partition on the same "
+                  "nodes.",
+                  name);
+    if (site_partition(site, name)->cpu_only_partition)
+        LOAD_FAIL(loader, node,
+                  "%s has a cpu_only_partition itself, and a job is sent on only once.", name);
+    for (const struct partition *earlier = site->partitions; earlier < partition; earlier++)
+        if (text_equal(earlier->cpu_only_partition, name))
+            LOAD_FAIL(loader, node, "%s already takes the CPU-only jobs of %s.", name,
+                      earlier->name);
 }
 
 static void build_anywhere(struct loader *loader, struct site *site)
@@ -246,6 +274,9 @@ void read_partitions(struct loader *loader)
     if (node_get(defaults, "like"))
         LOAD_FAIL(loader, node_get(defaults, "like")->key,
                   "The defaults cannot be like a partition.");
+    if (node_get(defaults, "cpu_only_partition"))
+        LOAD_FAIL(loader, node_get(defaults, "cpu_only_partition")->key,
+                  "This belongs in the row of one partition, not in the defaults.");
     if (defaults) {
         read_keys(loader, defaults, &partition_section, &site->defaults);
         site->defaults.place = defaults->key->place;
@@ -263,6 +294,11 @@ void read_partitions(struct loader *loader)
     }
     site->partitions = rows.partitions;
     site->partition_count = map->count;
+    for (size_t i = 0; i < map->count; i++) {
+        const struct node *const second = node_get(map->items[i], "cpu_only_partition");
+        if (second)
+            check_cpu_only_partition(loader, &site->partitions[i], second);
+    }
     build_anywhere(loader, site);
     build_site_tables(loader, rows.lineages);
 }

@@ -32,6 +32,38 @@ TEST(a_mistake_in_the_tables_has_its_place_and_its_likely_cure)
     expect_errors(arena, cases, COUNT_OF(cases));
 }
 
+TEST(a_cpu_only_partition_serves_one_partition_and_sends_no_job_on)
+{
+    static const char *const cases[][2] = {
+        {"partitions: {a: {cpu_only_partition: a}}", ":2:38: a cannot be its own"},
+        {"partitions: {a: {cpu_only_partition: b}, b: {cpu_only_partition: c}}", "only once"},
+        {"partitions: {a: {cpu_only_partition: c}, b: {cpu_only_partition: c}}", "jobs of a."},
+        {"partitions: {a: {cpu_only_partition: 'b,c'}}", "the name of one partition"},
+        {"partitions: {a*: {cpu_only_partition: b}}", "not of a glob"},
+        {"partition_defaults: {cpu_only_partition: b}", "not in the defaults"},
+    };
+    const struct site *const site =
+        &load(arena, "partitions: {a: {cpu_only_partition: b}, b: {like: a}}")->site;
+
+    expect_errors(arena, cases, COUNT_OF(cases));
+    assert_string_equal(site_partition(site, "a")->cpu_only_partition, "b");
+    assert_null(site_partition(site, "b")->cpu_only_partition);
+}
+
+TEST(slurm_knows_the_hardware_unless_the_policy_describes_it)
+{
+    const struct policy *const brief =
+        load(arena, "partitions: {gpu: {cores_reserved_per_gpu: 2}}");
+
+    assert_int_equal(brief->site.hardware_source, HARDWARE_FROM_SLURM);
+    assert_int_equal(brief->warning_count, 0);
+    assert_int_equal(load(arena, "node_types: {a: {}}")->site.hardware_source,
+                     HARDWARE_FROM_POLICY);
+    assert_int_equal(load(arena, "hardware: slurm\nnode_types: {a: {}}")->site.hardware_source,
+                     HARDWARE_FROM_SLURM);
+    assert_int_equal(load(arena, "hardware: policy")->site.hardware_source, HARDWARE_FROM_POLICY);
+}
+
 #define RULE "rules:\n- name: r\n  hold: true\n  "
 
 TEST(a_mistake_in_a_rule_is_found_at_load_down_to_its_column)
