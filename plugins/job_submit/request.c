@@ -1,6 +1,7 @@
 #include "plugins/job_submit/request.h"
 
 #include "job/derive.h"
+#include "plugins/common/quirks.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
 #include "plugins/common/variables.h"
@@ -88,8 +89,14 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
     struct owner *const owner = ARENA_NEW(arena, struct owner, 1);
 
     *owner = (struct owner){arena, uid};
-    *context =
-        (struct context){.now = host_now(), .uid = uid, .default_qos = default_qos, .data = owner};
+    *context = (struct context){
+        .now = host_now(),
+        .uid = uid,
+        .default_qos = default_qos,
+        .data = owner,
+        .cluster = request->cluster,
+        .quirks = quirks_of_this_release(),
+    };
     /* A reservation's own partition comes before the default one, and is out of our reach. */
     if (job_has(job, OPT_PARTITION) || !job_has(job, OPT_RESERVATION))
         context->default_partition = controller_default_partition();

@@ -7,7 +7,8 @@
 
 struct request {
     struct arena arena;
-    const struct policy *policy; /* NULL if there has never been a good one */
+    const struct policy *policy;   /* NULL if there has never been a good one */
+    const struct cluster *cluster; /* the view of it; NULL if there is none */
     struct names *names;
     job_desc_msg_t *descriptor;
     struct job_record *record; /* NULL for a submission */
