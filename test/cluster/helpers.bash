@@ -84,8 +84,9 @@ advice() {
     sed -n 's/^[a-z]*: error: Try: //p' <<<"$refusal"
 }
 
-# field JOB NAME: its value in "scontrol show job", or nothing.
+# field [JOB] NAME: its value in "scontrol show job", or nothing. JOB is $job unless given.
 field() {
+    (($# == 2)) || set -- "$job" "$1"
     scontrol -o show job "$1" | sed -nE "1s|(^\|.* )$2=([^ ]*).*|\2|p"
 }
 
