@@ -10,27 +10,42 @@ struct catalog {
     struct list modules; /* sorted, and each once */
 };
 
+/* Whether the text holds nothing but marks such as "(default)" and "<L>". */
+static bool is_only_marks(const char *text)
+{
+    for (text += strspn(text, " \t"); *text; text += strspn(text, " \t")) {
+        const char *end = NULL;
+        if (*text == '(')
+            end = strchr(text, ')');
+        else if (*text == '<')
+            end = strchr(text, '>');
+        if (!end)
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
 /* Cuts a trimmed line down to its module, which may be nothing. False if it holds more. */
 static bool cut_to_module(char *line)
 {
-    size_t length = strcspn(line, "#");
+    const size_t length = strcspn(line, "#");
+    const bool is_lmod_heading = length > 0 && line[length - 1] == ':';
+    const bool is_tcl_heading = line[0] == '-';
 
-    /* A directory's heading, in the style of Lmod or of Environment Modules. */
-    if ((length > 0 && line[length - 1] == ':') || line[0] == '-')
-        length = 0;
     line[length] = '\0';
+    if (is_lmod_heading || is_tcl_heading)
+        *line = '\0';
 
     char *const end = line + strcspn(line, " \t(<");
-    const char *mark = end + strspn(end, " \t");
-    while (*mark == '(' || *mark == '<') {
-        mark = strchr(mark, *mark == '(' ? ')' : '>');
-        if (!mark)
-            return false;
-        mark += 1 + strspn(mark + 1, " \t");
-    }
-    if (*mark)
+    if (!is_only_marks(end))
         return false;
-    *(end > line && end[-1] == '/' ? line : end) = '\0';
+    *end = '\0';
+
+    /* Lmod lists "gcc/" above the versions of gcc. */
+    const bool is_folder = end > line && end[-1] == '/';
+    if (is_folder)
+        *line = '\0';
     return true;
 }
 
@@ -65,7 +80,9 @@ const struct catalog *catalog_parse(struct arena *arena, const char *text, size_
         }
         if (*line)
             list_add(arena, &catalog->modules, line);
-        text += length + (text[length] != '\0');
+        text += length;
+        if (*text == '\n')
+            text++;
     }
     if (catalog->modules.count == 0) {
         *bad_line = 1;

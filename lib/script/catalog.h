@@ -6,7 +6,8 @@
 
 struct catalog;
 
-/* Returns NULL on error, with the line (from 1) and a sentence. `text` has no BOM. */
+/* Reads a catalogue from `text`, which has no BOM. On an error it returns NULL, and gives the line
+ * (from 1) and a sentence. */
 const struct catalog *catalog_parse(struct arena *arena, const char *text, size_t *bad_line,
                                     const char **problem);
 

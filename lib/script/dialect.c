@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/arena.h"
+#include "base/text.h"
 
 enum {
     MAX_LINE_BYTES = 255 /* Linux reads no more of a #! line */
@@ -17,32 +17,34 @@ static const struct {
     {"mksh", DIALECT_SH}, {"csh", DIALECT_CSH}, {"tcsh", DIALECT_CSH},
 };
 
-static const char *base_name(const char *path)
+/* The program that a #! line runs, or NULL. It cuts the line up. */
+static const char *interpreter_of(char *line)
 {
-    const char *const slash = strrchr(path, '/');
+    static const char blanks[] = " \t\r";
+    char *rest;
+    const char *word = strtok_r(line + strlen("#!"), blanks, &rest);
 
-    return slash ? slash + 1 : path;
+    if (!word || strcmp(basename(word), "env") != 0)
+        return word;
+    /* env's options and variables come before its program. */
+    do
+        word = strtok_r(NULL, blanks, &rest);
+    while (word && (word[0] == '-' || strchr(word, '=')));
+    return word;
 }
 
 enum dialect dialect_of(const char *script)
 {
-    static const char blanks[] = " \t\r";
-    char line[MAX_LINE_BYTES + 1];
-    char *rest;
+    char line[MAX_LINE_BYTES + 1] = "";
 
-    if (script[0] != '#' || script[1] != '!')
+    if (!text_starts_with(script, "#!"))
         return DIALECT_SH;
-    *(char *)mempcpy(line, script, strnlen(script, MAX_LINE_BYTES)) = '\0';
+    memcpy(line, script, strnlen(script, MAX_LINE_BYTES));
     *strchrnul(line, '\n') = '\0';
 
-    const char *word = strtok_r(line + 2, blanks, &rest);
-    if (word && strcmp(base_name(word), "env") == 0) {
-        do
-            word = strtok_r(NULL, blanks, &rest);
-        while (word && (word[0] == '-' || strchr(word, '=')));
-    }
-    for (size_t i = 0; word && i < COUNT_OF(shells); i++)
-        if (strcmp(base_name(word), shells[i].program) == 0)
+    const char *const interpreter = interpreter_of(line);
+    for (size_t i = 0; interpreter && i < COUNT_OF(shells); i++)
+        if (strcmp(basename(interpreter), shells[i].program) == 0)
             return shells[i].dialect;
     return DIALECT_OTHER;
 }

@@ -8,7 +8,7 @@ enum dialect {
     DIALECT_CSH
 };
 
-/* Text with no #! line is sh. */
+/* The language of the script's interpreter, also behind `env`. Text with no #! line is sh. */
 enum dialect dialect_of(const char *script);
 
 #endif

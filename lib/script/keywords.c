@@ -1,48 +1,41 @@
 #include "script/keywords.h"
 
-#include <limits.h>
+#include "base/arena.h"
 
-#include "script/lexer.h"
+static const struct keyword keywords[] = {
+    {"if", KEYWORD_OPENS, EXPECT_COMMAND, BLOCK_IF},
+    {"then", KEYWORD_THEN, .next = EXPECT_COMMAND},
+    {"elif", KEYWORD_ELSE, .next = EXPECT_COMMAND},
+    {"else", KEYWORD_ELSE, .next = EXPECT_COMMAND},
+    {"fi", KEYWORD_CLOSES, .block = BLOCK_IF},
 
-/* By their first character. */
-#define KEYWORDS(...) ((const struct keyword[]){__VA_ARGS__, {0}})
-static const struct keyword *const keywords[UCHAR_MAX + 1] = {
-    ['!'] = KEYWORDS({"!", ACTION_NOT, .next = EXPECT_COMMAND}),
-    ['['] = KEYWORDS({"[[", ACTION_OPEN, EXPECT_DATA, BLOCK_TEST}),
-    ['a'] = KEYWORDS({"alias", ACTION_NONE, .next = EXPECT_ALIAS}),
-    ['c'] = KEYWORDS({"case", ACTION_OPEN, EXPECT_DATA, BLOCK_CASE},
-                     {"command", ACTION_NONE, .next = EXPECT_NAME}),
-    ['d'] = KEYWORDS({"do", ACTION_NONE, .next = EXPECT_COMMAND},
-                     {"done", ACTION_CLOSE, .block = BLOCK_LOOP}),
-    ['e'] = KEYWORDS({"elif", ACTION_ELSE, .next = EXPECT_COMMAND},
-                     {"else", ACTION_ELSE, .next = EXPECT_COMMAND},
-                     {"esac", ACTION_CLOSE, .block = BLOCK_CASE},
-                     {"eval", ACTION_NONE, .next = EXPECT_NAME},
-                     {"exit", ACTION_EXIT, .next = EXPECT_OTHER_ARGUMENT},
-                     {"exec", ACTION_EXIT, .next = EXPECT_EXEC_PROGRAM}),
-    ['f'] = KEYWORDS({"fi", ACTION_CLOSE, .block = BLOCK_IF},
-                     {"for", ACTION_OPEN, EXPECT_OTHER_ARGUMENT, BLOCK_LOOP},
-                     {"function", ACTION_NONE, .next = EXPECT_FUNCTION_NAME}),
-    ['i'] = KEYWORDS({"if", ACTION_OPEN, EXPECT_COMMAND, BLOCK_IF}),
-    ['s'] = KEYWORDS({"select", ACTION_OPEN, EXPECT_OTHER_ARGUMENT, BLOCK_LOOP}),
-    ['t'] = KEYWORDS({"then", ACTION_THEN, .next = EXPECT_COMMAND},
-                     {"time", ACTION_NONE, .next = EXPECT_COMMAND}),
-    ['u'] = KEYWORDS({"until", ACTION_OPEN, EXPECT_COMMAND, BLOCK_LOOP}),
-    ['w'] = KEYWORDS({"while", ACTION_OPEN, EXPECT_COMMAND, BLOCK_LOOP}),
-    ['{'] = KEYWORDS({"{", ACTION_OPEN, EXPECT_COMMAND, BLOCK_GROUP}),
-    ['}'] = KEYWORDS({"}", ACTION_CLOSE, .block = BLOCK_GROUP}),
+    {"for", KEYWORD_OPENS, EXPECT_OTHER_ARGUMENT, BLOCK_LOOP},
+    {"select", KEYWORD_OPENS, EXPECT_OTHER_ARGUMENT, BLOCK_LOOP},
+    {"until", KEYWORD_OPENS, EXPECT_COMMAND, BLOCK_LOOP},
+    {"while", KEYWORD_OPENS, EXPECT_COMMAND, BLOCK_LOOP},
+    {"do", KEYWORD_LEADS, .next = EXPECT_COMMAND},
+    {"done", KEYWORD_CLOSES, .block = BLOCK_LOOP},
+
+    {"case", KEYWORD_OPENS, EXPECT_DATA, BLOCK_CASE},
+    {"esac", KEYWORD_CLOSES, .block = BLOCK_CASE},
+    {"{", KEYWORD_OPENS, EXPECT_COMMAND, BLOCK_GROUP},
+    {"}", KEYWORD_CLOSES, .block = BLOCK_GROUP},
+    {"[[", KEYWORD_OPENS, EXPECT_DATA, BLOCK_TEST},
+
+    {"!", KEYWORD_NEGATES, .next = EXPECT_COMMAND},
+    {"time", KEYWORD_LEADS, .next = EXPECT_COMMAND},
+    {"command", KEYWORD_LEADS, .next = EXPECT_NAME},
+    {"eval", KEYWORD_LEADS, .next = EXPECT_NAME},
+    {"alias", KEYWORD_LEADS, .next = EXPECT_ALIAS},
+    {"function", KEYWORD_LEADS, .next = EXPECT_FUNCTION_NAME},
+    {"exit", KEYWORD_EXITS, .next = EXPECT_OTHER_ARGUMENT},
+    {"exec", KEYWORD_EXITS, .next = EXPECT_EXEC_PROGRAM},
 };
 
-const struct keyword *keyword_at(const char *text)
+const struct keyword *keyword_find(const struct token *word)
 {
-    const struct keyword *keyword = keywords[(unsigned char)*text];
-
-    for (; keyword && keyword->text; keyword++) {
-        size_t same = 1;
-        while (keyword->text[same] && keyword->text[same] == text[same])
-            same++;
-        if (!keyword->text[same] && !lexer_is_name_character(text[same]))
-            return keyword;
-    }
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (keywords[i].text[0] == word->start[0] && token_is(word, keywords[i].text))
+            return &keywords[i];
     return NULL;
 }

@@ -2,6 +2,8 @@
 #ifndef SPOLICY_SCRIPT_KEYWORDS_H
 #define SPOLICY_SCRIPT_KEYWORDS_H
 
+#include "script/lexer.h"
+
 /* A construct that is open. */
 enum block {
     BLOCK_SCRIPT,
@@ -27,24 +29,24 @@ enum expect {
     EXPECT_DATA /* a pattern of `case`, or a word in a list or a test */
 };
 
-enum action {
-    ACTION_OPEN,
-    ACTION_CLOSE,
-    ACTION_THEN,
-    ACTION_ELSE,
-    ACTION_NOT,
-    ACTION_EXIT,
-    ACTION_NONE
+enum keyword_role {
+    KEYWORD_OPENS,
+    KEYWORD_CLOSES,
+    KEYWORD_THEN,
+    KEYWORD_ELSE,
+    KEYWORD_NEGATES,
+    KEYWORD_EXITS,
+    KEYWORD_LEADS /* only tells what the next word is */
 };
 
 struct keyword {
     const char *text;
-    enum action action;
+    enum keyword_role role;
     enum expect next;
-    enum block block;
+    enum block block; /* that it opens or closes */
 };
 
-/* The keyword that `text` starts with, if no letter or digit follows it; or NULL. */
-const struct keyword *keyword_at(const char *text);
+/* The keyword that the word is, or NULL. Quotes make any word an ordinary one. */
+const struct keyword *keyword_find(const struct token *word);
 
 #endif

@@ -1,10 +1,9 @@
 #include "script/lexer.h"
 
+#include <limits.h>
 #include <string.h>
 
-/* What ends a run of plain words. There are at most 16, which strcspn() tests at once. */
-#define SPECIALS "\n;&|<>()'\"`\\$#"
-
+/* The classes of the characters that mean something to a shell. */
 enum {
     BLANK = 1,    /* CR is one, so that CRLF reads like LF */
     OPERATOR = 2, /* ends a word that has nothing open */
@@ -13,10 +12,11 @@ enum {
 };
 
 enum {
-    REREAD_BYTES_PER_STEP = 32
+    DELIMITER_BYTES_PER_STEP = 4
 };
 
-static const unsigned char classes[256] = {
+/* NUL is QUOTING, so that every search inside a word ends with the script. */
+static const unsigned char classes[UCHAR_MAX + 1] = {
     [' '] = BLANK,
     ['\t'] = BLANK,
     ['\r'] = BLANK,
@@ -39,24 +39,16 @@ static const unsigned char classes[256] = {
     ['}'] = BRACKET,
 };
 
-static bool is(char c, unsigned mask)
+static bool is(char c, unsigned wanted)
 {
-    return classes[(unsigned char)c] & mask;
+    return classes[(unsigned char)c] & wanted;
 }
 
-/* `mask` must cover NUL. */
-static const char *find(const char *at, unsigned mask)
+static const char *find(const char *at, unsigned wanted)
 {
-    for (;; at += 4) {
-        if (is(at[0], mask))
-            return at;
-        if (is(at[1], mask))
-            return at + 1;
-        if (is(at[2], mask))
-            return at + 2;
-        if (is(at[3], mask))
-            return at + 3;
-    }
+    while (!is(*at, wanted))
+        at++;
+    return at;
 }
 
 static const char *skip_blanks(const char *at)
@@ -66,25 +58,48 @@ static const char *skip_blanks(const char *at)
     return at;
 }
 
+bool lexer_is_name_character(char c)
+{
+    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    const bool digit = c >= '0' && c <= '9';
+
+    return letter || digit || c == '_';
+}
+
 /* The length of the backslash and line end at `at`, or 0. */
 static size_t continuation_length(const char *at)
 {
-    if (at[0] != '\\')
-        return 0;
-    return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
+    if (at[0] == '\\' && at[1] == '\n')
+        return 2;
+    if (at[0] == '\\' && at[1] == '\r' && at[2] == '\n')
+        return 3;
+    return 0;
 }
 
+bool lexer_spend(struct lexer *lexer, size_t steps)
+{
+    lexer->steps += steps;
+    if (lexer->steps > LEXER_MAX_STEPS)
+        lexer->stopped = true;
+    return !lexer->stopped;
+}
+
+/* Gives up on the script. Returns a place that is safe to read, for callers that need one. */
 static const char *stop(struct lexer *lexer)
 {
     lexer->stopped = true;
     return lexer->at;
 }
 
+/* The character that ends the innermost quote or bracket; NUL where commands are being read. */
 static char closer(const struct lexer *lexer)
 {
-    return (char)(lexer->depth > 0 ? lexer->closers[lexer->depth - 1] : '\0');
+    if (lexer->depth == 0)
+        return '\0';
+    return lexer->closers[lexer->depth - 1];
 }
 
+/* Opens a construct that `until` will close, and returns `inside`. */
 static const char *enter(struct lexer *lexer, char until, const char *inside)
 {
     if (lexer->depth == LEXER_MAX_NESTING)
@@ -98,33 +113,56 @@ static const char *skip_escaped(struct lexer *lexer, const char *quote)
 {
     const char *at = find(quote + 1, QUOTING);
 
-    while (*at && *at != *quote && lexer_spend(lexer, 1))
-        at = find(at + (at[0] == '\\' && at[1] ? 2 : 1), QUOTING);
-    return *at == *quote ? at + 1 : stop(lexer);
+    while (*at && *at != *quote && lexer_spend(lexer, 1)) {
+        if (at[0] == '\\' && at[1])
+            at++;
+        at = find(at + 1, QUOTING);
+    }
+    if (*at != *quote)
+        return stop(lexer);
+    return at + 1;
 }
 
 static const char *skip_single_quotes(struct lexer *lexer, const char *quote)
 {
     const char *const end = strchr(quote + 1, '\'');
 
+    if (!end)
+        return stop(lexer);
     /* Shells differ on whether the apostrophe in "${x:-it's}" opens a quote. */
-    if (!end || (closer(lexer) == '}' && memchr(quote, '\n', (size_t)(end - quote))))
+    if (closer(lexer) == '}' && memchr(quote, '\n', (size_t)(end - quote)))
         return stop(lexer);
     return end + 1;
+}
+
+static const char *skip_backslash(const struct lexer *lexer, const char *at)
+{
+    const bool is_literal = lexer->csh && closer(lexer) == '"';
+
+    if (continuation_length(at) > 0)
+        return at + continuation_length(at);
+    if (is_literal || !at[1])
+        return at + 1;
+    return at + 2;
 }
 
 static const char *read_dollar(struct lexer *lexer, const char *at, struct token *word)
 {
     switch (at[1]) {
     case '(':
-        word->suspended = at[2] != '(';
-        return enter(lexer, word->suspended ? '\0' : ')', at + 2);
+        /* $(( is arithmetic, and holds no commands. */
+        if (at[2] == '(')
+            return enter(lexer, ')', at + 2);
+        word->suspended = true;
+        return enter(lexer, '\0', at + 2);
     case '{':
         return enter(lexer, '}', at + 2);
     case '[':
         return enter(lexer, ']', at + 2);
     case '\'':
-        return closer(lexer) == '"' ? at + 1 : skip_escaped(lexer, at + 1);
+        if (closer(lexer) == '"')
+            return at + 1;
+        return skip_escaped(lexer, at + 1);
     case '$':
         return at + 2;
     default:
@@ -137,64 +175,78 @@ static const char *read_special(struct lexer *lexer, const char *at, struct toke
 {
     const char until = closer(lexer);
 
-    if (until && *at == until) {
+    if (!*at)
+        return stop(lexer);
+    if (*at == until) {
         lexer->depth--;
         return at + 1;
     }
-    switch (*at) {
-    case '\0':
-        return stop(lexer);
-    case '\\':
-        if (continuation_length(at) > 0)
-            return at + continuation_length(at);
-        return at + (at[1] && !(lexer->csh && until == '"') ? 2 : 1);
-    case '\'':
-        return until == '"' ? at + 1 : skip_single_quotes(lexer, at);
-    case '"':
-        return enter(lexer, '"', at + 1);
-    case '`':
-        return skip_escaped(lexer, at);
-    case '$':
+    if (*at == '\\')
+        return skip_backslash(lexer, at);
+    if (*at == '$')
         return read_dollar(lexer, at, word);
-    case '(':
-        return until == '}' ? at + 1 : enter(lexer, ')', at + 1);
-    case '[':
-        return until == ']' ? enter(lexer, ']', at + 1) : at + 1;
-    default:
-        return at + 1;
-    }
+    if (*at == '`')
+        return skip_escaped(lexer, at);
+    if (*at == '"')
+        return enter(lexer, '"', at + 1);
+    if (*at == '\'' && until != '"')
+        return skip_single_quotes(lexer, at);
+    if (*at == '(' && until != '}')
+        return enter(lexer, ')', at + 1);
+    if (*at == '[' && until == ']')
+        return enter(lexer, ']', at + 1);
+    return at + 1;
+}
+
+/* The classes that matter inside the construct which `until` closes. */
+static unsigned special_before(char until)
+{
+    if (!until)
+        return QUOTING | OPERATOR | BLANK;
+    if (until == '"')
+        return QUOTING;
+    return QUOTING | BRACKET;
 }
 
 /* Whether a word with nothing open ends at the special character `at`. */
-static bool ends_word(const struct token *word, const char *at, bool after_blank)
+static bool ends_word(const struct token *word, const char *at)
 {
-    if (*at == '(' && at == word->start)
+    if (*at != '(')
+        return is(*at, BLANK | OPERATOR);
+    /* A word starts with one only as the arithmetic (( )). */
+    if (at == word->start)
         return word->kind == TOKEN_WORD_REST;
-    /* It stays in @(a|b) and ^(#|$), but not in a=(1 2) or f(). */
-    if (*at == '(')
-        return after_blank || at[-1] == '=' || *skip_blanks(at + 1) == ')';
-    return is(*at, BLANK | OPERATOR) || (after_blank && (*at == '#' || *at == '\\'));
+
+    /* Any other stays in the word, as in @(a|b) and ^(#|$). */
+    const bool opens_array = at[-1] == '=';
+    const bool defines_function = *skip_blanks(at + 1) == ')';
+    return opens_array || defines_function;
 }
 
-static void read_word(struct lexer *lexer, bool merge, struct token *word)
+static void read_word(struct lexer *lexer, struct token *word)
 {
     const char *at = word->start;
 
     word->plain = true;
     do {
         const char until = closer(lexer);
-        const char *const run = at;
-        if (merge && !until)
-            at += strcspn(at, SPECIALS);
-        else
-            at = find(at, QUOTING | (!until ? OPERATOR | BLANK : until == '"' ? 0 : BRACKET));
-        if (!until && ends_word(word, at, at > run && is(at[-1], BLANK)))
+        at = find(at, special_before(until));
+        if (!until && ends_word(word, at))
             break;
         word->plain = false;
         at = read_special(lexer, at, word);
     } while (lexer_spend(lexer, 1) && !word->suspended);
     word->length = (size_t)(at - word->start);
     lexer->at = at;
+}
+
+bool token_is(const struct token *word, const char *text)
+{
+    size_t same = 0;
+
+    while (same < word->length && word->start[same] == text[same])
+        same++;
+    return same == word->length && !text[same];
 }
 
 bool token_unquote(const struct token *word, char *out, size_t size)
@@ -204,18 +256,16 @@ bool token_unquote(const struct token *word, char *out, size_t size)
 
     if (word->length >= size)
         return false;
-    if (word->plain) {
-        *(char *)mempcpy(out, word->start, word->length) = '\0';
-        return true;
-    }
     for (const char *at = word->start; at < end; at++) {
-        const bool escape = *at == '\\' && quote != '\'' && at + 1 < end;
-        if (escape && continuation_length(at) > 0)
+        const bool may_escape = *at == '\\' && quote != '\'' && at + 1 < end;
+        if (may_escape && continuation_length(at) > 0)
             at += continuation_length(at) - 1;
-        else if (escape && (!quote || is(at[1], QUOTING)))
+        else if (may_escape && (!quote || is(at[1], QUOTING)))
             *out++ = *++at;
-        else if (quote ? *at == quote : *at == '"' || *at == '\'')
-            quote = (char)(quote ? '\0' : *at);
+        else if (*at == quote)
+            quote = '\0';
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
         else
             *out++ = *at;
     }
@@ -223,15 +273,26 @@ bool token_unquote(const struct token *word, char *out, size_t size)
     return true;
 }
 
+/* Steps over the character, and returns true, if it comes next. */
+static bool take(struct lexer *lexer, char c)
+{
+    if (*lexer->at != c)
+        return false;
+    lexer->at++;
+    return true;
+}
+
 /* Reads what follows `<<`. The body starts on the next line. */
 static void read_delimiter(struct lexer *lexer)
 {
-    const bool strips_tabs = *lexer->at == '-';
-    struct token word = {.kind = TOKEN_WORD_REST, .start = skip_blanks(lexer->at + strips_tabs)};
+    const bool strips_tabs = take(lexer, '-');
+    struct token word = {.kind = TOKEN_WORD_REST, .start = skip_blanks(lexer->at)};
 
-    read_word(lexer, false, &word);
-    if (!lexer_spend(lexer, 1 + word.length / 4) || word.length == 0 || word.suspended ||
-        lexer->heredoc_count == LEXER_MAX_HEREDOCS) {
+    read_word(lexer, &word);
+    lexer_spend(lexer, 1 + word.length / DELIMITER_BYTES_PER_STEP);
+
+    const bool is_literal = word.length > 0 && !word.suspended;
+    if (lexer->stopped || !is_literal || lexer->heredoc_count == LEXER_MAX_HEREDOCS) {
         stop(lexer);
         return;
     }
@@ -243,57 +304,64 @@ static void read_delimiter(struct lexer *lexer)
         stop(lexer);
 }
 
+/* Whether the line ends in a backslash that no other escapes. */
+static bool is_continued(const char *line, size_t length)
+{
+    size_t backslashes = 0;
+
+    while (backslashes < length && line[length - 1 - backslashes] == '\\')
+        backslashes++;
+    return backslashes % 2 == 1;
+}
+
 static void skip_heredoc(struct lexer *lexer, const struct heredoc *heredoc)
 {
-    const size_t wanted = strlen(heredoc->delimiter);
-    bool continued = false;
+    const size_t delimiter_length = strlen(heredoc->delimiter);
+    bool continues_last_line = false;
 
     while (*lexer->at && lexer_spend(lexer, 1)) {
         const char *line = lexer->at;
-        const char *const end = strchrnul(line, '\n');
+        const char *end = strchrnul(line, '\n');
 
-        lexer->at = *end ? end + 1 : end;
-        while (heredoc->strips_tabs && *line == '\t')
-            line++;
-        const size_t length = (size_t)(end - line) - (end > line && end[-1] == '\r');
-        if (!continued && length == wanted && memcmp(line, heredoc->delimiter, length) == 0)
+        lexer->at = end;
+        take(lexer, '\n');
+        if (heredoc->strips_tabs)
+            line += strspn(line, "\t");
+        if (end > line && end[-1] == '\r')
+            end--;
+
+        const size_t length = (size_t)(end - line);
+        const bool is_delimiter =
+            length == delimiter_length && memcmp(line, heredoc->delimiter, length) == 0;
+        if (is_delimiter && !continues_last_line)
             return;
-
-        size_t slashes = 0;
-        while (!heredoc->quoted && slashes < length && line[length - 1 - slashes] == '\\')
-            slashes++;
-        continued = slashes % 2 == 1;
+        continues_last_line = !heredoc->quoted && is_continued(line, length);
     }
 }
 
-static bool take(struct lexer *lexer, char c)
-{
-    if (*lexer->at != c)
-        return false;
-    lexer->at++;
-    return true;
-}
-
-/* Reads the rest of <, <&, <>, <<<, >, >>, >&, >| and the like. A here-document yields no token. */
+/* Reads the rest of <, <&, <>, <<<, >, >>, >&, >| and the like. Returns false for a here-document,
+ * which yields no token. */
 static bool read_redirect(struct lexer *lexer, char first, struct token *token)
 {
-    token->kind = TOKEN_REDIRECT;
+    /* <(command) is a word that holds commands, as $(command) is. */
     if (take(lexer, '(')) {
-        *token = (struct token){TOKEN_WORD, token->start, 2, .suspended = true};
+        *token = (struct token){TOKEN_WORD, token->start, strlen("<("), .suspended = true};
         enter(lexer, '\0', lexer->at);
-    } else if (first == '<' && take(lexer, '<')) {
-        if (take(lexer, '<'))
-            return true;
-        read_delimiter(lexer);
-        return false;
-    } else {
-        take(lexer, '>');
-        take(lexer, '&');
-        take(lexer, '|');
-        /* csh and zsh overwrite with `>! file`. */
-        if (lexer->at[0] == '!' && is(lexer->at[1], BLANK))
-            lexer->at++;
+        return true;
     }
+    token->kind = TOKEN_REDIRECT;
+    if (first == '<' && take(lexer, '<')) {
+        const bool is_here_string = take(lexer, '<');
+        if (!is_here_string)
+            read_delimiter(lexer);
+        return is_here_string;
+    }
+    take(lexer, '>');
+    take(lexer, '&');
+    take(lexer, '|');
+    /* csh and zsh overwrite with `>! file`. */
+    if (lexer->at[0] == '!' && is(lexer->at[1], BLANK))
+        lexer->at++;
     return true;
 }
 
@@ -324,8 +392,10 @@ static bool read_operator(struct lexer *lexer, struct token *token)
         take(lexer, '&');
         return true;
     case '(':
+        token->kind = TOKEN_OPEN;
+        return true;
     case ')':
-        token->kind = first == '(' ? TOKEN_OPEN : TOKEN_CLOSE;
+        token->kind = TOKEN_CLOSE;
         return true;
     default:
         return read_redirect(lexer, first, token);
@@ -341,87 +411,55 @@ static bool is_descriptor(const struct token *word)
 }
 
 /* Returns false if what it read is no token. */
-static bool read_token(struct lexer *lexer, bool merge, struct token *token)
+static bool read_token(struct lexer *lexer, struct token *token)
 {
-    const char *const at = lexer->resuming ? lexer->at : skip_blanks(lexer->at);
-
-    *token = (struct token){.kind = TOKEN_WORD, .start = at};
-    lexer->at = at;
     if (lexer->resuming) {
         lexer->resuming = false;
-        token->kind = TOKEN_WORD_REST;
-        read_word(lexer, false, token);
-    } else if (*at == '\0') {
-        token->kind = TOKEN_END;
-    } else if (*at == '#') {
+        *token = (struct token){.kind = TOKEN_WORD_REST, .start = lexer->at};
+        read_word(lexer, token);
+        return true;
+    }
+
+    const char *const at = skip_blanks(lexer->at);
+    lexer->at = at;
+    *token = (struct token){.kind = TOKEN_END, .start = at};
+    if (!*at)
+        return true;
+    if (*at == '#') {
         lexer->at = strchrnul(at, '\n');
         return false;
-    } else if (continuation_length(at) > 0) {
+    }
+    if (continuation_length(at) > 0) {
         lexer->at += continuation_length(at);
         return false;
-    } else if (is(*at, OPERATOR) && !(at[0] == '(' && at[1] == '(')) {
-        return read_operator(lexer, token);
-    } else {
-        /* Arithmetic in (( )) is one word too. */
-        read_word(lexer, merge, token);
-        return merge || !is_descriptor(token);
     }
-    return true;
+
+    const bool opens_arithmetic = at[0] == '(' && at[1] == '(';
+    if (is(*at, OPERATOR) && !opens_arithmetic)
+        return read_operator(lexer, token);
+    token->kind = TOKEN_WORD;
+    read_word(lexer, token);
+    return !is_descriptor(token);
 }
 
-void lexer_next(struct lexer *lexer, bool merge, struct token *token)
+void lexer_next(struct lexer *lexer, struct token *token)
 {
-    while (lexer_spend(lexer, 1) && !read_token(lexer, merge, token))
+    while (lexer_spend(lexer, 1) && !read_token(lexer, token))
         continue;
     if (lexer->stopped)
         *token = (struct token){.kind = TOKEN_END};
 }
 
-const char *lexer_peek(struct lexer *lexer)
+void lexer_skip_plain_words(struct lexer *lexer)
 {
-    lexer->at = skip_blanks(lexer->at);
-    return lexer->at;
-}
+    if (lexer->resuming)
+        return;
 
-bool lexer_skip_simple_line(struct lexer *lexer, const char *limit)
-{
-    const char *const start = lexer->at;
-    const size_t depth = lexer->depth;
-    struct token words = {.kind = TOKEN_WORD};
-
-    while (lexer->at < limit && !words.suspended) {
-        const char *const at = lexer->at;
-        if (*at == '\n') {
-            lexer->at++;
-            return lexer_spend(lexer, 1);
-        }
-        if (!lexer_spend(lexer, at > start))
-            break;
-        if (*at == '#') {
-            lexer->at = strchrnul(at, '\n');
-        } else if (*at == '>') {
-            lexer->at = skip_blanks(at + 1 + (at[1] == '&'));
-        } else if (is(*at, OPERATOR) || *at == '\\') {
-            break;
-        } else {
-            words.start = at;
-            read_word(lexer, true, &words);
-        }
-    }
-    /* These bytes will be read again. */
-    lexer_spend(lexer, (size_t)(lexer->at - start) / REREAD_BYTES_PER_STEP);
-    lexer->at = start;
-    lexer->depth = depth;
-    return false;
-}
-
-void lexer_start(struct lexer *lexer, const char *script, bool csh)
-{
-    /* The arrays are left alone: clearing them would cost a short script much of its time. */
-    lexer->at = script;
-    lexer->csh = csh;
-    lexer->stopped = lexer->resuming = false;
-    lexer->steps = lexer->depth = lexer->heredoc_count = 0;
+    const char *end = lexer->at + strcspn(lexer->at, "\n;&|<>()'\"`\\$#");
+    /* What a special character means depends on the start of its word. */
+    while (end > lexer->at && !is(end[-1], BLANK))
+        end--;
+    lexer->at = end;
 }
 
 void lexer_resume(struct lexer *lexer)
@@ -432,10 +470,14 @@ void lexer_resume(struct lexer *lexer)
 
 bool lexer_take_parentheses(struct lexer *lexer)
 {
-    const char *at = skip_blanks(lexer->at);
+    const char *const open = skip_blanks(lexer->at);
 
-    if (*at != '(' || *(at = skip_blanks(at + 1)) != ')')
+    if (*open != '(')
         return false;
-    lexer->at = at + 1;
+
+    const char *const close = skip_blanks(open + 1);
+    if (*close != ')')
+        return false;
+    lexer->at = close + 1;
     return true;
 }

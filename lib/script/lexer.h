@@ -10,7 +10,7 @@ enum {
     LEXER_MAX_HEREDOCS = 8, /* on one line */
     LEXER_MAX_DELIMITER_BYTES = 127,
     /* A step is a token, a quote or the like in a word, or a line of a here-document. */
-    LEXER_MAX_STEPS = 320 * 1000
+    LEXER_MAX_STEPS = 400 * 1000
 };
 
 enum token_kind {
@@ -28,6 +28,7 @@ enum token_kind {
     TOKEN_REDIRECT /* its target is the next word */
 };
 
+/* It points into the script. Only a word has a length. */
 struct token {
     enum token_kind kind;
     const char *start;
@@ -38,56 +39,44 @@ struct token {
 
 struct heredoc {
     char delimiter[LEXER_MAX_DELIMITER_BYTES + 1];
-    bool quoted;
+    bool quoted; /* so a backslash in its body joins no lines */
     bool strips_tabs;
 };
 
+/* To start one, set `at` to the script, set `csh`, and leave the rest zero. */
 struct lexer {
     const char *at;
     bool csh;
-    bool stopped;
-    bool resuming;
+    bool stopped;  /* by a limit, or by text that no shell would take; only TOKEN_END follows */
+    bool resuming; /* the next token is the rest of a suspended word */
     size_t steps;
     size_t depth;
     char closers[LEXER_MAX_NESTING]; /* what ends each open construct; NUL for a substitution */
     size_t heredoc_count;
-    struct heredoc heredocs[LEXER_MAX_HEREDOCS];
+    struct heredoc heredocs[LEXER_MAX_HEREDOCS]; /* those whose bodies follow this line */
 };
 
-void lexer_start(struct lexer *lexer, const char *script, bool csh);
+/* Reads the next token. */
+void lexer_next(struct lexer *lexer, struct token *token);
 
-/* With `merge`, a run of words may come as one, which is faster. */
-void lexer_next(struct lexer *lexer, bool merge, struct token *token);
-
-/* Steps over the next line if it ends before `limit` and holds only words, output redirections
- * and a comment. Call it only after TOKEN_NEWLINE or itself. */
-bool lexer_skip_simple_line(struct lexer *lexer, const char *limit);
-
-/* Steps over blanks, and returns where the next token starts. */
-const char *lexer_peek(struct lexer *lexer);
+/* Steps over the words ahead for as long as they are plain. Arguments that nobody reads are most
+ * of a long script, and this way they cost no steps. */
+void lexer_skip_plain_words(struct lexer *lexer);
 
 /* Goes on with a suspended word, after the TOKEN_CLOSE of its substitution. */
 void lexer_resume(struct lexer *lexer);
 
-/* Steps over the `()` of a function definition, if that comes next. */
+/* Steps over the `()` of a function definition, and returns true, if that comes next. */
 bool lexer_take_parentheses(struct lexer *lexer);
 
 /* Counts work against LEXER_MAX_STEPS. Returns false once the lexer has stopped. */
-static inline bool lexer_spend(struct lexer *lexer, size_t steps)
-{
-    lexer->steps += steps;
-    if (lexer->steps > LEXER_MAX_STEPS)
-        lexer->stopped = true;
-    return !lexer->stopped;
-}
+bool lexer_spend(struct lexer *lexer, size_t steps);
 
-/* Whether it can be in the name of a variable. It has no branch, so that loops can be vectorised.
- */
-static inline bool lexer_is_name_character(char c)
-{
-    return ((unsigned char)((c | ('a' - 'A')) - 'a') < 26) | ((unsigned char)(c - '0') < 10) |
-           (c == '_');
-}
+/* Whether the character can be in the name of a variable. */
+bool lexer_is_name_character(char c);
+
+/* Whether the word is written exactly so. */
+bool token_is(const struct token *word, const char *text);
 
 /* Copies a word without its quotes, leaving expansions as written. False if it does not fit. */
 bool token_unquote(const struct token *word, char *out, size_t size);

@@ -7,8 +7,6 @@ libpolicy_la_SOURCES += \
 	lib/script/keywords.h \
 	lib/script/lexer.c \
 	lib/script/lexer.h \
-	lib/script/mention.c \
-	lib/script/mention.h \
 	lib/script/module_policy.c \
 	lib/script/module_policy.h \
 	lib/script/modules.c \

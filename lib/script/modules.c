@@ -1,6 +1,5 @@
 #include "script/modules.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,15 +51,11 @@ static const char *const long_options_with_no_value[] = {
     "--silent", "--terse",   "--trace",        "--verbose"};
 
 enum {
-    WORD_SIZE = MODULES_MAX_WORD_BYTES + 1,
-    SLOT_COUNT = 2 * MODULES_MAX_LOADS,
-    MAX_PROBES = 16,
-    LINE_BLOCK_BYTES = 128
+    WORD_SIZE = MODULES_MAX_WORD_BYTES + 1
 };
 
 struct found {
     struct module_load load;
-    const char *at;
     enum program program;
 };
 
@@ -69,7 +64,8 @@ struct reader {
     bool redefined[COUNT_OF(program_names)];
     struct found *found;
     size_t count;
-    uint16_t slots[SLOT_COUNT]; /* a hash table of words: 1 + an index into `found`, or 0 */
+    const char *counted_to; /* the place in the script that is on `line` */
+    size_t line;
 };
 
 /* What a command's arguments mean. */
@@ -83,9 +79,7 @@ struct call {
 
 static int compare_with_entry(const void *word, const void *entry)
 {
-    const char *const text = *(const char *const *)entry;
-
-    return *(const char *)word != *text ? *(const char *)word - *text : strcmp(word, text);
+    return strcmp(word, *(const char *const *)entry);
 }
 
 #define SET_HAS(set, word) bsearch(word, set, COUNT_OF(set), sizeof(*(set)), compare_with_entry)
@@ -170,20 +164,29 @@ static bool read_call(struct call *call)
     return call->count > 0;
 }
 
-/* The word's slot, which is 0 if the word is new; or NULL if colliding words crowd it out. */
-static uint16_t *find_slot(struct reader *reader, const char *word)
+/* Loads come in the script's order, so each stretch of it is counted once. */
+static size_t line_of(struct reader *reader, const struct token *word)
 {
-    uint32_t hash = 0;
+    for (; reader->counted_to < word->start; reader->counted_to++)
+        if (*reader->counted_to == '\n')
+            reader->line++;
+    return reader->line;
+}
 
-    for (const char *c = word; *c; c++)
-        hash = hash * 31 + (unsigned char)*c;
-    hash = hash * 0x9e3779b1U >> 16;
-    for (uint32_t probe = 0; probe < MAX_PROBES; probe++) {
-        uint16_t *const slot = &reader->slots[(hash + probe * (probe + 1) / 2) % SLOT_COUNT];
-        if (*slot == 0 || strcmp(reader->found[*slot - 1].load.word, word) == 0)
-            return slot;
-    }
+static struct found *find_earlier(const struct reader *reader, const char *word)
+{
+    for (size_t i = 0; i < reader->count; i++)
+        if (strcmp(reader->found[i].load.word, word) == 0)
+            return &reader->found[i];
     return NULL;
+}
+
+static void forget(struct reader *reader, struct found *found)
+{
+    const struct found *const end = reader->found + reader->count;
+
+    memmove(found, found + 1, (size_t)(end - found - 1) * sizeof(*found));
+    reader->count--;
 }
 
 static void add_load(struct reader *reader, const struct call *call, const struct token *token)
@@ -192,45 +195,38 @@ static void add_load(struct reader *reader, const struct call *call, const struc
     const bool fallback = call->command->fallback;
     char word[WORD_SIZE];
 
-    if (reader->count == MODULES_MAX_LOADS || !token_unquote(token, word, sizeof(word)) ||
-        !is_module_word(word))
+    if (reader->count == MODULES_MAX_LOADS)
+        return;
+    if (!token_unquote(token, word, sizeof(word)) || !is_module_word(word))
         return;
 
-    uint16_t *const slot = find_slot(reader, word);
-    if (!slot)
+    struct found *const earlier = find_earlier(reader, word);
+    if (earlier && (fallback || !earlier->load.fallback))
         return;
-    if (*slot) {
-        struct module_load *const earlier = &reader->found[*slot - 1].load;
-        if (fallback || !earlier->fallback)
-            return;
-        earlier->command = NULL;
-    }
+    if (earlier)
+        forget(reader, earlier);
 
-    char *const command =
-        arena_alloc(reader->arena, sizeof("module  ") + strlen(call->verb) + strlen(word), 1);
-    char *end = stpcpy(stpcpy(command, program_names[program]), " ");
+    const char *command = program_names[program];
     if (call->verb[0])
-        end = stpcpy(stpcpy(end, call->verb), " ");
-    stpcpy(end, word);
-    *ARENA_PUSH(reader->arena, reader->found, reader->count) =
-        (struct found){{end, command, .fallback = fallback}, token->start, program};
-    *slot = (uint16_t)reader->count;
+        command = text_join(reader->arena, command, ' ', call->verb);
+
+    const struct module_load load = {
+        .word = text_clone(reader->arena, word),
+        .command = text_join(reader->arena, command, ' ', word),
+        .line = line_of(reader, token),
+        .fallback = fallback,
+    };
+    *ARENA_PUSH(reader->arena, reader->found, reader->count) = (struct found){load, program};
 }
 
 static bool read_command(void *data, const struct shell_command *command)
 {
     struct reader *const reader = data;
-    struct call call;
+    struct call call = {.command = command};
 
-    call.command = command;
-    call.count = 0;
-    call.verb[0] = '\0';
-    call.swaps = false;
     if (reader->redefined[command->name] || !read_call(&call))
         return false;
-    if (call.swaps)
-        add_load(reader, &call, call.operands[call.count - 1]);
-    for (size_t i = 0; !call.swaps && i < call.count; i++)
+    for (size_t i = call.swaps ? call.count - 1 : 0; i < call.count; i++)
         add_load(reader, &call, call.operands[i]);
     return true;
 }
@@ -243,43 +239,18 @@ static void read_definition(void *data, size_t name)
     reader->redefined[name] = reader->redefined[PROGRAM_ML] = true;
 }
 
-static size_t count_newlines(const char *from, const char *to)
-{
-    size_t count = 0;
-
-    /* Compilers vectorise the inner loop, as its length is fixed. */
-    for (; to - from >= LINE_BLOCK_BYTES; from += LINE_BLOCK_BYTES) {
-        unsigned char in_block = 0;
-        for (size_t i = 0; i < LINE_BLOCK_BYTES; i++)
-            in_block = (unsigned char)(in_block + (from[i] == '\n'));
-        count += in_block;
-    }
-    for (; (from = memchr(from, '\n', (size_t)(to - from))); from++)
-        count++;
-    return count;
-}
-
 struct module_loads modules_scan(struct arena *arena, const char *script)
 {
-    struct reader reader = {.arena = arena};
-    const struct shell_watch watch = {arena,
-                                      {program_names[PROGRAM_MODULE], program_names[PROGRAM_ML]},
-                                      read_command,
-                                      read_definition,
-                                      &reader};
+    struct reader reader = {.arena = arena, .counted_to = script, .line = 1};
+    const struct shell_watch watch = {program_names, COUNT_OF(program_names), read_command,
+                                      read_definition, &reader};
     struct module_loads loads = {0};
-    size_t line = 1;
 
     if (script)
         shell_scan(script, &watch);
-    if (reader.count > 0)
-        loads.items = ARENA_NEW(arena, struct module_load, reader.count);
-    for (size_t i = 0; i < reader.count; i++) {
-        struct found *const found = &reader.found[i];
-        line += count_newlines(i > 0 ? found[-1].at : script, found->at);
-        found->load.line = line;
-        if (found->load.command && !reader.redefined[found->program])
-            loads.items[loads.count++] = found->load;
-    }
+    /* A definition may come after a call, in a function that runs later. */
+    for (size_t i = 0; i < reader.count; i++)
+        if (!reader.redefined[reader.found[i].program])
+            *ARENA_PUSH(arena, loads.items, loads.count) = reader.found[i].load;
     return loads;
 }

@@ -5,74 +5,96 @@
 #include "script/dialect.h"
 #include "script/keywords.h"
 
+/* The state of one open block. A command is a fallback if it runs only when a marked one has
+ * failed: on the right of `||`, in the `else` of an `if` that tests one, or under `if !`. */
 struct frame {
     enum block block;
     enum expect expect;
-    bool redirected;    /* the next word is a redirection's target */
-    bool joined;        /* after `&&`, `||` or `|`, and before their command */
+    bool redirected; /* the next word is a redirection's target */
+    bool joined;     /* after `&&`, `||` or `|`, and before their command */
+    bool negated;    /* there was a `!` since the last `if` or `elif` */
+
     bool list_marked;   /* this and-or list has a marked command */
     bool block_marked;  /* so has this block */
     bool clause_marked; /* so has the text since the last `if` or `elif` */
     bool tests_marked;  /* so has a condition of this `if` */
-    bool negated;
-    bool list_fallback;
-    bool block_fallback;
+
+    bool list_fallback;  /* the rest of this and-or list is a fallback */
+    bool block_fallback; /* so is the rest of this block */
 };
 
 struct scan {
     const struct shell_watch *watch;
     struct lexer lexer;
-    struct frame *frame;
+    struct frame *frame; /* the innermost */
     struct frame frames[SHELL_MAX_NESTING + 1];
     const struct frame *owner; /* the frame that `command` is being read in, or NULL */
     struct shell_command command;
-    size_t argument_room; /* commands share one array */
 };
 
+/* The work that is not the lexer's own, in its steps. A watcher may compare an argument with
+ * some hundreds of others. */
 enum {
-    /* Other work, in the lexer's steps. */
-    STEPS_PER_ARGUMENT = 4,
-    ARGUMENT_BYTES_PER_STEP = 3,
-    NAME_BYTES_PER_STEP = 12
+    STEPS_PER_COMMAND = 1,
+    STEPS_PER_ARGUMENT = 50,
+    ARGUMENT_BYTES_PER_STEP = 3
 };
 
-static bool word_is(const struct token *word, const char *text)
+static bool in_fallback(const struct frame *frame)
 {
-    return word->start[0] == text[0] && word->length == strlen(text) &&
-           memcmp(word->start, text, word->length) == 0;
+    return frame->list_fallback || frame->block_fallback;
 }
 
+/* NAME=, NAME+= or NAME[INDEX]=, where the index may be a substitution. */
 static bool is_assignment(const struct token *word)
 {
-    const char *at = word->start;
+    const bool may_have_equals = word->suspended || memchr(word->start, '=', word->length);
+    const char *after_name = word->start;
 
-    if (!word->suspended && !memchr(at, '=', word->length))
+    if (!may_have_equals)
         return false;
-    while (lexer_is_name_character(*at))
-        at++;
-    return at > word->start && (*at == '=' || *at == '[' || (at[0] == '+' && at[1] == '='));
+    while (lexer_is_name_character(*after_name))
+        after_name++;
+    if (after_name == word->start)
+        return false;
+    return *after_name == '=' || *after_name == '[' || strncmp(after_name, "+=", 2) == 0;
+}
+
+static void stop(struct scan *scan)
+{
+    scan->lexer.stopped = true;
 }
 
 static void open_block(struct scan *scan, enum block block, enum expect expect)
 {
-    const bool fallback = scan->frame->list_fallback || scan->frame->block_fallback;
+    const struct frame inner = {block, expect, .block_fallback = in_fallback(scan->frame)};
 
-    if (scan->frame == &scan->frames[SHELL_MAX_NESTING])
-        scan->lexer.stopped = true;
-    else
-        *++scan->frame = (struct frame){block, expect, .block_fallback = fallback};
+    if (scan->frame == &scan->frames[SHELL_MAX_NESTING]) {
+        stop(scan);
+        return;
+    }
+    scan->frame++;
+    *scan->frame = inner;
 }
 
 static void mark(struct frame *frame)
 {
-    frame->list_marked = frame->block_marked = frame->clause_marked = true;
+    frame->list_marked = true;
+    frame->block_marked = true;
+    frame->clause_marked = true;
 }
 
+/* To the block around it, a block with a marked command is one marked command. */
 static void close_block(struct scan *scan, enum block block)
 {
-    if (scan->frame->block != block)
-        scan->lexer.stopped = true;
-    else if ((scan->frame--)->block_marked)
+    const bool marked = scan->frame->block_marked;
+
+    if (scan->frame->block != block) {
+        stop(scan);
+        return;
+    }
+    scan->frame--;
+    if (marked)
         mark(scan->frame);
 }
 
@@ -82,74 +104,82 @@ static bool is_unconditional(const struct frame *frame)
     return frame->block == BLOCK_SCRIPT && !frame->joined;
 }
 
+/* People keep notes, data and other languages below the end of a script. `exec` ends it only if a
+ * program follows, and not in `exec >log`. */
+static void read_exit(struct scan *scan, const struct keyword *keyword)
+{
+    if (!is_unconditional(scan->frame))
+        scan->frame->expect = EXPECT_OTHER_ARGUMENT;
+    else if (keyword->next == EXPECT_EXEC_PROGRAM)
+        scan->frame->expect = EXPECT_EXEC_PROGRAM;
+    else
+        stop(scan);
+}
+
 static void read_keyword(struct scan *scan, const struct keyword *keyword)
 {
     struct frame *const frame = scan->frame;
 
-    switch (keyword->action) {
-    case ACTION_OPEN:
+    switch (keyword->role) {
+    case KEYWORD_OPENS:
         open_block(scan, keyword->block, keyword->next);
         return;
-    case ACTION_CLOSE:
+    case KEYWORD_CLOSES:
         close_block(scan, keyword->block);
         return;
-    case ACTION_THEN:
-        frame->tests_marked |= frame->clause_marked && !frame->negated;
-        frame->block_fallback |= frame->clause_marked && frame->negated;
+    case KEYWORD_EXITS:
+        read_exit(scan, keyword);
+        return;
+    case KEYWORD_THEN:
+        if (frame->clause_marked && frame->negated)
+            frame->block_fallback = true;
+        else if (frame->clause_marked)
+            frame->tests_marked = true;
         break;
-    case ACTION_ELSE:
-        frame->block_fallback |= frame->tests_marked;
-        frame->clause_marked = frame->negated = false;
+    case KEYWORD_ELSE:
+        if (frame->tests_marked)
+            frame->block_fallback = true;
+        frame->clause_marked = false;
+        frame->negated = false;
         break;
-    case ACTION_NOT:
+    case KEYWORD_NEGATES:
         frame->negated = true;
         break;
-    case ACTION_EXIT:
-        /* People keep notes, data and other languages below the end of a script. */
-        if (!is_unconditional(frame)) {
-            frame->expect = EXPECT_OTHER_ARGUMENT;
-            return;
-        }
-        scan->lexer.stopped |= keyword->next != EXPECT_EXEC_PROGRAM;
-        break;
-    case ACTION_NONE:
+    case KEYWORD_LEADS:
         break;
     }
     frame->expect = keyword->next;
 }
 
-static const struct keyword *find_keyword(const struct scan *scan, const struct token *word)
+/* The keyword that the word is where it stands, or NULL. */
+static const struct keyword *keyword_here(const struct scan *scan, const struct token *word)
 {
-    const struct keyword *const keyword = keyword_at(word->start);
-
-    /* csh's blocks need no tracking, as each of their words has a line to itself. */
-    if (!keyword || (scan->lexer.csh && keyword->next != EXPECT_ALIAS))
+    if (scan->frame->expect != EXPECT_COMMAND)
         return NULL;
-    return word->length == strlen(keyword->text) ? keyword : NULL;
+    /* csh's blocks need no tracking, as each of their words has a line to itself. */
+    if (scan->lexer.csh && !token_is(word, "alias"))
+        return NULL;
+    return keyword_find(word);
 }
 
-/* Returns SHELL_NAME_COUNT if the word is no watched name. */
-static size_t find_name(struct scan *scan, const struct token *word)
+/* Whether the word is a watched name. If so, *name is its index. */
+static bool find_name(const struct scan *scan, const struct token *word, size_t *name)
 {
-    char text[MENTION_MAX_NAME_BYTES + sizeof("''")];
-    struct token unquoted;
-    size_t name = 0;
+    char text[SHELL_MAX_NAME_BYTES + 1];
 
-    if (!word->plain && token_unquote(word, text, sizeof(text))) {
-        unquoted = (struct token){.start = text, .length = strlen(text)};
-        word = &unquoted;
-        lexer_spend(&scan->lexer, 1);
-    }
-    while (name < SHELL_NAME_COUNT && !word_is(word, scan->watch->names[name]))
-        name++;
-    return name;
+    if (!token_unquote(word, text, sizeof(text)))
+        return false;
+    for (*name = 0; *name < scan->watch->name_count; ++*name)
+        if (strcmp(text, scan->watch->names[*name]) == 0)
+            return true;
+    return false;
 }
 
 static void define(struct scan *scan, const struct token *word)
 {
-    const size_t name = find_name(scan, word);
+    size_t name;
 
-    if (name < SHELL_NAME_COUNT)
+    if (find_name(scan, word, &name))
         scan->watch->on_definition(scan->watch->data, name);
 }
 
@@ -166,42 +196,57 @@ static void read_alias(struct scan *scan, struct token word)
         scan->frame->expect = EXPECT_OTHER_ARGUMENT;
 }
 
-static void read_command_name(struct scan *scan, const struct token *word)
+static void start_command(struct scan *scan, const struct token *word)
 {
-    struct frame *const frame = scan->frame;
-    const struct keyword *const keyword =
-        frame->expect == EXPECT_COMMAND ? find_keyword(scan, word) : NULL;
+    size_t name;
 
-    lexer_spend(&scan->lexer, word->length / NAME_BYTES_PER_STEP);
-    if (keyword) {
-        read_keyword(scan, keyword);
-    } else if (is_assignment(word)) {
-        frame->expect = EXPECT_NAME;
-    } else if (word->start[0] == '(') {
-        /* Arithmetic, which `then` or `do` may follow at once. */
-        frame->expect = EXPECT_COMMAND;
-    } else if (!word->suspended && lexer_take_parentheses(&scan->lexer)) {
-        define(scan, word);
-    } else {
-        const size_t name = find_name(scan, word);
-        frame->expect = name < SHELL_NAME_COUNT ? EXPECT_WATCHED_ARGUMENT : EXPECT_OTHER_ARGUMENT;
-        if (name < SHELL_NAME_COUNT) {
-            scan->owner = frame;
-            scan->command =
-                (struct shell_command){name, scan->command.arguments,
-                                       .fallback = frame->list_fallback || frame->block_fallback};
-        }
+    if (!find_name(scan, word, &name)) {
+        scan->frame->expect = EXPECT_OTHER_ARGUMENT;
+        return;
     }
+    scan->frame->expect = EXPECT_WATCHED_ARGUMENT;
+    scan->owner = scan->frame;
+    scan->command.name = name;
+    scan->command.count = 0;
+    scan->command.fallback = in_fallback(scan->frame);
+}
+
+static void read_first_word(struct scan *scan, const struct token *word)
+{
+    const struct keyword *const keyword = keyword_here(scan, word);
+    const bool is_arithmetic = word->start[0] == '(';
+
+    lexer_spend(&scan->lexer, STEPS_PER_COMMAND);
+    if (keyword)
+        read_keyword(scan, keyword);
+    else if (is_assignment(word))
+        scan->frame->expect = EXPECT_NAME;
+    else if (is_arithmetic)
+        scan->frame->expect = EXPECT_COMMAND; /* `then` or `do` may follow at once */
+    else if (!word->suspended && lexer_take_parentheses(&scan->lexer))
+        define(scan, word);
+    else
+        start_command(scan, word);
 }
 
 static void add_argument(struct scan *scan, const struct token *word)
 {
     struct shell_command *const command = &scan->command;
 
-    if (command->count == scan->argument_room)
-        command->arguments = arena_grow(scan->watch->arena, command->arguments,
-                                        scan->argument_room++, sizeof(*word));
-    command->arguments[command->count++] = *word;
+    /* A watched command in a substitution among the arguments takes this one's place. */
+    if (scan->owner == scan->frame && command->count < SHELL_MAX_ARGUMENTS)
+        command->arguments[command->count++] = *word;
+    lexer_spend(&scan->lexer, STEPS_PER_ARGUMENT + word->length / ARGUMENT_BYTES_PER_STEP);
+}
+
+static void read_word_in_data(struct scan *scan, const struct token *word)
+{
+    const enum block block = scan->frame->block;
+    const bool ends_case = block == BLOCK_CASE && token_is(word, "esac");
+    const bool ends_test = block == BLOCK_TEST && token_is(word, "]]");
+
+    if (ends_case || ends_test)
+        close_block(scan, block);
 }
 
 static void read_word(struct scan *scan, const struct token *word)
@@ -211,12 +256,10 @@ static void read_word(struct scan *scan, const struct token *word)
     switch (frame->expect) {
     case EXPECT_COMMAND:
     case EXPECT_NAME:
-        read_command_name(scan, word);
+        read_first_word(scan, word);
         break;
     case EXPECT_WATCHED_ARGUMENT:
-        if (scan->owner == frame && scan->command.count < SHELL_MAX_ARGUMENTS)
-            add_argument(scan, word);
-        lexer_spend(&scan->lexer, STEPS_PER_ARGUMENT + word->length / ARGUMENT_BYTES_PER_STEP);
+        add_argument(scan, word);
         break;
     case EXPECT_OTHER_ARGUMENT:
         break;
@@ -229,11 +272,10 @@ static void read_word(struct scan *scan, const struct token *word)
         frame->expect = EXPECT_COMMAND;
         break;
     case EXPECT_EXEC_PROGRAM:
-        scan->lexer.stopped = true;
+        stop(scan);
         break;
     case EXPECT_DATA:
-        if (frame->block != BLOCK_LIST && word_is(word, frame->block == BLOCK_CASE ? "esac" : "]]"))
-            close_block(scan, frame->block);
+        read_word_in_data(scan, word);
         break;
     }
 }
@@ -242,7 +284,7 @@ static void end_command(struct scan *scan)
 {
     struct frame *const frame = scan->frame;
 
-    if (scan->owner && scan->owner == frame) {
+    if (scan->owner == frame) {
         scan->owner = NULL;
         if (scan->watch->on_command(scan->watch->data, &scan->command))
             mark(frame);
@@ -261,92 +303,93 @@ static void read_operator_in_data(struct scan *scan, enum token_kind kind)
         open_block(scan, BLOCK_LIST, EXPECT_DATA);
 }
 
+/* A subshell where a command is due, and otherwise an array or csh's condition. */
+static void read_opening_parenthesis(struct scan *scan)
+{
+    if (scan->frame->expect == EXPECT_COMMAND)
+        open_block(scan, BLOCK_SUBSHELL, EXPECT_COMMAND);
+    else
+        open_block(scan, BLOCK_LIST, EXPECT_DATA);
+}
+
+static void read_closing_parenthesis(struct scan *scan)
+{
+    if (scan->frame->block == BLOCK_SUBSTITUTION) {
+        close_block(scan, BLOCK_SUBSTITUTION);
+        lexer_resume(&scan->lexer);
+    } else {
+        close_block(scan, BLOCK_SUBSHELL);
+    }
+}
+
 static void read_operator(struct scan *scan, enum token_kind kind)
 {
     struct frame *const frame = scan->frame;
 
+    /* A list goes on over the line ends that follow `&&`, `||` or `|`. */
+    if (kind == TOKEN_NEWLINE && frame->joined)
+        return;
+    frame->joined = kind == TOKEN_AND || kind == TOKEN_OR || kind == TOKEN_PIPE;
     if (kind == TOKEN_OPEN) {
-        const bool subshell = frame->expect == EXPECT_COMMAND;
-        open_block(scan, subshell ? BLOCK_SUBSHELL : BLOCK_LIST,
-                   subshell ? EXPECT_COMMAND : EXPECT_DATA);
+        read_opening_parenthesis(scan);
         return;
     }
 
     end_command(scan);
-    if (kind == TOKEN_CLOSE && frame->block == BLOCK_SUBSTITUTION) {
-        close_block(scan, BLOCK_SUBSTITUTION);
-        lexer_resume(&scan->lexer);
-    } else if (kind == TOKEN_CLOSE) {
-        close_block(scan, BLOCK_SUBSHELL);
-    } else if (kind == TOKEN_AND || kind == TOKEN_OR || kind == TOKEN_PIPE) {
-        frame->joined = true;
-        frame->list_fallback |= kind == TOKEN_OR && frame->list_marked;
+    if (kind == TOKEN_CLOSE) {
+        read_closing_parenthesis(scan);
+    } else if (kind == TOKEN_OR && frame->list_marked) {
+        frame->list_fallback = true;
     } else if (!frame->joined) {
-        frame->list_marked = frame->list_fallback = false;
+        frame->list_marked = false;
+        frame->list_fallback = false;
     }
-    if (kind == TOKEN_CASE_END) {
+    if (kind == TOKEN_CASE_END && frame->block == BLOCK_CASE)
         frame->expect = EXPECT_DATA;
-        scan->lexer.stopped |= frame->block != BLOCK_CASE;
-    }
+    else if (kind == TOKEN_CASE_END)
+        stop(scan);
 }
 
 static void read_token(struct scan *scan, const struct token *token)
 {
     struct frame *const frame = scan->frame;
-    const bool target = frame->redirected;
+    const bool is_target = frame->redirected;
     const bool is_operator = token->kind != TOKEN_WORD && token->kind != TOKEN_WORD_REST &&
                              token->kind != TOKEN_REDIRECT;
 
     frame->redirected = token->kind == TOKEN_REDIRECT;
-    if (token->kind == TOKEN_WORD && !target) {
+    if (token->kind == TOKEN_WORD && !is_target) {
         read_word(scan, token);
         frame->joined = false;
     } else if (is_operator && frame->expect == EXPECT_DATA) {
         read_operator_in_data(scan, token->kind);
     } else if (is_operator) {
-        frame->joined &= token->kind == TOKEN_NEWLINE;
         read_operator(scan, token->kind);
     }
     if (token->suspended)
         open_block(scan, BLOCK_SUBSTITUTION, EXPECT_COMMAND);
 }
 
-/* Most lines are one command that opens nothing and is not watched, and need no tokens. */
-static void skip_simple_lines(struct scan *scan, const char *mention)
-{
-    if (scan->frame->expect != EXPECT_COMMAND || scan->frame->joined)
-        return;
-    while (!keyword_at(lexer_peek(&scan->lexer)) && lexer_skip_simple_line(&scan->lexer, mention))
-        continue;
-}
-
 void shell_scan(const char *script, const struct shell_watch *watch)
 {
     const enum dialect dialect = dialect_of(script);
-    struct scan scan; /* large, so only what is read gets a value */
-    struct token token = {.kind = TOKEN_NEWLINE};
+    struct scan scan = {
+        .watch = watch,
+        .lexer = {.at = script, .csh = dialect == DIALECT_CSH},
+        .frames = {{.block = BLOCK_SCRIPT, .expect = EXPECT_COMMAND}},
+    };
+    struct token token;
 
     if (dialect == DIALECT_OTHER)
         return;
-    scan.watch = watch;
-    scan.owner = NULL;
-    scan.command.arguments = NULL;
-    scan.argument_room = 0;
     scan.frame = scan.frames;
-    *scan.frame = (struct frame){.block = BLOCK_SCRIPT, .expect = EXPECT_COMMAND};
-    lexer_start(&scan.lexer, script, dialect == DIALECT_CSH);
-
-    struct mentions mentions = {script, script + strlen(script), watch->names, 0};
-    const char *mention = mention_next(&mentions, script);
-    while (mention || scan.owner) {
-        if (mention && token.kind == TOKEN_NEWLINE)
-            skip_simple_lines(&scan, mention);
-        lexer_next(&scan.lexer, scan.frame->expect == EXPECT_OTHER_ARGUMENT, &token);
+    for (;;) {
+        if (scan.frame->expect == EXPECT_OTHER_ARGUMENT)
+            lexer_skip_plain_words(&scan.lexer);
+        lexer_next(&scan.lexer, &token);
         if (token.kind == TOKEN_END)
             break;
         read_token(&scan, &token);
-        if (mention && mention < scan.lexer.at && lexer_spend(&scan.lexer, 1))
-            mention = mention_next(&mentions, scan.lexer.at);
     }
     if (!scan.lexer.stopped)
         end_command(&scan);

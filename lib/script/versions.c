@@ -17,9 +17,9 @@ enum {
 
 struct version_bound {
     const char *version;
-    unsigned allowed;
-    bool covers_series; /* 12.4 stands for 12.4.1 too */
-    bool ends_alternative;
+    unsigned allowed;      /* the standings that pass */
+    bool covers_series;    /* 12.4 stands for 12.4.1 too */
+    bool ends_alternative; /* it is the last before a || or the end */
 };
 
 /* The first that starts a bound applies. */
@@ -43,6 +43,7 @@ struct part {
     const char *start;
     size_t length;
     bool number;
+    bool missing; /* it then compares as the number 0 */
 };
 
 static bool is_digit(char c)
@@ -55,51 +56,50 @@ static bool is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/* Past the end it returns false, and the part is the number 0. */
-static bool next_part(const char **text, struct part *part)
+/* Reads the next part and steps over it. Past the end, the part is missing. */
+static struct part next_part(const char **text)
 {
     const char *at = *text;
 
     while (*at && !is_digit(*at) && !is_letter(*at))
         at++;
 
-    const bool found = *at != '\0';
-    part->number = !is_letter(*at);
-    while (*at == '0')
-        at++;
-    part->start = at;
-    while (part->number ? is_digit(*at) : is_letter(*at))
-        at++;
-    part->length = (size_t)(at - part->start);
-    *text = at;
-    return found;
+    struct part part = {.number = !is_letter(*at), .missing = !*at};
+    bool (*const belongs)(char c) = part.number ? is_digit : is_letter;
+    part.start = at + strspn(at, "0");
+    while (belongs(part.start[part.length]))
+        part.length++;
+    *text = part.start + part.length;
+    return part;
 }
 
+static int compare_sizes(size_t a, size_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* Letters come before numbers, and their case makes no difference. */
 static int compare_parts(const struct part *a, const struct part *b)
 {
-    const int by_length = (a->length > b->length) - (a->length < b->length);
-
     if (a->number != b->number)
         return a->number ? 1 : -1;
-    if (a->number && by_length)
-        return by_length;
+    if (a->number && a->length != b->length)
+        return compare_sizes(a->length, b->length);
     for (size_t i = 0; i < a->length && i < b->length; i++) {
-        const int difference = (a->start[i] | ('a' - 'A')) - (b->start[i] | ('a' - 'A'));
+        const int difference = letter_lower(a->start[i]) - letter_lower(b->start[i]);
         if (difference)
             return difference;
     }
-    return by_length;
+    return compare_sizes(a->length, b->length);
 }
 
 int version_compare(const char *a, const char *b)
 {
     for (;;) {
-        struct part left;
-        struct part right;
-        const bool has_left = next_part(&a, &left);
-        const bool has_right = next_part(&b, &right);
-        if (!has_left || !has_right)
-            return has_left - has_right;
+        const struct part left = next_part(&a);
+        const struct part right = next_part(&b);
+        if (left.missing || right.missing)
+            return right.missing - left.missing;
 
         const int order = compare_parts(&left, &right);
         if (order)
@@ -113,22 +113,24 @@ static unsigned standing(const struct version_bound *bound, const char *version,
     const char *limit = bound->version;
 
     for (bool first = true;; first = false) {
-        struct part part;
-        struct part limit_part;
-        const bool has_part = next_part(&version, &part);
-        const bool has_limit = next_part(&limit, &limit_part);
+        const struct part part = next_part(&version);
+        const struct part limit_part = next_part(&limit);
+        const bool limit_is_zero = limit_part.number && limit_part.length == 0;
 
-        /* A suffix, as in 12.4-gcc, does not make a version later. */
-        if (!has_limit && (bound->covers_series || !part.number))
+        if (limit_part.missing && bound->covers_series)
             return AT;
-        if (!has_limit && !has_part)
-            return whole ? AT : AT | ABOVE;
-        if (!has_part && !whole)
-            return AT | ABOVE | (strpbrk(limit_part.start, "123456789") ? BELOW : 0);
+        /* The module system may complete 12 to any 12.x, of which 12.0 is the least. */
+        if (part.missing && !whole) {
+            const bool limit_goes_on = strpbrk(limit_part.start, "123456789") != NULL;
+            return limit_goes_on ? BELOW | AT | ABOVE : AT | ABOVE;
+        }
+        if (part.missing && limit_part.missing)
+            return AT;
         /* "latest" is not 12.4, but it is in no known order with it. */
         if (first && part.number != limit_part.number)
             return BELOW | ABOVE;
-        if (!part.number && limit_part.number && limit_part.length == 0)
+        /* A suffix, as in 12.4-gcc, does not make a version later. */
+        if (!part.number && limit_is_zero)
             return AT;
 
         const int order = compare_parts(&part, &limit_part);
@@ -139,24 +141,29 @@ static unsigned standing(const struct version_bound *bound, const char *version,
 
 bool version_range_allows(const struct version_range *range, const char *version, bool whole)
 {
-    bool holds = true;
+    bool alternative_holds = true;
 
     for (size_t i = 0; i < range->count; i++) {
         const struct version_bound *const bound = &range->bounds[i];
-        holds = holds && (standing(bound, version, whole) & bound->allowed);
-        if (bound->ends_alternative && holds)
+        if (!(standing(bound, version, whole) & bound->allowed))
+            alternative_holds = false;
+        if (!bound->ends_alternative)
+            continue;
+        if (alternative_holds)
             return true;
-        holds |= bound->ends_alternative;
+        alternative_holds = true;
     }
     return range->count == 0;
 }
 
 static bool is_version(const char *text)
 {
-    for (const char *c = text; *c; c++)
-        if (!is_digit(*c) && !is_letter(*c) && (c == text || !strchr("._-+/", *c)))
+    if (!is_digit(*text) && !is_letter(*text))
+        return false;
+    for (; *text; text++)
+        if (!is_digit(*text) && !is_letter(*text) && !strchr("._-+/", *text))
             return false;
-    return *text != '\0';
+    return true;
 }
 
 static bool parse_bound(struct arena *arena, const char *text, struct version_bound *bound)
@@ -182,12 +189,15 @@ static bool lists_exact_versions(const struct version_range *range)
 {
     size_t exact = 0;
 
-    for (size_t i = 0; i < range->count && exact < 2; i++) {
-        exact += range->bounds[i].allowed == AT;
-        if (range->bounds[i].ends_alternative && exact < 2)
+    for (size_t i = 0; i < range->count; i++) {
+        if (range->bounds[i].allowed == AT)
+            exact++;
+        if (exact == 2)
+            return true;
+        if (range->bounds[i].ends_alternative)
             exact = 0;
     }
-    return exact == 2;
+    return false;
 }
 
 const char *version_range_parse(struct arena *arena, const char *text, struct version_range *out)
@@ -208,7 +218,10 @@ const char *version_range_parse(struct arena *arena, const char *text, struct ve
         text += length;
         bound->ends_alternative = *text != ',';
         more = *text != '\0';
-        text += text_starts_with(text, "||") ? 2 : more;
+        if (text_starts_with(text, "||"))
+            text++;
+        if (more)
+            text++;
     }
     if (lists_exact_versions(&range))
         return "A comma means that both must hold. For a choice of versions, write \"11.8 || "

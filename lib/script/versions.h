@@ -10,7 +10,7 @@ struct version_range {
     size_t count;
 };
 
-/* Returns NULL, or a sentence that says what is wrong. */
+/* Reads a range as a policy writes it. Returns NULL, or a sentence that says what is wrong. */
 const char *version_range_parse(struct arena *arena, const char *text, struct version_range *out);
 
 /* False only if the version is surely outside the range. Unless it is known to be `whole`, "12"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/screen.h"
+#include "script/module_policy.h"
 
 struct input {
     struct arena arena;
@@ -30,16 +30,13 @@ static void judge(void *data)
         policy = (struct module_policy){.require_version = true};
 
     const struct module_loads loads = modules_scan(arena, text);
-    /* The screen, like the search for mentions, does not see a name with quotes inside it. */
-    const bool cleared = screen_clears(arena, &policy, text) && !strpbrk(text, "'\"\\");
     line = 1;
     for (size_t i = 0; i < loads.count; i++) {
         const struct module_load *const load = &loads.items[i];
         if (load->line < line || !*load->word || strpbrk(load->word, "$`*? \n"))
             abort();
         line = load->line;
-        if (module_problem(arena, &policy, load) && cleared)
-            abort();
+        module_problem(arena, &policy, load);
     }
 }
 

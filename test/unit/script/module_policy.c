@@ -1,6 +1,5 @@
 #include "script/module_policy.h"
 
-#include "script/screen.h"
 #include "test/unit/unit.h"
 
 static struct module_policy make_policy(struct arena *arena, bool with_catalog)
@@ -82,48 +81,4 @@ TEST(a_range_holds_even_where_no_version_is_required)
     EXPECT("ml cuda@11.8", "Line 1: \"ml cuda@11.8\" needs a version that is >=12.4.");
     policy = make_policy(arena, true);
     EXPECT("ml cuda/12", "Line 1: \"ml cuda/12\" needs a version that is >=12.4: cuda/12.4.1.");
-}
-
-TEST(the_screen_clears_an_ordinary_script)
-{
-    const struct module_policy policy = make_policy(arena, true);
-
-    assert_true(screen_clears(arena, &policy, NULL));
-    assert_true(screen_clears(arena, &policy,
-                              "#!/bin/sh\r\nmodule purge\n\tmodule  load gcc/9.1 slurm \r\n"
-                              "ml cuda/12.4.1\nsrun \"$modules\" in.xml | tee html"));
-}
-
-TEST(the_screen_clears_no_script_that_has_a_problem)
-{
-    static const char *const words[] = {
-        "module",      "module",  "ml",    "load", "load",        "swap",        "-t",
-        "\n",          "\n",      "\r\n",  "\\\n", ";",           "&&",          "#",
-        "$(",          ")",       "then",  "a=1",  "gcc",         "'gcc'",       "slurm",
-        "lang/Python", "gcc/9",   "gcc/9", "gcc/", "R@1",         "cuda/11.8",   "cuda/12.6",
-        "\"ml\"",      ">log",    "@12",   "only", "gcc/default", "a/1@default", "/1",
-        "gcc9",        "x=module"};
-    size_t cleared = 0;
-    size_t offending = 0;
-
-    for (int round = 0; round < 20000; round++) {
-        struct module_policy policy = make_policy(arena, round % 100 == 0);
-        struct list parts = {0};
-        policy.require_version = round % 3 > 0;
-        policy.version_count = round % 7 > 2;
-        for (uint32_t left = 2 + unit_random(6); left > 0; left--)
-            list_add(arena, &parts, words[unit_random(parts.count > 0 ? COUNT_OF(words) : 3)]);
-
-        const char *const script = list_join(arena, &parts, " ");
-        const struct module_loads loads = modules_scan(arena, script);
-        const bool clears = screen_clears(arena, &policy, script);
-        for (size_t i = 0; i < loads.count; i++) {
-            const bool offends = module_problem(arena, &policy, &loads.items[i]) != NULL;
-            if (clears && offends)
-                fail_msg("cleared: %s", script);
-            cleared += clears;
-            offending += offends;
-        }
-    }
-    assert_true(cleared > 100 && offending > 100);
 }

@@ -125,6 +125,7 @@ TEST(a_load_is_found_wherever_a_command_can_stand)
         "time ! command module load gcc",
         "eval module load gcc",
         "\\module 'load' \"g\"cc",
+        "mod\"ule\" load gcc",
         "module \\\n load g\\\ncc # the site's compiler",
         "if true; then module load gcc; fi",
         "if a; then b; elif c; then d; else ml gcc; fi",
