@@ -1,4 +1,4 @@
-/* What a policy does to a job of a trace. Requests repeat, so recent outcomes are kept. */
+/* What a policy does to a job of a trace. */
 #ifndef SPOLICY_TOOL_REPLAY_OUTCOME_H
 #define SPOLICY_TOOL_REPLAY_OUTCOME_H
 
@@ -31,17 +31,15 @@ struct outcome {
     size_t effect_count;
 };
 
-struct judge;
-struct judge *judge_new(struct arena *arena, const struct policy *policy);
-
 /* The job and the context that the policy is shown. */
 void judge_prepare(const struct policy *policy, const struct trace_job *traced, struct job *job,
                    struct context *context);
 
-/* The outcome lasts until the judge's next. */
-const struct outcome *judge_job(struct judge *judge, struct arena *scratch,
+/* Judges the job as of its submit time. The outcome lasts as long as `scratch`. */
+const struct outcome *judge_job(struct arena *scratch, const struct policy *policy,
                                 const struct trace_job *traced);
 
+/* The outcome's effect of this rule and kind, or NULL. */
 const struct effect *outcome_find(const struct outcome *outcome, const char *rule,
                                   enum effect_kind kind);
 

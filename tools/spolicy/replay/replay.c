@@ -25,8 +25,7 @@ struct replay {
     struct partition_alias *aliases;
 
     const struct policy *policy;
-    struct judge *judge;
-    struct judge *old_judge;
+    const struct policy *old_policy; /* NULL without --against */
     const struct expression *condition;
     const struct table *condition_columns;
     bool condition_failed;
@@ -110,7 +109,7 @@ static void note_partition(const struct replay *replay, struct arena *scratch, c
 static void write_csv_header(struct replay *replay)
 {
     if (replay->csv && !replay->wrote_header)
-        report_csv_header(replay->old_judge);
+        report_csv_header(replay->old_policy);
     replay->wrote_header = true;
 }
 
@@ -120,15 +119,16 @@ static void replay_job(struct replay *replay, struct arena *scratch, const struc
     const struct outcome *before = NULL;
 
     if (job_has(&job->job, OPT_TASKS)) {
-        now = judge_job(replay->judge, scratch, job);
-        before = replay->old_judge ? judge_job(replay->old_judge, scratch, job) : NULL;
+        now = judge_job(scratch, replay->policy, job);
+        if (replay->old_policy)
+            before = judge_job(scratch, replay->old_policy, job);
         tally_job(replay->tally, job, now, before);
         note_partition(replay, scratch, job_text(&job->job, OPT_PARTITION));
     } else {
         replay->tally->sizeless++;
     }
     write_csv_header(replay);
-    if (replay->csv && (!replay->old_judge || (before && outcomes_differ(now, before))))
+    if (replay->csv && (!replay->old_policy || (before && outcomes_differ(now, before))))
         report_csv_row(scratch, replay->policy, job, now, before);
 }
 
@@ -272,14 +272,12 @@ static enum exit_status run(const struct invocation *invocation)
     if (read_options(&replay, invocation) != EXIT_GOOD ||
         !(replay.policy = load_usable_policy(arena, invocation->policy_path)))
         return EXIT_USAGE;
-    replay.judge = judge_new(arena, replay.policy);
     if (replay.old_path) {
-        const struct policy *const old = load_usable_policy(arena, replay.old_path);
-        if (!old)
+        replay.old_policy = load_usable_policy(arena, replay.old_path);
+        if (!replay.old_policy)
             return EXIT_USAGE;
-        replay.old_judge = judge_new(arena, old);
     }
-    replay.tally = tally_new(arena, replay.old_judge);
+    replay.tally = tally_new(arena, replay.old_policy);
     if (!open_trace(&replay))
         return fail("%s: %s.", shown(arena, replay.path), strerror(errno));
 
