@@ -2,101 +2,73 @@
 
 #include <string.h>
 
-struct scanner {
+#include "conf/csv_cells.h"
+
+struct reader {
     struct reporter *reporter;
-    const char *at;
+    struct csv_cursor cursor;
+    const char *placed; /* the byte that `place` is at */
     struct place place;
-    char separator;
+    struct csv_row *rows; /* all that are not empty, with the titles and the header */
+    size_t row_count;
 };
 
-static void step(struct scanner *scanner)
+static struct place cursor_place(struct reader *reader)
 {
-    place_step(&scanner->place, scanner->at++);
+    while (reader->placed < reader->cursor.at)
+        place_step(&reader->place, reader->placed++);
+    return reader->place;
 }
 
-static bool at_cell_end(const struct scanner *scanner)
+static struct raw_cell read_cell(struct reader *reader)
 {
-    return !*scanner->at || *scanner->at == scanner->separator || strchr("\r\n", *scanner->at);
+    reader->cursor.at += strspn(reader->cursor.at, " ");
+
+    const struct place place = cursor_place(reader);
+    const char *const text = csv_read_cell(reader->reporter->arena, &reader->cursor);
+    if (!text)
+        report_error(reader->reporter, place, "This quote is never closed.");
+    return (struct raw_cell){.text = *text ? text : NULL, .place = place};
 }
 
-static struct raw_cell read_cell(struct scanner *scanner)
-{
-    struct arena *const arena = scanner->reporter->arena;
-
-    while (*scanner->at == ' ')
-        step(scanner);
-
-    struct raw_cell cell = {.place = scanner->place};
-    const char *const start = scanner->at;
-    /* A quote that is doubled leaves the quoting and enters it again. */
-    for (bool quoted = false; quoted || !at_cell_end(scanner); step(scanner)) {
-        if (!*scanner->at)
-            report_error(scanner->reporter, cell.place, "This quote is never closed.");
-        quoted ^= *start == '"' && *scanner->at == '"';
-    }
-
-    char *text = text_trim(arena, start, (size_t)(scanner->at - start));
-    if (*start == '"') {
-        char *out = text;
-        for (const char *in = text + 1; *in; in++)
-            if (*in != '"' || (in[1] == '"' && in++))
-                *out++ = *in;
-        text = text_trim(arena, text, (size_t)(out - text));
-    }
-    cell.text = *text ? text : NULL;
-    return cell;
-}
-
-static struct csv_row read_row(struct scanner *scanner)
+static struct csv_row read_row(struct reader *reader)
 {
     struct csv_row row = {0};
-    size_t filled = 0;
 
-    if (*scanner->at == '#')
-        while (*scanner->at && !strchr("\r\n", *scanner->at))
-            step(scanner);
-    for (bool more = true; more;
-         more = *scanner->at == scanner->separator && (step(scanner), true)) {
-        const struct raw_cell cell = read_cell(scanner);
-        *ARENA_PUSH(scanner->reporter->arena, row.cells, row.count) = cell;
-        filled = cell.text ? row.count : filled;
-        if (row.count > MAX_COLUMNS)
-            report_error(scanner->reporter, cell.place, "A table has at most %d columns.",
+    do {
+        const struct raw_cell cell = read_cell(reader);
+        if (row.count == MAX_COLUMNS)
+            report_error(reader->reporter, cell.place, "A table has at most %d columns.",
                          MAX_COLUMNS);
-    }
-    while (*scanner->at && strchr("\r\n", *scanner->at))
-        step(scanner);
-    row.count = filled;
+        *ARENA_PUSH(reader->reporter->arena, row.cells, row.count) = cell;
+    } while (csv_next_cell(&reader->cursor));
+    while (row.count > 0 && !row.cells[row.count - 1].text)
+        row.count--;
     return row;
 }
 
-/* The one that stands, outside quotes, in the most lines. */
-static char find_separator(const char *text)
+static void read_rows(struct reader *reader)
 {
-    static const char candidates[] = "\t;|,";
-    size_t lines[sizeof(candidates)] = {0};
-    size_t best = strlen(candidates) - 1;
-    unsigned seen = 0;
-    bool quoted = false;
+    struct csv_cursor *const cursor = &reader->cursor;
 
-    for (; *text; text++) {
-        const char *const found = strchr(candidates, *text);
-        quoted = *text == '"' ? !quoted : quoted;
-        seen = !quoted && strchr("\r\n", *text) ? 0 : seen;
-        if (found && !quoted && !(seen & 1U << (found - candidates))) {
-            seen |= 1U << (found - candidates);
-            lines[found - candidates]++;
+    for (; *cursor->at; cursor->at += strspn(cursor->at, "\r\n")) {
+        if (*cursor->at == '#') {
+            cursor->at += strcspn(cursor->at, "\r\n");
+            continue;
         }
+
+        const struct csv_row row = read_row(reader);
+        if (row.count > 0)
+            *ARENA_PUSH(reader->reporter->arena, reader->rows, reader->row_count) = row;
     }
-    for (size_t i = best; i-- > 0;)
-        best = lines[i] > 0 && lines[i] >= lines[best] ? i : best;
-    return candidates[best];
 }
 
 static const char *column_name(struct arena *arena, const char *text)
 {
-    const struct list words = list_split(arena, text_lower(arena, text ? text : ""), " -");
+    if (!text)
+        return "";
 
+    const struct list words = list_split(arena, text_lower(arena, text), " -");
     return list_join(arena, &words, "_");
 }
 
@@ -106,74 +78,107 @@ static size_t names_in(struct arena *arena, const struct csv_row *row)
     size_t names = 0;
 
     for (size_t i = 0; i < row->count; i++) {
-        if (row->cells[i].text && !is_identifier(column_name(arena, row->cells[i].text)))
+        if (!row->cells[i].text)
+            continue;
+        if (!is_identifier(column_name(arena, row->cells[i].text)))
             return 0;
-        names += row->cells[i].text != NULL;
+        names++;
     }
     return names;
 }
 
 /* The first row of names that is as wide as the row under it. What stands above it is a title. */
-static const struct csv_row *find_header(struct reporter *reporter, const struct source *source,
-                                         const struct csv_row *rows, size_t count)
+static size_t find_header(const struct reader *reader)
 {
+    struct arena *const arena = reader->reporter->arena;
     size_t widest = 0;
 
-    for (size_t i = 0; i < count; i++)
-        widest = rows[i].count > widest ? rows[i].count : widest;
-    for (size_t i = 0; i < count; i++) {
-        const size_t names = names_in(reporter->arena, &rows[i]);
-        const bool outdone = i + 1 < count && rows[i + 1].count > rows[i].count &&
-                             names_in(reporter->arena, &rows[i + 1]) > names;
-        if (names >= (widest > 1 ? 2 : 1) && !outdone)
-            return &rows[i];
-        /* A full row that is no header means that the header is missing or misspelt. */
-        if (rows[i].count == widest && widest > 2 && rows[i].cells[1].text)
+    for (size_t i = 0; i < reader->row_count; i++)
+        if (reader->rows[i].count > widest)
+            widest = reader->rows[i].count;
+    for (size_t i = 0; i < reader->row_count; i++) {
+        const struct csv_row *const row = &reader->rows[i];
+        const size_t names = names_in(arena, row);
+        const bool has_enough_names = names >= 2 || (names == 1 && widest == 1);
+        const bool next_is_wider = i + 1 < reader->row_count && row[1].count > row->count;
+        const bool next_is_better = next_is_wider && names_in(arena, &row[1]) > names;
+        if (has_enough_names && !next_is_better)
+            return i;
+
+        /* A full row is no title, so the header is missing or misspelt. */
+        const bool is_full = row->count == widest && widest > 2 && row->cells[1].text;
+        if (is_full)
             break;
     }
     report_error(
-        reporter, (struct place){source, 0, 0},
+        reader->reporter, (struct place){reader->place.source, 0, 0},
         "No row names the columns. Start with a header of plain names, such as: name,max_time");
+}
+
+static struct list read_header(struct reporter *reporter, const struct csv_row *header)
+{
+    struct list columns = {0};
+
+    for (size_t i = 0; i < header->count; i++) {
+        const char *const name = column_name(reporter->arena, header->cells[i].text);
+        if (*name && list_has(&columns, name))
+            report_error(reporter, header->cells[i].place, "There is already a column \"%s\".",
+                         name);
+        list_add(reporter->arena, &columns, name);
+    }
+    return columns;
+}
+
+/* Whether the text starts as "1.500" or "1,500" does. */
+static bool may_have_thousands(const char *text)
+{
+    static const char digits[] = "0123456789";
+    const char *const mark = text + strspn(text, digits);
+
+    return mark > text && (*mark == '.' || *mark == ',') && strspn(mark + 1, digits) == 3;
+}
+
+static void check_row(const struct reader *reader, const struct list *columns,
+                      const struct csv_row *row)
+{
+    const char separator = reader->cursor.separator;
+
+    for (size_t i = 0; i < row->count; i++) {
+        const struct raw_cell *const cell = &row->cells[i];
+        const bool has_column = i < columns->count && *columns->items[i];
+        if (!cell->text)
+            continue;
+        if (!has_column)
+            report_error(reader->reporter, cell->place,
+                         "The header has no name for this cell. Does a value hold a \"%c\"? "
+                         "Then put it in quotes.",
+                         separator);
+        /* Spreadsheets use semicolons where the comma is the decimal mark. */
+        if (separator == ';' && may_have_thousands(cell->text))
+            report_error(reader->reporter, cell->place,
+                         "\"%s\" could be thousands or a fraction. Write it with no separator.",
+                         cell->text);
+    }
 }
 
 struct csv csv_read(struct reporter *reporter, const struct source *source)
 {
-    struct scanner scanner = {reporter, source->text, {source, 1, 1}, find_separator(source->text)};
-    struct csv_row *rows = NULL;
-    size_t count = 0;
-    struct csv csv = {0};
+    struct reader reader = {
+        .reporter = reporter,
+        .cursor = {.at = source->text, .separator = csv_find_separator(source->text)},
+        .placed = source->text,
+        .place = {source, 1, 1},
+    };
 
-    while (*scanner.at) {
-        const struct csv_row row = read_row(&scanner);
-        if (row.count > 0)
-            *ARENA_PUSH(reporter->arena, rows, count) = row;
-    }
+    read_rows(&reader);
 
-    const struct csv_row *const header = find_header(reporter, source, rows, count);
-    for (size_t i = 0; i < header->count; i++) {
-        const char *const name = column_name(reporter->arena, header->cells[i].text);
-        if (*name && list_has(&csv.columns, name))
-            report_error(reporter, header->cells[i].place, "There is already a column \"%s\".",
-                         name);
-        list_add(reporter->arena, &csv.columns, name);
-    }
-    csv.rows = header + 1;
-    csv.row_count = count - (size_t)(csv.rows - rows);
-    for (size_t r = 0; r < csv.row_count; r++)
-        for (size_t i = 0; i < csv.rows[r].count; i++) {
-            const struct raw_cell *const cell = &csv.rows[r].cells[i];
-            if (cell->text && (i >= csv.columns.count || !*csv.columns.items[i]))
-                report_error(reporter, cell->place,
-                             "The header has no name for this cell. Does a value hold a \"%c\"? "
-                             "Then put it in quotes.",
-                             scanner.separator);
-            if (cell->text && scanner.separator == ';' && strspn(cell->text, "0123456789") > 0 &&
-                (text_glob("[.,][0-9][0-9][0-9]", cell->text + strspn(cell->text, "0123456789")) ||
-                 text_glob("[.,][0-9][0-9][0-9][!0-9]*",
-                           cell->text + strspn(cell->text, "0123456789"))))
-                report_error(reporter, cell->place,
-                             "\"%s\" could be thousands or a fraction. Write it with no separator.",
-                             cell->text);
-        }
+    const size_t header = find_header(&reader);
+    const struct csv csv = {
+        .columns = read_header(reporter, &reader.rows[header]),
+        .rows = &reader.rows[header + 1],
+        .row_count = reader.row_count - header - 1,
+    };
+    for (size_t i = 0; i < csv.row_count; i++)
+        check_row(&reader, &csv.columns, &csv.rows[i]);
     return csv;
 }

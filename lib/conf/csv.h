@@ -15,7 +15,8 @@ struct csv {
     size_t row_count;
 };
 
-/* Takes , ; | or a tab between cells, and passes over titles, # lines and empty rows. */
+/* Reads a table, which may have a header and no rows. It takes , ; | or a tab between cells, and
+ * passes over titles, # lines and empty rows. What could be misread is reported as an error. */
 struct csv csv_read(struct reporter *reporter, const struct source *source);
 
 #endif

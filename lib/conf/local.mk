@@ -2,6 +2,8 @@ libpolicy_la_SOURCES += \
 	lib/conf/actions.c \
 	lib/conf/csv.c \
 	lib/conf/csv.h \
+	lib/conf/csv_cells.c \
+	lib/conf/csv_cells.h \
 	lib/conf/files.c \
 	lib/conf/files.h \
 	lib/conf/keys.c \

@@ -82,7 +82,7 @@ void sacct_read_format(struct arena *arena, struct sacct *sacct, const char *for
 bool sacct_has_size(const struct sacct *sacct);
 
 /* Sets cells[column] for each column that there is. Returns NULL, or what is wrong. */
-const char *sacct_split(struct arena *scratch, struct sacct *sacct, char *line,
+const char *sacct_split(struct arena *scratch, struct sacct *sacct, const char *line,
                         const char *cells[SACCT_COLUMN_COUNT]);
 
 bool sacct_is_step(const char *const *cells);

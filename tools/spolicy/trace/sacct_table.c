@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "conf/csv_cells.h"
 #include "formats.h"
 
 const char *const sacct_column_names[SACCT_COLUMN_COUNT] = {
@@ -80,56 +81,26 @@ bool sacct_has_size(const struct sacct *sacct)
            has_column(sacct, SACCT_ALLOC_TRES);
 }
 
-static char find_delimiter(const char *line)
+static struct list cells_of(struct arena *arena, const char *line, char delimiter)
 {
-    const char *candidate = "|\t;,";
+    struct csv_cursor cursor = {.at = line, .separator = delimiter, .lone_row = true};
+    struct list cells = {0};
 
-    while (candidate[1] && !strchr(line, *candidate))
-        candidate++;
-    return *candidate;
-}
-
-/* The quote that closes a whole cell, or NULL: a job's name may start with a quote of its own. */
-static char *closing_quote(char *cell, char delimiter)
-{
-    char *quote = *cell == '"' ? strchr(cell + 1, '"') : NULL;
-
-    while (quote && quote[1] == '"')
-        quote = strchr(quote + 2, '"');
-    if (!quote)
-        return NULL;
-
-    const char after = quote[1 + strspn(quote + 1, " \r")];
-    return !after || after == delimiter ? quote : NULL;
-}
-
-/* Cuts the next cell off *rest, which is NULL after the last. */
-static char *cell_cut(char **rest, char delimiter)
-{
-    char *const cell = *rest + strspn(*rest, " ");
-    char *const quote = closing_quote(cell, delimiter);
-    char *end = strchrnul(quote ? quote : cell, delimiter);
-
-    *rest = *end ? end + 1 : NULL;
-    if (quote) {
-        end = cell;
-        for (const char *c = cell + 1; c < quote; c += *c == '"' ? 2 : 1)
-            *end++ = *c;
-    }
-    while (end > cell && (end[-1] == ' ' || end[-1] == '\r'))
-        end--;
-    *end = '\0';
-    return cell;
+    do
+        list_add(arena, &cells, csv_read_cell(arena, &cursor));
+    while (csv_next_cell(&cursor));
+    return cells;
 }
 
 bool sacct_read_header(struct arena *scratch, struct sacct *sacct, const char *line)
 {
-    struct sacct header = {.delimiter = find_delimiter(line)};
+    struct sacct header = {.delimiter = csv_find_separator(line)};
     size_t known = 0;
     size_t named = 0;
 
-    for (char *rest = text_clone(scratch, line); rest;) {
-        const char *const name = cell_cut(&rest, header.delimiter);
+    const struct list names = cells_of(scratch, line, header.delimiter);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const name = names.items[i];
         add_field(&header, name);
         known += header.fields[header.field_count - 1] != SACCT_OTHER;
         named = *name ? header.field_count : named;
@@ -151,15 +122,12 @@ void sacct_read_format(struct arena *arena, struct sacct *sacct, const char *for
         add_field(sacct, names.items[i]);
 }
 
-const char *sacct_split(struct arena *scratch, struct sacct *sacct, char *line,
+const char *sacct_split(struct arena *scratch, struct sacct *sacct, const char *line,
                         const char *cells[SACCT_COLUMN_COUNT])
 {
-    const char delimiter = (char)(sacct->delimiter ? sacct->delimiter : find_delimiter(line));
+    const char delimiter = (char)(sacct->delimiter ? sacct->delimiter : csv_find_separator(line));
     const size_t name = position(sacct, SACCT_JOB_NAME);
-    struct list found = {0};
-
-    while (line)
-        list_add(scratch, &found, cell_cut(&line, delimiter));
+    struct list found = cells_of(scratch, line, delimiter);
 
     /* sacct does not quote a "|" in a job's name. Beside other free text, it could be either's. */
     const bool name_may_be_cut = delimiter == '|' && name < sacct->field_count &&

@@ -94,12 +94,11 @@ static void read_first_lines(struct reader *reader, const char *line, struct tra
     visit(reader, job);
 }
 
-static void read_sacct_line(struct reader *reader, char *line, struct trace_job *job)
+static void read_sacct_line(struct reader *reader, const char *line, struct trace_job *job)
 {
     const char *cells[SACCT_COLUMN_COUNT] = {0};
 
-    job->problem =
-        sacct_split(&reader->scratch, &reader->sacct, text_clone(&reader->scratch, line), cells);
+    job->problem = sacct_split(&reader->scratch, &reader->sacct, line, cells);
     if (!job->problem && sacct_is_step(cells)) {
         reader->trace->steps++;
         return;
