@@ -7,8 +7,7 @@
 
 enum {
     MAX_LINE_BYTES = 256 * 1024,
-    MAX_TITLE_LINES = 100,
-    SCRATCH_BYTES = 32 * 1024
+    MAX_TITLE_LINES = 100
 };
 
 struct reader {
@@ -143,14 +142,11 @@ static void read_line(void *data)
 
 static void take_line(struct reader *reader, char *line, size_t length)
 {
-    char buffer[SCRATCH_BYTES];
-
     if (line)
         line[length] = '\0';
     reader->line_number++;
     reader->line = line;
     reader->line_length = length;
-    arena_init(&reader->scratch, buffer, sizeof(buffer));
 
     const bool done = arena_try(&reader->scratch, read_line, reader);
     arena_free(&reader->scratch);
