@@ -213,21 +213,19 @@ STORE(begin)
     {                                                                                              \
         name, letter, argument, variable, store, target, false                                     \
     }
-#define CLIENT(name, letter, argument)                                                             \
-    {                                                                                              \
-        name, letter, argument, NULL, NULL, OPTION_COUNT, false                                    \
-    }
 #define SRUN(name, argument)                                                                       \
     {                                                                                              \
         name, 0, argument, NULL, NULL, OPTION_COUNT, true                                          \
     }
 
-/* The options of every supported release, so that a prefix is as ambiguous as it is for sbatch. */
+/* The table's regular rows, then the options with a syntax of their own, then srun's and salloc's.
+ */
 const struct sbatch_option sbatch_options[] = {
 #define COMPUTED(id, name, kind, most, flag, letter, variable, ...)                                \
     JOB(flag, letter, ARGUMENT, variable, by_kind, OPT_##id),
 #define PLAIN COMPUTED
 #define IRREGULAR(...)
+#define NO_FIELD(flag, letter, argument) JOB(flag, letter, argument, NULL, NULL, OPTION_COUNT),
 #include "job/option_rows.def"
     JOB("begin", 'b', ARGUMENT, NULL, begin, OPT_BEGIN),
     JOB("exclusive", 0, OPTIONAL_ARGUMENT, "EXCLUSIVE", sharing, OPT_SHARING),
@@ -251,73 +249,6 @@ const struct sbatch_option sbatch_options[] = {
     JOB("tasks-per-node", 0, ARGUMENT, NULL, by_kind, OPT_TASKS_PER_NODE),
     JOB("tres-per-task", 0, ARGUMENT, "TRES_PER_TASK", tres_per_task, OPT_GRES_PER_TASK),
     JOB("use-min-nodes", 0, NO_ARGUMENT, "USE_MIN_NODES", on, OPT_USE_MIN_NODES),
-    CLIENT("acctg-freq", 0, ARGUMENT),
-    CLIENT("autocomplete", 0, ARGUMENT),
-    CLIENT("batch", 0, ARGUMENT),
-    CLIENT("bb", 0, ARGUMENT),
-    CLIENT("bbf", 0, ARGUMENT),
-    CLIENT("cluster", 0, ARGUMENT),
-    CLIENT("cluster-constraint", 0, ARGUMENT),
-    CLIENT("clusters", 'M', ARGUMENT),
-    CLIENT("consolidate-segments", 0, NO_ARGUMENT),
-    CLIENT("container", 0, ARGUMENT),
-    CLIENT("container-id", 0, ARGUMENT),
-    CLIENT("container-type", 0, ARGUMENT),
-    CLIENT("context", 0, ARGUMENT),
-    CLIENT("contiguous", 0, NO_ARGUMENT),
-    CLIENT("core-spec", 'S', ARGUMENT),
-    CLIENT("cpu-freq", 0, ARGUMENT),
-    CLIENT("deadline", 0, ARGUMENT),
-    CLIENT("delay-boot", 0, ARGUMENT),
-    CLIENT("distribution", 'm', ARGUMENT),
-    CLIENT("error", 'e', ARGUMENT),
-    CLIENT("export", 0, ARGUMENT),
-    CLIENT("export-file", 0, ARGUMENT),
-    CLIENT("external", 0, NO_ARGUMENT),
-    CLIENT("extra", 0, ARGUMENT),
-    CLIENT("get-user-env", 0, OPTIONAL_ARGUMENT),
-    CLIENT("gid", 0, ARGUMENT),
-    CLIENT("gpu-bind", 0, ARGUMENT),
-    CLIENT("gpu-freq", 0, ARGUMENT),
-    CLIENT("gres-flags", 0, ARGUMENT),
-    CLIENT("help", 'h', NO_ARGUMENT),
-    CLIENT("ignore-pbs", 0, NO_ARGUMENT),
-    CLIENT("input", 'i', ARGUMENT),
-    CLIENT("kill-on-invalid-dep", 0, ARGUMENT),
-    CLIENT("mcs-label", 0, ARGUMENT),
-    CLIENT("mem-bind", 0, ARGUMENT),
-    CLIENT("mem-update", 0, ARGUMENT),
-    CLIENT("network", 0, ARGUMENT),
-    CLIENT("no-kill", 'k', OPTIONAL_ARGUMENT),
-    CLIENT("nodefile", 'F', ARGUMENT),
-    CLIENT("oom-kill-step", 0, OPTIONAL_ARGUMENT),
-    CLIENT("open-mode", 0, ARGUMENT),
-    CLIENT("output", 'o', ARGUMENT),
-    CLIENT("parsable", 0, NO_ARGUMENT),
-    CLIENT("power", 0, ARGUMENT),
-    CLIENT("priority", 0, ARGUMENT),
-    CLIENT("profile", 0, ARGUMENT),
-    CLIENT("propagate", 0, OPTIONAL_ARGUMENT),
-    CLIENT("quiet", 'Q', NO_ARGUMENT),
-    CLIENT("reboot", 0, NO_ARGUMENT),
-    CLIENT("resources", 0, ARGUMENT),
-    CLIENT("resv-ports", 0, OPTIONAL_ARGUMENT),
-    CLIENT("segment", 0, ARGUMENT),
-    CLIENT("signal", 0, ARGUMENT),
-    CLIENT("spread-job", 0, NO_ARGUMENT),
-    CLIENT("spread-segments", 0, NO_ARGUMENT),
-    CLIENT("stepmgr", 0, NO_ARGUMENT),
-    CLIENT("switches", 0, ARGUMENT),
-    CLIENT("test-only", 0, NO_ARGUMENT),
-    CLIENT("thread-spec", 0, ARGUMENT),
-    CLIENT("tres-bind", 0, ARGUMENT),
-    CLIENT("uid", 0, ARGUMENT),
-    CLIENT("usage", 0, NO_ARGUMENT),
-    CLIENT("verbose", 'v', NO_ARGUMENT),
-    CLIENT("version", 'V', NO_ARGUMENT),
-    CLIENT("wait", 'W', NO_ARGUMENT),
-    CLIENT("wait-all-nodes", 0, ARGUMENT),
-    CLIENT("wrap", 0, ARGUMENT),
     SRUN("bcast", OPTIONAL_ARGUMENT),
     SRUN("bell", NO_ARGUMENT),
     SRUN("compress", OPTIONAL_ARGUMENT),
@@ -353,6 +284,41 @@ const struct sbatch_option sbatch_options[] = {
     SRUN("x11", OPTIONAL_ARGUMENT),
 };
 const size_t sbatch_option_count = COUNT_OF(sbatch_options);
+
+static const option_set batch_files = 0
+#define BATCH_FILE(id, ...) | OPTION(OPT_##id)
+#define PLAIN(...)
+#define COMPUTED(...)
+#define IRREGULAR(...)
+#include "job/option_rows.def"
+    ;
+
+option_set sbatch_unsent_options(enum job_origin origin)
+{
+    const bool has_script = origin == ORIGIN_BATCH || origin == ORIGIN_CRON;
+
+    return has_script ? 0 : batch_files;
+}
+
+option_set sbatch_complete_paths(struct arena *arena, struct job *job)
+{
+    const char *const work_dir = job_text(job, OPT_WORK_DIR);
+    option_set incomplete = 0;
+
+    job_unset(job, sbatch_unsent_options(job->origin));
+    FOR_EACH_OPTION (option, job->present & batch_files) {
+        const char *const path = job_text(job, option);
+        if (*path == '/')
+            continue;
+        if (strcasecmp(path, "none") == 0)
+            job_set_text(job, option, "/dev/null");
+        else if (work_dir && *work_dir == '/')
+            job_set_text(job, option, text_join(arena, work_dir, '/', path));
+        else
+            incomplete |= OPTION(option);
+    }
+    return incomplete;
+}
 
 const struct sbatch_option *sbatch_option_find(const char *name)
 {

@@ -296,13 +296,11 @@ static bool read_environment(struct sbatch_reader *reader, char *const *environm
 /* What a component of a heterogeneous job takes over from the one before it. */
 static struct job inherited(const struct job *before)
 {
-    const option_set carried = OPTIONS_BETWEEN(OPT_ACCOUNT, OPT_COMMENT) | OPTION(OPT_WORK_DIR) |
-                               OPTIONS_BETWEEN(OPT_MAIL_USER, OPT_DEPENDENCY) |
-                               OPTIONS_BETWEEN(OPT_TIME, OPT_BEGIN) | MEMORY_OPTIONS |
-                               OPTIONS_BETWEEN(OPT_NICE, OPT_HOLD);
+    const option_set own = (LAYOUT_OPTIONS & ~OPTION(OPT_MEMORY_PER_NODE)) | OPTION(OPT_LICENSES) |
+                           OPTION(OPT_MAIL_USER) | OPTION(OPT_MAIL_TYPE);
     struct job job = {0};
 
-    job_copy_options(&job, before, carried);
+    job_copy_options(&job, before, ALL_OPTIONS & ~own);
     return job;
 }
 
@@ -329,6 +327,17 @@ static void attach_script(struct arena *arena, const struct submission *submissi
     first->script = script;
     for (size_t i = 1; i < rest->count; i++)
         list_add(arena, &first->arguments, rest->items[i]);
+}
+
+static void complete_paths(const struct sbatch_reader *reader, struct job *job)
+{
+    const char *const given = job_text(job, OPT_WORK_DIR);
+
+    if (!given)
+        job_set_text(job, OPT_WORK_DIR, reader->directory);
+    else if (*given != '/')
+        job_set_text(job, OPT_WORK_DIR, text_join(reader->arena, reader->directory, '/', given));
+    sbatch_complete_paths(reader->arena, job);
 }
 
 bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *const *environment,
@@ -363,6 +372,7 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
         if (reader->quirks.hint_yields_to_sockets &&
             (job->present & OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_CORES_PER_SOCKET)))
             job_set_named(reader->arena, job, "hint", NULL);
+        complete_paths(reader, job);
         job_derive_as_client(job);
 
         const char *const contradiction = job_contradiction(reader->arena, job);

@@ -30,6 +30,13 @@ const struct sbatch_option *sbatch_option_find(const char *name);
  * to take it away. The name need not be Slurm's. Returns false if Slurm would refuse the value. */
 bool sbatch_option_apply(struct arena *arena, struct job *job, const char *name, const char *value);
 
+/* The options that such a client takes, but acts on itself and leaves out of its request. */
+option_set sbatch_unsent_options(enum job_origin origin);
+
+/* Makes a job's file names what its client sends: full paths, under the working directory. Returns
+ * the options that stay relative, because the job has no full working directory. */
+option_set sbatch_complete_paths(struct arena *arena, struct job *job);
+
 /* The names in --mail-type, as OPT_MAIL_TYPE holds them; NULL if one is unknown. */
 const char *mail_type_normalize(struct arena *arena, const char *types);
 
@@ -37,7 +44,8 @@ struct sbatch_reader {
     struct arena *arena;
     const struct sbatch_option *site_options;
     size_t site_option_count;
-    int64_t now; /* for --begin=now+1hour */
+    const char *directory; /* in which the client runs, or NULL if that is unknown */
+    int64_t now;           /* for --begin=now+1hour */
     struct scheduler_quirks quirks;
     const char *error;    /* why the last call failed */
     struct list warnings; /* what sbatch would pass over in silence */
