@@ -1,5 +1,4 @@
 /* job_submit/policy: the entry points that slurmctld calls. */
-#include <stdatomic.h>
 #include <time.h>
 
 #include "plugins/common/update.h"
@@ -14,19 +13,12 @@ enum {
     /* An edit that names a new file waits twice, and must still be in force within 5 s. */
     POLL_MS = 250,
     QUIET_MS = 1500,
-    NAMES_FRESH_MS = 60 * 1000,
-    /* Enough for an ordinary job. */
-    SCRATCH_BYTES = 64 * 1024
+    NAMES_FRESH_MS = 60 * 1000
 };
 
 static struct arena paths;
 static struct keeper *keeper;
 static struct names *names;
-
-/* slurmctld's threads come and go, and each fresh page of stack costs a fault. So one request at a
- * time works here, and any other takes its memory from malloc. */
-static char scratch[SCRATCH_BYTES];
-static atomic_flag scratch_taken = ATOMIC_FLAG_INIT;
 
 static void log_line(bool is_error, const char *line)
 {
@@ -72,18 +64,14 @@ EXPORTED void fini(void)
 
 static int serve(void (*work)(void *data), struct request *request)
 {
-    const bool has_scratch = !atomic_flag_test_and_set(&scratch_taken);
     struct lease *const lease = keeper ? keeper_lease(keeper) : NULL;
 
     request->policy = lease ? lease->policy : NULL;
     request->names = names;
-    arena_init(&request->arena, scratch, has_scratch ? sizeof(scratch) : 0);
     /* No message is sent: Slurm's allocator would abort where ours has failed. */
     if (!arena_try(&request->arena, work, request))
         request->result = ESLURM_INTERNAL;
     arena_free(&request->arena);
-    if (has_scratch)
-        atomic_flag_clear(&scratch_taken);
     lease_return(lease);
     return request->result;
 }
