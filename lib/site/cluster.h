@@ -32,6 +32,7 @@ struct slurm_partition {
     struct hardware hardware;
     const char *why_unseen; /* a sentence, if the view lacks some of its nodes; it then has none */
     const uint64_t *node_bits; /* see slurm_partition_has() */
+    const char *host_list;     /* its nodes as Slurm writes them; may be NULL */
 
     int64_t default_time_min;
     struct memory_setting default_memory;
@@ -76,21 +77,39 @@ struct slurm_reservation {
     struct list flags;
 };
 
+/* What a QOS allows all the jobs of one user or account together. */
+struct slurm_totals {
+    int64_t cpus;
+    int64_t gpus;
+    int64_t running_jobs;
+    int64_t submitted_jobs;
+};
+
 struct slurm_qos {
     const char *name;         /* in lower case */
     int64_t max_time_min;     /* MaxWall */
     bool lifts_time_limit;    /* Flags=PartitionTimeLimit */
     bool lifts_max_nodes;     /* Flags=PartitionMaxNodes */
     bool overrides_partition; /* Flags=OverPartQOS */
+    struct slurm_totals per_user;
+    struct slurm_totals per_account;
 };
 
 /* Each array is sorted by name, but for the node types. */
 struct cluster {
     const char *name;
-    const char *release;           /* of its Slurm: "24.11.5" */
-    const char *default_partition; /* may be NULL */
-    bool one_task_per_core;        /* CR_ONE_TASK_PER_CORE */
-    bool enforces_limits;          /* AccountingStorageEnforce has limits */
+    const char *release;            /* of its Slurm: "24.11.5" */
+    const char *default_partition;  /* may be NULL */
+    bool one_task_per_core;         /* CR_ONE_TASK_PER_CORE */
+    bool enforces_limits;           /* AccountingStorageEnforce has limits */
+    bool has_accounting;            /* through slurmdbd */
+    struct list job_submit_plugins; /* in the order in which they run */
+    struct list cli_filter_plugins;
+    const char *plugstack; /* PlugStackConfig; may be NULL */
+
+    /* Only the spolicy command asks for these two. They are empty in the controller's view. */
+    struct list accounts;
+    struct list licenses;
 
     const struct node_type *node_types;
     size_t node_type_count;

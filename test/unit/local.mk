@@ -1,7 +1,7 @@
 if HAVE_CMOCKA
 # One program for each folder of lib/.
 unit_tests = test/unit/base/run test/unit/job/run test/unit/script/run test/unit/site/run \
-	test/unit/rules/run test/unit/conf/run test/unit/judge/run
+	test/unit/rules/run test/unit/conf/run test/unit/judge/run test/unit/view/run
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 unit_libs = libquirks.la libpolicy.la $(CMOCKA_LIBS)
@@ -14,4 +14,5 @@ include test/unit/site/local.mk
 include test/unit/rules/local.mk
 include test/unit/conf/local.mk
 include test/unit/judge/local.mk
+include test/unit/view/local.mk
 endif
