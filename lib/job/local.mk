@@ -1,6 +1,10 @@
 libpolicy_la_SOURCES += \
+	lib/job/command_line.c \
+	lib/job/command_line.h \
 	lib/job/derive.c \
 	lib/job/derive.h \
+	lib/job/directives.c \
+	lib/job/directives.h \
 	lib/job/gres.c \
 	lib/job/gres.h \
 	lib/job/job.c \

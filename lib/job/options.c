@@ -6,6 +6,11 @@
 
 #include "job/gres.h"
 
+enum {
+    NICE_WITH_NO_VALUE = 100
+};
+
+/* Defines the `store` of an sbatch_option. Few of them use every parameter. */
 #define STORE(name)                                                                                \
     static bool name(__attribute__((unused)) struct arena *arena, struct job *job,                 \
                      __attribute__((unused)) const struct sbatch_option *option,                   \
@@ -13,9 +18,10 @@
 
 static bool set_within_range(struct job *job, enum job_option option, int64_t number)
 {
+    const bool is_no_time_limit = number == UNLIMITED && option_table[option].kind == KIND_TIME;
+
     job_set_number(job, option, number);
-    return number <= option_table[option].max ||
-           (number == UNLIMITED && option_table[option].kind == KIND_TIME);
+    return number <= option_table[option].max || is_no_time_limit;
 }
 
 /* A value that is written as its kind of option usually is. */
@@ -57,8 +63,12 @@ static bool large_count_read(const char **text, int64_t *number)
 {
     if (!digits_read(text, number))
         return false;
-    if (**text && strchr("kKmM", **text))
-        *number = times(*number, (*(*text)++ | 0x20) == 'k' ? 1024 : 1024 * 1024);
+
+    const char unit = letter_lower(**text);
+    if (unit == 'k' || unit == 'm') {
+        *number = times(*number, unit == 'k' ? 1024 : 1024 * 1024);
+        ++*text;
+    }
     return true;
 }
 
@@ -75,13 +85,17 @@ STORE(nodes)
     int64_t least = UNLIMITED;
     int64_t most = 0;
 
-    for (char before = ','; before; before = *value++) {
+    for (char separator = ','; separator; separator = *value++) {
         int64_t number;
-        if (!strchr(",-:", before) || !large_count_read(&value, &number) ||
-            (before == '-' && number < least))
+        if (!strchr(",-:", separator) || !large_count_read(&value, &number))
             return false;
-        least = before == ':' ? least : smaller(least, number);
-        most = before == ':' ? most : larger(most, number);
+        if (separator == '-' && number < least)
+            return false;
+        /* What follows a colon is a step, and no size. */
+        if (separator != ':') {
+            least = smaller(least, number);
+            most = larger(most, number);
+        }
     }
     job_set_number(job, OPT_MIN_NODES, least);
     return set_within_range(job, OPT_MAX_NODES, most);
@@ -93,10 +107,12 @@ STORE(topology)
     for (enum job_option part = OPT_SOCKETS_PER_NODE; *value && part <= OPT_THREADS_PER_CORE;
          part++) {
         int64_t number;
-        if (digits_read(&value, &number) ? !set_within_range(job, part, number) : *value != '*')
+        const bool is_open = *value == '*';
+        if (!is_open && !(digits_read(&value, &number) && set_within_range(job, part, number)))
             return false;
         value += strcspn(value, ":");
-        value += *value == ':';
+        if (*value == ':')
+            value++;
     }
     return !*value;
 }
@@ -105,10 +121,10 @@ STORE(gpus)
 {
     const enum gres_scope scope = (enum gres_scope)(option->target - OPT_GPUS);
     struct gres_list list = {0};
+    const char *const other_gres = job_text(job, (enum job_option)(OPT_GRES_PER_JOB + scope));
 
     job_unset(job, OPTION(option->target));
-    if (!gres_parse(arena, value, "gpu", &list) ||
-        !gres_parse(arena, job_text(job, (enum job_option)(OPT_GRES_PER_JOB + scope)), NULL, &list))
+    if (!gres_parse(arena, value, "gpu", &list) || !gres_parse(arena, other_gres, NULL, &list))
         return false;
     job_set_gres(arena, job, scope, &list);
     return true;
@@ -140,19 +156,23 @@ STORE(tres_per_task)
 
     for (size_t i = 0; i < entries.count; i++) {
         const char *const entry = entries.items[i];
+        const bool counts_cpus = text_starts_with(entry, "cpu=") || text_starts_with(entry, "cpu:");
         if (text_starts_with(entry, "gres"))
             list_add(arena, &kept, entry);
-        else if ((text_starts_with(entry, "cpu=") || text_starts_with(entry, "cpu:")) &&
-                 !by_kind(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
+        if (counts_cpus &&
+            !by_kind(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
             return false;
     }
     return set_gres_beside(arena, job, PER_TASK, "gpus-per-task", list_join(arena, &kept, ","));
 }
 
+/* --exclusive and --oversubscribe with no value are the kinds of sharing that have their names. */
 STORE(sharing)
 {
+    const char *const wanted = *value ? value : option->name;
+
     for (int64_t i = 0; i < SHARING_COUNT; i++)
-        if (strcasecmp(*value ? value : option->name, sharing_names[i]) == 0) {
+        if (strcasecmp(wanted, sharing_names[i]) == 0) {
             job_set_number(job, OPT_SHARING, i);
             return true;
         }
@@ -162,10 +182,13 @@ STORE(sharing)
 STORE(nice)
 {
     const bool negative = *value == '-';
-    int64_t number = 100;
+    int64_t number = NICE_WITH_NO_VALUE;
 
-    value += negative;
-    if ((*value && !digits_read(&value, &number)) || *value || number > option_table[OPT_NICE].max)
+    if (negative)
+        value++;
+    if (*value && !digits_read(&value, &number))
+        return false;
+    if (*value || number > option_table[OPT_NICE].max)
         return false;
     job_set_number(job, OPT_NICE, negative ? -number : number);
     return true;
@@ -173,20 +196,30 @@ STORE(nice)
 
 const char *mail_type_normalize(struct arena *arena, const char *types)
 {
-    static const char *const known[] = {"BEGIN",         "END",           "FAIL",
-                                        "REQUEUE",       "STAGE_OUT",     "INVALID_DEPEND",
-                                        "TIME_LIMIT",    "TIME_LIMIT_90", "TIME_LIMIT_80",
-                                        "TIME_LIMIT_50", "ARRAY_TASKS"};
-    const size_t in_all = 6;
+    static const struct {
+        const char *name;
+        bool in_all;
+    } known[] = {
+        {"BEGIN", true},          {"END", true},
+        {"FAIL", true},           {"REQUEUE", true},
+        {"STAGE_OUT", true},      {"INVALID_DEPEND", true},
+        {"TIME_LIMIT", false},    {"TIME_LIMIT_90", false},
+        {"TIME_LIMIT_80", false}, {"TIME_LIMIT_50", false},
+        {"ARRAY_TASKS", false},
+    };
     const struct list given = list_split(arena, text_lower(arena, types), ",");
     struct list names = {0};
-    bool any = list_has(&given, "none");
 
-    for (size_t i = 0; i < COUNT_OF(known) && !any; i++)
-        if (list_has(&given, text_lower(arena, known[i])) ||
-            (i < in_all && list_has(&given, "all")))
-            list_add(arena, &names, known[i]);
-    return any || names.count > 0 || given.count == 0 ? list_join(arena, &names, ",") : NULL;
+    if (given.count == 0 || list_has(&given, "none"))
+        return "";
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        const bool named = list_has(&given, text_lower(arena, known[i].name));
+        if (named || (known[i].in_all && list_has(&given, "all")))
+            list_add(arena, &names, known[i].name);
+    }
+    if (names.count == 0)
+        return NULL;
+    return list_join(arena, &names, ",");
 }
 
 STORE(mail_type)
@@ -337,6 +370,12 @@ bool sbatch_option_apply(struct arena *arena, struct job *job, const char *name,
         return true;
     if (value)
         return option->store(arena, job, option, value);
-    job_unset(job, option->store == nodes ? NODE_OPTIONS : OPTION(option->target));
-    return option->store != gres || gres(arena, job, option, "");
+    if (option->store == nodes)
+        job_unset(job, NODE_OPTIONS);
+    else
+        job_unset(job, OPTION(option->target));
+    /* The GPUs of --gres go with it, and those of --gpus-per-node stay. */
+    if (option->store == gres)
+        return gres(arena, job, option, "");
+    return true;
 }

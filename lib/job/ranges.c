@@ -1,38 +1,67 @@
 #include "job/ranges.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/units.h"
 
-/* Reads "first[-last][:step]". */
-static bool range_read(const char **text, int64_t *first, int64_t *last, int64_t *step)
-{
-    *step = 1;
-    if (!digits_read(text, first))
-        return false;
-    *last = *first;
-    if (**text == '-' && (++*text, !digits_read(text, last)))
-        return false;
-    if (**text == ':' && (++*text, !digits_read(text, step)))
-        return false;
-    return *first <= *last && *step > 0;
-}
+enum {
+    /* Past either of these, the ranges of an array are added up even if they overlap. */
+    MAX_ARRAY_INDEX = 4000001,
+    MAX_TICKED_INDEXES = 200000,
+    /* More names and ranges than Slurm can have nodes, so the rest of a list need not be read. */
+    MAX_HOSTLIST_PARTS = 140000
+};
 
-/* Counts indexes by ticking them off. The ranges are known to be well formed. */
-static int64_t distinct_indexes(struct arena *arena, const char *ranges, int64_t highest)
-{
-    unsigned char *const seen = ARENA_NEW(arena, unsigned char, (size_t)highest / 8 + 1);
+struct range {
     int64_t first;
     int64_t last;
     int64_t step;
+};
+
+/* Steps over the character, and returns true, if it comes next. */
+static bool take(const char **text, char c)
+{
+    if (**text != c)
+        return false;
+    ++*text;
+    return true;
+}
+
+/* Reads "first[-last][:step]". */
+static bool range_read(const char **text, struct range *range)
+{
+    if (!digits_read(text, &range->first))
+        return false;
+    range->last = range->first;
+    range->step = 1;
+    if (take(text, '-') && !digits_read(text, &range->last))
+        return false;
+    if (take(text, ':') && !digits_read(text, &range->step))
+        return false;
+    return range->first <= range->last && range->step > 0;
+}
+
+static int64_t range_size(const struct range *range)
+{
+    return divide_up(range->last - range->first + 1, range->step);
+}
+
+/* Counts indexes by ticking them off, a bit for each. The ranges are known to be well formed. */
+static int64_t distinct_indexes(struct arena *arena, const char *ranges, int64_t highest)
+{
+    unsigned char *const ticks = ARENA_NEW(arena, unsigned char, (size_t)highest / CHAR_BIT + 1);
+    struct range range;
     int64_t count = 0;
 
-    while (range_read(&ranges, &first, &last, &step)) {
-        for (int64_t i = first; i <= last; i += step) {
-            count += !(seen[i >> 3] >> (i & 7) & 1);
-            seen[i >> 3] |= (unsigned char)(1U << (i & 7));
+    while (range_read(&ranges, &range)) {
+        for (int64_t index = range.first; index <= range.last; index += range.step) {
+            const unsigned char bit = (unsigned char)(1U << (index % CHAR_BIT));
+            if (!(ticks[index / CHAR_BIT] & bit))
+                count++;
+            ticks[index / CHAR_BIT] |= bit;
         }
-        if (*ranges++ != ',')
+        if (!take(&ranges, ','))
             break;
     }
     return count;
@@ -40,69 +69,82 @@ static int64_t distinct_indexes(struct arena *arena, const char *ranges, int64_t
 
 int64_t array_size(struct arena *arena, const char *indexes)
 {
-    /* Past either bound, ranges that overlap are only added up. */
-    enum {
-        MAX_INDEX = 4000001,
-        MAX_TICKS = 200000
-    };
-    const char *const ranges = indexes + (*indexes == '[');
-    const char *at = ranges;
-    bool rising = true;
+    bool may_overlap = false;
     int64_t highest = -1;
     int64_t sum = 0;
 
+    take(&indexes, '[');
+
+    const char *at = indexes;
     do {
-        int64_t first;
-        int64_t last;
-        int64_t step;
-        if (!range_read(&at, &first, &last, &step))
+        struct range range;
+        if (!range_read(&at, &range))
             return 0;
-        sum = plus(sum, divide_up(last - first + 1, step));
-        rising &= first > highest;
-        highest = larger(highest, last);
-    } while (*at++ == ',');
-    if (rising || highest > MAX_INDEX || sum > MAX_TICKS)
-        return smaller(sum, highest + 1);
-    return distinct_indexes(arena, ranges, highest);
+        if (range.first <= highest)
+            may_overlap = true;
+        sum = plus(sum, range_size(&range));
+        highest = larger(highest, range.last);
+    } while (take(&at, ','));
+
+    const bool is_quick_to_tick = highest <= MAX_ARRAY_INDEX && sum <= MAX_TICKED_INDEXES;
+    if (may_overlap && is_quick_to_tick)
+        return distinct_indexes(arena, indexes, highest);
+    return smaller(sum, highest + 1);
+}
+
+struct hostlist_cursor {
+    const char *at;
+    int parts; /* the names and ranges read so far */
+};
+
+/* The numbers in "1-16,20]", which follows a bracket; 0 if it is malformed. */
+static int64_t read_brackets(struct hostlist_cursor *cursor)
+{
+    int64_t count = 0;
+
+    do {
+        struct range range;
+        if (!range_read(&cursor->at, &range))
+            return 0;
+        count = plus(count, range.last - range.first + 1);
+        if (++cursor->parts >= MAX_HOSTLIST_PARTS)
+            return count;
+    } while (take(&cursor->at, ','));
+    return take(&cursor->at, ']') ? count : 0;
+}
+
+/* The hosts in one name, such as "r[1-2]n[1-4]"; 0 if it is malformed. */
+static int64_t read_name(struct hostlist_cursor *cursor)
+{
+    int64_t count = 1;
+
+    while (count > 0 && cursor->parts < MAX_HOSTLIST_PARTS) {
+        cursor->at += strcspn(cursor->at, "[, ");
+        if (!take(&cursor->at, '['))
+            break;
+        count = times(count, read_brackets(cursor));
+    }
+    cursor->parts++;
+    return count;
 }
 
 int64_t hostlist_size(const char *hosts)
 {
-    /* More than Slurm can have, so the rest of a list need not be read. */
-    enum {
-        MAX_PARTS = 70000
-    };
-    int parts = 0;
+    struct hostlist_cursor cursor = {.at = hosts};
     int64_t total = 0;
-    int64_t in_name = 0;
 
     /* {feature} and files are resolved by Slurm, to at least one host. */
     if (strpbrk(hosts, "{/"))
         return 1;
-    for (; *hosts && parts < MAX_PARTS; hosts++) {
-        if (*hosts == ',' || *hosts == ' ') {
-            parts += in_name > 0;
-            total = plus(total, in_name);
-            in_name = 0;
-            continue;
-        }
-        in_name = larger(in_name, 1);
-        if (*hosts != '[')
-            continue;
+    while (cursor.parts < MAX_HOSTLIST_PARTS) {
+        cursor.at += strspn(cursor.at, ", ");
+        if (!*cursor.at)
+            break;
 
-        int64_t in_brackets = 0;
-        do {
-            int64_t first;
-            int64_t last;
-            int64_t step;
-            hosts++;
-            if (!range_read(&hosts, &first, &last, &step))
-                return 1;
-            in_brackets = plus(in_brackets, last - first + 1);
-        } while (*hosts == ',' && ++parts < MAX_PARTS);
-        if (*hosts != ']' && parts < MAX_PARTS)
+        const int64_t count = read_name(&cursor);
+        if (count == 0)
             return 1;
-        in_name = times(in_name, in_brackets);
+        total = plus(total, count);
     }
-    return plus(total, in_name);
+    return total;
 }

@@ -9,7 +9,7 @@
 /* The tasks in an --array value; 0 if it is malformed, which Slurm then refuses. */
 int64_t array_size(struct arena *arena, const char *indexes);
 
-/* The hosts in a list such as "a[01-16,20],b7". */
+/* The hosts in a list such as "a[01-16,20],b7"; 1 if it is malformed, or only Slurm can tell. */
 int64_t hostlist_size(const char *hosts);
 
 #endif

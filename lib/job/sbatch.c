@@ -1,84 +1,11 @@
-/* Command lines and #SBATCH lines. Not getopt_long(), whose state is global. */
+/* Builds the jobs that sbatch would send, from the options of all its sources. */
 #include "job/sbatch.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "job/derive.h"
-
-enum {
-    MAX_COMPONENTS = 128,
-    SHOWN_BYTES = 200
-};
-
-static bool PRINTF_LIKE(2, 3) refuse(struct sbatch_reader *reader, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *const message = text_vformat(reader->arena, format, arguments);
-    va_end(arguments);
-    reader->error = text_printable(reader->arena, message, SHOWN_BYTES);
-    return false;
-}
-
-static void warn(struct sbatch_reader *reader, const char *message)
-{
-    list_add_new(reader->arena, &reader->warnings,
-                 text_printable(reader->arena, message, SHOWN_BYTES));
-}
-
-bool sbatch_split(struct sbatch_reader *reader, const char *text, struct list *words)
-{
-    char *out = arena_alloc(reader->arena, strlen(text) + 1, 1);
-
-    while (*(text += strspn(text, " \t\n")) && *text != '#') {
-        char quote = '\0';
-        list_add(reader->arena, words, out);
-        for (; *text && (quote || !strchr(" \t\n#", *text)); text++) {
-            if (*text == '\\' && text[1])
-                *out++ = *++text;
-            else if (*text == quote)
-                quote = '\0';
-            else if (!quote && (*text == '"' || *text == '\''))
-                quote = *text;
-            else
-                *out++ = *text;
-        }
-        if (quote)
-            return refuse(reader, "A %c is never closed.", quote);
-        out++;
-    }
-    return true;
-}
-
-static const struct sbatch_option *nth_option(const struct sbatch_reader *reader, size_t n)
-{
-    return n < sbatch_option_count ? &sbatch_options[n]
-                                   : &reader->site_options[n - sbatch_option_count];
-}
-
-/* Sets *found to the option that has this name or alone begins with it, or to NULL. */
-static bool find_long(struct sbatch_reader *reader, const char *name,
-                      const struct sbatch_option **found)
-{
-    const struct sbatch_option *other = NULL;
-
-    *found = NULL;
-    for (size_t i = 0; i < sbatch_option_count + reader->site_option_count; i++) {
-        const struct sbatch_option *const option = nth_option(reader, i);
-        if (strcmp(option->name, name) == 0) {
-            *found = option;
-            return true;
-        }
-        if (!option->not_in_sbatch && text_starts_with(option->name, name)) {
-            other = *found;
-            *found = option;
-        }
-    }
-    return !other ||
-           refuse(reader, "--%s could be --%s or --%s.", name, other->name, (*found)->name);
-}
+#include "job/directives.h"
 
 /* now+90, now+2hours, tomorrow. */
 static void begin_by_the_clock(const struct sbatch_reader *reader, struct job *job,
@@ -98,87 +25,40 @@ static void begin_by_the_clock(const struct sbatch_reader *reader, struct job *j
         job_set_number(job, OPT_BEGIN, plus(reader->now, seconds));
 }
 
-/* `seen` gathers what one source of options has set, since only within one do they conflict. */
-static bool apply(struct sbatch_reader *reader, const struct sbatch_option *option,
-                  const char *value, struct job *job, option_set *seen)
+/* The options that cannot stand beside this one. */
+static option_set rivals_of(const struct sbatch_option *option)
 {
-    static const option_set rivals[] = {MEMORY_OPTIONS,
+    static const option_set groups[] = {MEMORY_OPTIONS,
                                         OPTION(OPT_CPUS_PER_TASK) | OPTION(OPT_CPUS_PER_GPU)};
 
-    if (!sbatch_option_apply(reader->arena, job, option->name, value))
-        return refuse(reader, "\"%s\" is no value for --%s.", value, option->name);
-    if (!option->store)
-        return true;
-    if (option->target == OPT_BEGIN)
-        begin_by_the_clock(reader, job, value);
-    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
-        const option_set others =
-            rivals[i] & OPTION(option->target) ? rivals[i] & ~OPTION(option->target) : 0;
-        if (*seen & others)
-            return refuse(reader, "--%s and --%s cannot be given together.", option->name,
-                          option_table[option_first(*seen & others)].flag);
-        job_unset(job, others);
-    }
-    *seen |= OPTION(option->target);
-    return true;
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (groups[i] & OPTION(option->target))
+            return groups[i] & ~OPTION(option->target);
+    return 0;
 }
 
-struct cursor {
-    const struct list *words;
-    size_t next;
-    option_set seen;
-};
-
-static bool take_value(struct sbatch_reader *reader, const struct sbatch_option *option,
-                       const char *attached, struct cursor *cursor, struct job *job)
+/* Applies the options of one source. They replace their rivals from earlier sources, and conflict
+ * with those from this one. */
+static bool apply(struct sbatch_reader *reader, const struct settings *settings, struct job *job)
 {
-    if (!attached && option->argument == ARGUMENT) {
-        if (cursor->next == cursor->words->count)
-            return refuse(reader, "--%s needs a value.", option->name);
-        attached = cursor->words->items[cursor->next++];
-    }
-    if (attached && option->argument == NO_ARGUMENT)
-        return refuse(reader, "--%s takes no value.", option->name);
-    return apply(reader, option, attached ? attached : "", job, &cursor->seen);
-}
+    option_set seen = 0;
 
-static bool read_long(struct sbatch_reader *reader, const char *word, struct cursor *cursor,
-                      struct job *job)
-{
-    const size_t length = strcspn(word, "=");
-    const char *const name = text_copy(reader->arena, word, length);
-    const struct sbatch_option *option;
+    for (size_t i = 0; i < settings->count; i++) {
+        const struct sbatch_option *const option = settings->items[i].option;
+        const char *const value = settings->items[i].value;
+        if (!sbatch_option_apply(reader->arena, job, option->name, value))
+            return reader_refuse(reader, "\"%s\" is no value for --%s.", value, option->name);
+        if (!option->store)
+            continue;
+        if (option->target == OPT_BEGIN)
+            begin_by_the_clock(reader, job, value);
 
-    if (!find_long(reader, name, &option))
-        return false;
-    if (option)
-        return take_value(reader, option, word[length] ? word + length + 1 : NULL, cursor, job);
-
-    struct guess guess = {.word = name};
-    for (size_t i = 0; i < sbatch_option_count + reader->site_option_count; i++)
-        guess_offer(&guess, nth_option(reader, i)->name);
-    warn(reader, text_format(reader->arena, "--%s is unknown, unless a SPANK plugin adds it.%s",
-                             name, guess_hint(reader->arena, &guess)));
-    /* Its value may be the next word, if options follow that. */
-    const char *const *const rest = cursor->words->items + cursor->next;
-    if (!word[length] && cursor->next + 1 < cursor->words->count && rest[0][0] != '-' &&
-        rest[1][0] == '-')
-        cursor->next++;
-    return true;
-}
-
-static bool read_letters(struct sbatch_reader *reader, const char *letters, struct cursor *cursor,
-                         struct job *job)
-{
-    for (; *letters; letters++) {
-        const struct sbatch_option *option = sbatch_options;
-        while (option->letter != *letters)
-            if (++option == sbatch_options + sbatch_option_count)
-                return refuse(reader, "sbatch has no option -%c.", *letters);
-        if (option->argument != NO_ARGUMENT)
-            return take_value(reader, option, letters[1] ? letters + 1 : NULL, cursor, job);
-        if (!take_value(reader, option, NULL, cursor, job))
-            return false;
+        const option_set rivals = rivals_of(option);
+        if (seen & rivals)
+            return reader_refuse(reader, "--%s and --%s cannot be given together.", option->name,
+                                 option_table[option_first(seen & rivals)].flag);
+        job_unset(job, rivals);
+        seen |= OPTION(option->target);
     }
     return true;
 }
@@ -186,111 +66,63 @@ static bool read_letters(struct sbatch_reader *reader, const char *letters, stru
 bool sbatch_read_options(struct sbatch_reader *reader, const struct list *words, size_t *next,
                          struct job *job)
 {
-    struct cursor cursor = {words, *next, 0};
+    struct settings settings = {0};
 
-    while (cursor.next < words->count) {
-        const char *const word = words->items[cursor.next];
-        if (word[0] != '-' || !word[1])
-            break;
-        cursor.next++;
-        if (strcmp(word, "--") == 0)
-            break;
-        if (!(word[1] == '-' ? read_long(reader, word + 2, &cursor, job)
-                             : read_letters(reader, word + 1, &cursor, job)))
-            return false;
-    }
-    *next = cursor.next;
-    return true;
+    return command_line_read(reader, words, next, &settings) && apply(reader, &settings, job);
 }
 
-/* Finds where each component's options start, and the words after the last one's. */
-static bool split_components(struct sbatch_reader *reader, const struct list *words,
-                             size_t starts[MAX_COMPONENTS], size_t *count, struct list *rest)
+/* Reads the components' options, between colons, and leaves in `rest` the words after the last. */
+static bool read_command_line(struct sbatch_reader *reader, const struct list *words,
+                              struct components *components, struct list *rest)
 {
     size_t next = 0;
 
-    for (*count = 0; *count < MAX_COMPONENTS; next++) {
-        struct job scratch = {0};
-        starts[(*count)++] = next;
-        if (!sbatch_read_options(reader, words, &next, &scratch))
+    *rest = (struct list){0};
+    components->count = 0;
+    for (;; next++) {
+        if (!components_add(reader, components))
             return false;
-        if (next == words->count || strcmp(words->items[next], ":") != 0) {
-            *rest = (struct list){0};
-            while (next < words->count)
-                list_add(reader->arena, rest, words->items[next++]);
-            return true;
-        }
+        if (!command_line_read(reader, words, &next, &components->settings[components->count - 1]))
+            return false;
+        if (next == words->count || strcmp(words->items[next], ":") != 0)
+            break;
     }
-    return refuse(reader, "A job has at most %d components.", MAX_COMPONENTS);
+    for (; next < words->count; next++)
+        list_add(reader->arena, rest, words->items[next]);
+    return true;
 }
 
 bool sbatch_find_script(struct sbatch_reader *reader, const struct list *words, struct list *rest)
 {
-    size_t starts[MAX_COMPONENTS];
-    size_t count;
+    struct components components;
 
-    return split_components(reader, words, starts, &count, rest);
+    return read_command_line(reader, words, &components, rest);
 }
 
-/* Gathers the words of the #SBATCH lines, one list for each component. */
-static bool read_directives(struct sbatch_reader *reader, const char *script,
-                            struct list components[MAX_COMPONENTS], size_t *count)
+/* The value of a variable, or NULL. */
+static const char *variable(char *const *environment, const char *name)
 {
-    size_t first_command = 0;
-
-    *count = 1;
-    for (size_t line = 1; script && *script; line++) {
-        const char *const start = script;
-        const char *const end = strchrnul(start, '\n');
-        script = end + (*end != '\0');
-        if (!text_starts_with(start, "#SBATCH")) {
-            if (!first_command && !strchr("#\n", start[strspn(start, " \t\r")]))
-                first_command = line;
-            continue;
-        }
-        if (first_command) {
-            warn(reader, text_format(reader->arena,
-                                     "sbatch ignores the #SBATCH in line %zu and any later one, "
-                                     "because line %zu is a command.",
-                                     line, first_command));
-            break;
-        }
-
-        const char *const text = start + strlen("#SBATCH");
-        struct list words = {0};
-        if (!sbatch_split(reader, text_copy(reader->arena, text, (size_t)(end - text)), &words))
-            return refuse(reader, "Line %zu: %s", line, reader->error);
-        for (size_t i = 0; i < words.count; i++) {
-            if (strcasecmp(words.items[i], "hetjob") != 0 &&
-                strcasecmp(words.items[i], "packjob") != 0)
-                list_add(reader->arena, &components[*count - 1], words.items[i]);
-            else if (++*count > MAX_COMPONENTS)
-                return refuse(reader, "A job has at most %d components.", MAX_COMPONENTS);
-        }
-    }
-    return true;
+    for (; environment && *environment; environment++)
+        if (text_starts_with(*environment, name) && (*environment)[strlen(name)] == '=')
+            return *environment + strlen(name) + 1;
+    return NULL;
 }
 
-static bool read_environment(struct sbatch_reader *reader, char *const *environment,
-                             struct job *job)
+static struct settings read_variables(struct arena *arena, char *const *environment)
 {
-    option_set seen = 0;
+    struct settings settings = {0};
 
-    for (; environment && *environment; environment++) {
-        if (!text_starts_with(*environment, "SBATCH_"))
+    for (size_t i = 0; environment && i < sbatch_option_count; i++) {
+        const struct sbatch_option *const option = &sbatch_options[i];
+        if (!option->variable)
             continue;
 
-        const char *const name = *environment + strlen("SBATCH_");
-        const size_t length = strcspn(name, "=");
-        for (size_t i = 0; name[length] && i < sbatch_option_count; i++) {
-            const struct sbatch_option *const option = &sbatch_options[i];
-            if (option->variable && strlen(option->variable) == length &&
-                strncmp(option->variable, name, length) == 0 &&
-                !apply(reader, option, name + length + 1, job, &seen))
-                return refuse(reader, "SBATCH_%s: %s", option->variable, reader->error);
-        }
+        const char *const value =
+            variable(environment, text_format(arena, "SBATCH_%s", option->variable));
+        if (value)
+            *ARENA_PUSH(arena, settings.items, settings.count) = (struct setting){option, value};
     }
-    return true;
+    return settings;
 }
 
 /* What a component of a heterogeneous job takes over from the one before it. */
@@ -340,45 +172,49 @@ static void complete_paths(const struct sbatch_reader *reader, struct job *job)
     sbatch_complete_paths(reader->arena, job);
 }
 
+/* Does what sbatch does between reading a job's options and sending it. */
+static bool finish(struct sbatch_reader *reader, struct job *job)
+{
+    const bool names_sockets =
+        job_has(job, OPT_SOCKETS_PER_NODE) || job_has(job, OPT_CORES_PER_SOCKET);
+
+    if (names_sockets && reader->quirks.hint_yields_to_sockets)
+        job_set_named(reader->arena, job, "hint", NULL);
+    complete_paths(reader, job);
+    job_derive_as_client(job);
+
+    const char *const contradiction = job_contradiction(reader->arena, job);
+    if (contradiction)
+        return reader_refuse(reader, "Slurm refuses this: %s.", contradiction);
+    job_settle(reader->arena, job);
+    return true;
+}
+
 bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *const *environment,
                  const char *script, enum job_origin origin, struct submission *submission)
 {
-    struct list directives[MAX_COMPONENTS] = {{0}};
-    size_t starts[MAX_COMPONENTS];
-    size_t in_script;
-    size_t in_words;
+    const struct settings in_variables = read_variables(reader->arena, environment);
+    struct components in_script = {0};
+    struct components in_words = {0};
     struct list rest;
 
-    if (!split_components(reader, words, starts, &in_words, &rest) ||
-        !read_directives(reader, script, directives, &in_script))
+    if (!read_command_line(reader, words, &in_words, &rest) ||
+        !directives_read(reader, script, &in_script))
         return false;
-    submission->count = in_words > in_script ? in_words : in_script;
+    submission->count = in_words.count > in_script.count ? in_words.count : in_script.count;
     submission->components = ARENA_NEW(reader->arena, struct job, submission->count);
     for (size_t i = 0; i < submission->count; i++) {
         struct job *const job = &submission->components[i];
-        size_t next = 0;
         if (i > 0)
             *job = inherited(job - 1);
         job->origin = origin;
         job->heterogeneous = submission->count > 1;
-        if (!sbatch_read_options(reader, &directives[i], &next, job))
+        if (!apply(reader, &in_script.settings[i], job))
             return false;
-        if (next < directives[i].count)
-            return refuse(reader, "\"%s\" in a #SBATCH line is no option.",
-                          directives[i].items[next]);
-        if (!read_environment(reader, environment, job) ||
-            (i < in_words && !sbatch_read_options(reader, words, &starts[i], job)))
+        if (!apply(reader, &in_variables, job))
+            return reader_refuse(reader, "In the SBATCH_* variables: %s", reader->error);
+        if (!apply(reader, &in_words.settings[i], job) || !finish(reader, job))
             return false;
-        if (reader->quirks.hint_yields_to_sockets &&
-            (job->present & OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_CORES_PER_SOCKET)))
-            job_set_named(reader->arena, job, "hint", NULL);
-        complete_paths(reader, job);
-        job_derive_as_client(job);
-
-        const char *const contradiction = job_contradiction(reader->arena, job);
-        if (contradiction)
-            return refuse(reader, "Slurm refuses this: %s.", contradiction);
-        job_settle(reader->arena, job);
     }
     attach_script(reader->arena, submission, script, &rest);
     return true;

@@ -14,7 +14,8 @@ struct sbatch_option {
         OPTIONAL_ARGUMENT
     } argument;
     const char *variable; /* what follows SBATCH_, if sbatch reads one */
-    /* Stores the value in the job. NULL for an option that only the client acts on. */
+    /* Stores the value in the job's `target`, or returns false if Slurm would refuse it. NULL for
+     * an option that a job holds by its name alone. */
     bool (*store)(struct arena *arena, struct job *job, const struct sbatch_option *option,
                   const char *value);
     enum job_option target;
@@ -37,9 +38,12 @@ option_set sbatch_unsent_options(enum job_origin origin);
  * the options that stay relative, because the job has no full working directory. */
 option_set sbatch_complete_paths(struct arena *arena, struct job *job);
 
-/* The names in --mail-type, as OPT_MAIL_TYPE holds them; NULL if one is unknown. */
+/* The names in --mail-type, as OPT_MAIL_TYPE holds them. Like sbatch, it passes over unknown ones,
+ * and returns NULL if there are only such. */
 const char *mail_type_normalize(struct arena *arena, const char *types);
 
+/* What reading needs to know, and what it has to say. The functions that take one return false
+ * where sbatch would stop, and leave the reason in `error`. */
 struct sbatch_reader {
     struct arena *arena;
     const struct sbatch_option *site_options;
@@ -64,7 +68,7 @@ struct submission {
     size_t count;
 };
 
-/* The words of a command line that name the script and its arguments. */
+/* Gives in `rest` the words of a command line that name the script and its arguments. */
 bool sbatch_find_script(struct sbatch_reader *reader, const struct list *words, struct list *rest);
 
 /* Builds the settled jobs that a client would send. The command line in `words` beats

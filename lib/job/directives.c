@@ -1,0 +1,112 @@
+#include "job/directives.h"
+
+#include <string.h>
+#include <strings.h>
+
+bool components_add(struct sbatch_reader *reader, struct components *components)
+{
+    if (components->count == MAX_COMPONENTS)
+        return reader_refuse(reader, "A job has at most %d components.", MAX_COMPONENTS);
+    components->settings[components->count++] = (struct settings){0};
+    return true;
+}
+
+bool sbatch_split(struct sbatch_reader *reader, const char *text, struct list *words)
+{
+    static const char blanks[] = " \t\n";
+    char *out = arena_alloc(reader->arena, strlen(text) + 1, 1);
+
+    for (text += strspn(text, blanks); *text && *text != '#'; text += strspn(text, blanks)) {
+        char quote = '\0';
+        list_add(reader->arena, words, out);
+        for (; *text; text++) {
+            if (!quote && (*text == '#' || strchr(blanks, *text)))
+                break;
+            if (*text == '\\' && text[1])
+                *out++ = *++text;
+            else if (*text == quote)
+                quote = '\0';
+            else if (!quote && (*text == '"' || *text == '\''))
+                quote = *text;
+            else
+                *out++ = *text;
+        }
+        if (quote)
+            return reader_refuse(reader, "A %c is never closed.", quote);
+        *out++ = '\0';
+    }
+    return true;
+}
+
+static const char *next_line(const char *line)
+{
+    const char *const end = strchrnul(line, '\n');
+
+    return *end ? end + 1 : end;
+}
+
+static bool is_command(const char *line)
+{
+    const char first = line[strspn(line, " \t\r")];
+
+    return first && first != '#' && first != '\n';
+}
+
+/* Adds the words of a line that starts with `marker`. */
+static bool split_line(struct sbatch_reader *reader, const char *line, size_t number,
+                       const char *marker, struct list *words)
+{
+    const char *const text = line + strlen(marker);
+
+    if (!sbatch_split(reader, text_copy(reader->arena, text, strcspn(text, "\n")), words))
+        return reader_refuse(reader, "Line %zu: %s", number, reader->error);
+    return true;
+}
+
+static bool starts_component(const char *word)
+{
+    return strcasecmp(word, "hetjob") == 0 || strcasecmp(word, "packjob") == 0;
+}
+
+static void warn_of_late_directive(struct sbatch_reader *reader, const char *command,
+                                   size_t command_number)
+{
+    size_t number = command_number;
+
+    for (const char *line = command; *line; line = next_line(line), number++)
+        if (text_starts_with(line, "#SBATCH")) {
+            reader_warn(reader,
+                        "sbatch ignores the #SBATCH in line %zu and any later one, because line "
+                        "%zu is a command.",
+                        number, command_number);
+            return;
+        }
+}
+
+bool directives_read(struct sbatch_reader *reader, const char *script,
+                     struct components *components)
+{
+    const char *line = script ? script : "";
+    struct list words = {0};
+    size_t number = 1;
+
+    /* sbatch joins the lines, so an option's value can be on the next one. */
+    for (; *line && !is_command(line); line = next_line(line), number++)
+        if (text_starts_with(line, "#SBATCH") &&
+            !split_line(reader, line, number, "#SBATCH", &words))
+            return false;
+    warn_of_late_directive(reader, line, number);
+
+    components->count = 0;
+    for (size_t next = 0; components_add(reader, components); next++) {
+        struct settings *const settings = &components->settings[components->count - 1];
+        if (!command_line_read(reader, &words, &next, settings))
+            return false;
+        if (next == words.count)
+            return true;
+        if (!starts_component(words.items[next]))
+            return reader_refuse(reader, "\"%s\" in a #SBATCH line is no option.",
+                                 words.items[next]);
+    }
+    return false;
+}

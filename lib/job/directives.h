@@ -1,0 +1,25 @@
+/* The options that a job script gives sbatch in its #SBATCH lines. */
+#ifndef SPOLICY_JOB_DIRECTIVES_H
+#define SPOLICY_JOB_DIRECTIVES_H
+
+#include "job/command_line.h"
+
+enum {
+    MAX_COMPONENTS = 128
+};
+
+/* The options that one source gives to each component of a job. Most jobs have one. */
+struct components {
+    struct settings settings[MAX_COMPONENTS];
+    size_t count;
+};
+
+/* Starts one more component, or refuses if there are too many. */
+bool components_add(struct sbatch_reader *reader, struct components *components);
+
+/* Reads the #SBATCH lines above the script's first command, and warns of any below it. `script` may
+ * be NULL. There is always at least one component. */
+bool directives_read(struct sbatch_reader *reader, const char *script,
+                     struct components *components);
+
+#endif
