@@ -1,7 +1,7 @@
 # test/fuzz/run builds these, with clang.
 EXTRA_DIST += test/fuzz/regressions test/fuzz/run
 EXTRA_PROGRAMS += test/fuzz/condition test/fuzz/policy test/fuzz/resources test/fuzz/sbatch \
-	test/fuzz/script test/fuzz/seeds test/fuzz/trace
+	test/fuzz/script test/fuzz/seeds test/fuzz/together test/fuzz/trace
 fuzz_input = test/fuzz/input.c test/fuzz/input.h
 
 test_fuzz_condition_SOURCES = $(fuzz_input) test/fuzz/condition.c
@@ -14,6 +14,7 @@ test_fuzz_sbatch_SOURCES = $(fuzz_input) test/fuzz/sbatch.c
 test_fuzz_sbatch_LDADD = libharness.la
 test_fuzz_script_LDADD = libpolicy.la
 test_fuzz_seeds_LDADD = libharness.la
+test_fuzz_together_LDADD = libharness.la
 test_fuzz_trace_SOURCES = test/fuzz/trace.c tools/spolicy/trace/sacct.c \
 	tools/spolicy/trace/sacct_table.c tools/spolicy/trace/swf.c tools/spolicy/trace/trace.c
 test_fuzz_trace_LDADD = libpolicy.la $(ZLIB_LIBS)

@@ -9,8 +9,8 @@ enum {
 
 static void load_packed(const char *packed, size_t length, bool must_load)
 {
-    struct policy *const policy = policy_load(&(struct load_options){
-        .path = "/policy.yaml", .packed = packed, .packed_length = length, .for_client = true});
+    struct policy *const policy = policy_load(
+        &(struct load_options){.path = "/policy.yaml", .packed = packed, .packed_length = length});
 
     REQUIRE(policy && !(must_load && policy->error.message));
     policy_free(policy);

@@ -1,5 +1,6 @@
 /* Writes first inputs for the fuzz targets, made from the examples, into ./TARGET/. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "test/stress/harness.h"
@@ -65,9 +66,23 @@ static void seed_rules(struct arena *arena, size_t index)
     }
 }
 
+/* That target reads each byte as a choice, so any bytes will do. */
+static void seed_choices(struct arena *arena)
+{
+    unsigned state = 1;
+    char choices[400] = {0};
+
+    for (int count = 0; count < 1000; count++) {
+        for (size_t i = 0; i < sizeof(choices) - 1; i++)
+            choices[i] = (char)(1 + rand_r(&state) % 255);
+        seed(arena, "together", choices);
+    }
+}
+
 static void seed_all(struct arena *arena, const void *data)
 {
     (void)data;
+    seed_choices(arena);
     for (size_t i = 0; i < example_count(); i++) {
         seed_policy(arena, example(i));
         seed_tests(arena, i);
