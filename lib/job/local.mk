@@ -9,6 +9,8 @@ libpolicy_la_SOURCES += \
 	lib/job/gres.h \
 	lib/job/job.c \
 	lib/job/job.h \
+	lib/job/moment.c \
+	lib/job/moment.h \
 	lib/job/option_rows.def \
 	lib/job/options.c \
 	lib/job/quirks.h \

@@ -24,6 +24,17 @@ static bool set_within_range(struct job *job, enum job_option option, int64_t nu
     return number <= option_table[option].max || is_no_time_limit;
 }
 
+/* Any other spelling leaves the option out, as it needs the clock. sbatch_read() has one. */
+static void set_full_date(struct job *job, enum job_option option, const char *text)
+{
+    int64_t date;
+    bool whole_day;
+
+    job_unset(job, OPTION(option));
+    if (!date_parse(text, &date, &whole_day))
+        job_set_number(job, option, date);
+}
+
 /* A value that is written as its kind of option usually is. */
 STORE(by_kind)
 {
@@ -33,6 +44,9 @@ STORE(by_kind)
     switch (option_table[option->target].kind) {
     case KIND_TEXT:
         job_set_text(job, option->target, value);
+        return true;
+    case KIND_DATE:
+        set_full_date(job, option->target, value);
         return true;
     case KIND_SIZE:
         is_number = slurm_size_parse(value, &number);
@@ -230,18 +244,6 @@ STORE(mail_type)
     return types != NULL;
 }
 
-/* Slurm has many more spellings; sbatch_read() handles those that need the clock. */
-STORE(begin)
-{
-    int64_t date;
-    bool whole_day;
-
-    job_unset(job, OPTION(OPT_BEGIN));
-    if (!date_parse(value, &date, &whole_day))
-        job_set_number(job, OPT_BEGIN, date);
-    return true;
-}
-
 #define JOB(name, letter, argument, variable, store, target)                                       \
     {                                                                                              \
         name, letter, argument, variable, store, target, false                                     \
@@ -260,7 +262,7 @@ const struct sbatch_option sbatch_options[] = {
 #define IRREGULAR(...)
 #define NO_FIELD(flag, letter, argument) JOB(flag, letter, argument, NULL, NULL, OPTION_COUNT),
 #include "job/option_rows.def"
-    JOB("begin", 'b', ARGUMENT, NULL, begin, OPT_BEGIN),
+    JOB("begin", 'b', ARGUMENT, NULL, by_kind, OPT_BEGIN),
     JOB("exclusive", 0, OPTIONAL_ARGUMENT, "EXCLUSIVE", sharing, OPT_SHARING),
     JOB("extra-node-info", 'B', ARGUMENT, NULL, topology, OPT_SOCKETS_PER_NODE),
     JOB("gpus", 'G', ARGUMENT, "GPUS", gpus, OPT_GPUS),

@@ -2,27 +2,25 @@
 #include "job/sbatch.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "job/derive.h"
 #include "job/directives.h"
+#include "job/moment.h"
 
-/* now+90, now+2hours, tomorrow. */
-static void begin_by_the_clock(const struct sbatch_reader *reader, struct job *job,
-                               const char *value)
+/* Like sbatch_option_apply(), but it has the clock, which most spellings of a date need. */
+static bool apply_setting(const struct sbatch_reader *reader, const struct setting *setting,
+                          struct job *job)
 {
-    double minutes;
-    int64_t seconds;
+    const struct sbatch_option *const option = setting->option;
+    int64_t date;
 
-    if (strcasecmp(value, "tomorrow") == 0)
-        job_set_number(job, OPT_BEGIN, (reader->now / SECONDS_PER_DAY + 1) * SECONDS_PER_DAY);
-    if (strncasecmp(value, "now+", strlen("now+")) != 0)
-        return;
-    value += strlen("now+");
-    if (!duration_parse(value, &minutes))
-        job_set_number(job, OPT_BEGIN, plus(reader->now, (int64_t)(minutes * 60)));
-    else if (digits_read(&value, &seconds))
-        job_set_number(job, OPT_BEGIN, plus(reader->now, seconds));
+    if (!sbatch_option_apply(reader->arena, job, option->name, setting->value))
+        return false;
+    if (!option->store || option_table[option->target].kind != KIND_DATE)
+        return true;
+    if (moment_parse(setting->value, reader->now, &date))
+        job_set_number(job, option->target, date);
+    return job_has(job, option->target);
 }
 
 /* The options that cannot stand beside this one. */
@@ -46,12 +44,10 @@ static bool apply(struct sbatch_reader *reader, const struct settings *settings,
     for (size_t i = 0; i < settings->count; i++) {
         const struct sbatch_option *const option = settings->items[i].option;
         const char *const value = settings->items[i].value;
-        if (!sbatch_option_apply(reader->arena, job, option->name, value))
+        if (!apply_setting(reader, &settings->items[i], job))
             return reader_refuse(reader, "\"%s\" is no value for --%s.", value, option->name);
         if (!option->store)
             continue;
-        if (option->target == OPT_BEGIN)
-            begin_by_the_clock(reader, job, value);
 
         const option_set rivals = rivals_of(option);
         if (seen & rivals)

@@ -95,3 +95,29 @@ TEST(directives_end_at_a_comment_and_at_the_first_command)
     assert_contains(reader.warnings.items[0], "ignores the #SBATCH in line 11");
     assert_contains(reader.warnings.items[1], "--image is unknown");
 }
+
+TEST(a_moment_is_the_next_one_that_fits_its_spelling)
+{
+    static const char *const cases[][2] = {
+        {"now+90", "begin=2025-03-31 18:01"},
+        {"now+2hours", "begin=2025-03-31 20:00"},
+        {"'now + 1 week'", "begin=2025-04-07 18:00"},
+        {"tomorrow", "begin=2025-04-01"},
+        {"noon", "begin=2025-04-01 12:00"},
+        {"7:30pm", "begin=2025-03-31 19:30"},
+        {"12/24", "begin=2025-12-24"},
+        {"0301-08:00", "begin=2026-03-01 08:00"},
+        {"01.02.30", "begin=2030-01-02"},
+        {"2030-01-20T12:34:00", "begin=2030-01-20 12:34"},
+        {"now+1h", "\"now+1h\" is no value for --begin."},
+        {"25:00", "\"25:00\" is no value for --begin."},
+    };
+    struct sbatch_reader reader = {.arena = arena};
+    bool whole_day;
+
+    assert_null(date_parse("2025-03-31 18:00", &reader.now, &whole_day));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            read_job(&reader, text_format(arena, "--begin=%s", cases[i][0]), NULL, NULL),
+            cases[i][1]);
+}
