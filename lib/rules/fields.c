@@ -309,6 +309,7 @@ GETTER(licenses)
 #define TYPE_OF_KIND_COUNT TYPE_NUMBER
 #define TYPE_OF_KIND_SIZE TYPE_SIZE
 #define TYPE_OF_KIND_TIME TYPE_DURATION
+#define TYPE_OF_KIND_DATE TYPE_DATE
 #define CAN_READ .set = NULL
 #define CAN_SET .set = write_option
 #define CAN_LIST .set = write_option, .is_list = true

@@ -234,6 +234,8 @@ void descriptor_read(struct arena *arena, const job_desc_msg_t *descriptor, stru
     }
     if (descriptor->begin_time > 0)
         job_set_number(job, OPT_BEGIN, host_date(descriptor->begin_time));
+    if (descriptor->deadline > 0 && descriptor->deadline != NO_VAL)
+        job_set_number(job, OPT_DEADLINE, host_date(descriptor->deadline));
     if (descriptor->nice != NO_VAL)
         job_set_number(job, OPT_NICE, (int64_t)descriptor->nice - NICE_OFFSET);
     if (descriptor->priority == 0)

@@ -121,3 +121,10 @@ TEST(a_moment_is_the_next_one_that_fits_its_spelling)
             read_job(&reader, text_format(arena, "--begin=%s", cases[i][0]), NULL, NULL),
             cases[i][1]);
 }
+
+TEST(a_deadline_is_a_moment_too)
+{
+    assert_string_equal(
+        read_job(&(struct sbatch_reader){.arena = arena}, "--deadline=now+36hours", NULL, NULL),
+        "deadline=1970-01-02 12:00");
+}
