@@ -62,8 +62,4 @@ void add_request_finding(struct arena *arena, struct findings *findings, enum re
 /* The options for a Try: line, proven to cure the refusal, or NULL. */
 const char *find_advice(const struct inquiry *inquiry);
 
-/* Softens the verdict as the policy's own `mode` says. */
-void apply_policy_mode(struct arena *arena, const struct policy *policy, const struct job *job,
-                       struct verdict *verdict);
-
 #endif

@@ -1,166 +1,166 @@
-/* Updates. The stored job is judged as it was and as it would be, and only the difference counts.
- * What the policy derived is first taken out of both, so that it is derived again. */
-#include "judge/inquiry.h"
+/* Judges an update. The job is judged as it was and as it would be, and only the difference counts.
+ * What the policy gave the job is first taken out of both, so that it is derived again. */
+#include "judge/update_review.h"
+
+#include <strings.h>
 
 #include "job/derive.h"
 
-#define NARROWED (NODE_OPTIONS | OPTION(OPT_TASKS_PER_NODE))
+/* A job is as good without these, and Slurm would not take them from its owner's update. */
+#define DISPENSABLE_OPTIONS (OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_USE_MIN_NODES))
 
-struct review {
-    struct arena *arena;
-    const struct policy *policy;
-    struct context context;
-    const struct job *stored;
-    struct findings excuses;
-    int64_t steps_left;
-    struct matcher *matcher;
-    int64_t array_size;
-};
-
-static void start(const struct review *review, const struct job *job, struct inquiry *inquiry)
+struct job_update job_update_offline(struct arena *arena, const struct job *asked,
+                                     const struct job *accepted, const struct context *context)
 {
-    inquiry_start(inquiry, review->arena, review->policy, job, &review->context);
-    inquiry->hearing.docket.excuses = review->excuses;
-    inquiry->hearing.docket.updating = true;
-    inquiry->hearing.steps_left = review->steps_left;
-    inquiry->hearing.matcher = review->matcher;
-    if (job_text(job, OPT_ARRAY) == job_text(review->stored, OPT_ARRAY))
-        inquiry->hearing.docket.array_size = review->array_size;
+    struct job stored = *accepted;
+
+    stored.script = NULL;
+    if (!job_has(&stored, OPT_PARTITION))
+        job_set_text(&stored, OPT_PARTITION, context->default_partition);
+    if (!job_has(&stored, OPT_ACCOUNT))
+        job_set_text(&stored, OPT_ACCOUNT, context->default_account);
+    return (struct job_update){
+        .stored = stored,
+        .record = submit_record_make(arena, asked, accepted),
+        .offline = true,
+    };
 }
 
-/* The hearings share one allowance, and what one has worked out serves the next. */
-static void finish(struct review *review, const struct inquiry *inquiry)
+option_set job_update_effect(const struct job_update *update)
 {
-    review->steps_left = larger(inquiry->hearing.steps_left, MAX_STEPS / 16);
-    review->matcher = inquiry->hearing.matcher;
-    review->array_size = inquiry->hearing.docket.array_size;
+    const char *const qos = job_text(&update->change, OPT_QOS);
+    const char *const shown_qos = job_text(&update->stored, OPT_QOS);
+    option_set effect = update->touched & ~FIXED_OPTIONS;
+
+    /* A job that has started can only give resources back. */
+    if (update->started)
+        effect &= ~LAYOUT_OPTIONS;
+    if (update->stored.present & NODE_OR_CPU_MEMORY)
+        effect &= ~OPTION(OPT_MEMORY_PER_GPU);
+    /* Told to use the QOS that it shows, Slurm sees no change, and keeps the whole list. */
+    if (update->record.qos_list && qos && shown_qos && strcasecmp(qos, shown_qos) == 0)
+        effect &= ~OPTION(OPT_QOS);
+    return effect;
 }
 
-/* Whether the policy would give these options their stored values if the job had not stated them.
- */
-static bool derives(struct review *review, option_set options)
+bool job_update_loses_max_nodes(const struct job_update *update, const struct job *job)
 {
-    struct job bare = *review->stored;
-    struct inquiry inquiry;
-    struct verdict verdict;
+    const int64_t implicit = update->implicit_max_nodes;
+    const bool states_the_same = implicit > 0 && job_number(job, OPT_MAX_NODES, 0) == implicit;
 
-    if (!(bare.present & options))
-        return false;
-    job_unset(&bare, options);
-    start(review, &bare, &inquiry);
-    inquiry_judge(&inquiry, &verdict);
-    finish(review, &inquiry);
-    if (!job_has(&verdict.job, OPT_PARTITION))
-        job_set_text(&verdict.job, OPT_PARTITION, review->context.default_partition);
-    /* Slurm stores a minimum of one node for a job that gave none. */
-    if (!job_has(&verdict.job, OPT_MIN_NODES) && job_number(review->stored, OPT_MIN_NODES, 0) == 1)
-        job_set_number(&verdict.job, OPT_MIN_NODES, 1);
-    return !verdict.refused &&
-           (verdict.changed & (options | OPTION(OPT_PARTITION)) ||
-            options == OPTION(OPT_PARTITION)) &&
-           !(job_differences(&verdict.job, review->stored) & options);
+    return states_the_same && job_number(job, OPT_TASKS, 0) > implicit;
 }
 
-static option_set find_derived(struct review *review)
+/* The changes of the verdict that no update by the job's owner can make. */
+static option_set find_impossible(const struct review *review, const struct verdict *verdict)
 {
-    static const option_set narrowings[] = {NARROWED, OPTION(OPT_TASKS_PER_NODE),
-                                            OPTION(OPT_MAX_NODES)};
-    const option_set writable = review->policy->rules->writes | OPTION(OPT_TIME) |
-                                OPTION(OPT_MEMORY_PER_CPU) | OPTION(OPT_SHARING) |
-                                OPTION(OPT_MIN_CPUS_PER_NODE);
-    option_set derived = 0;
+    const struct job *const job = &verdict->job;
+    const option_set lost = review->stored.present & ~job->present;
+    const char *const shown_qos = job_text(&review->update->stored, OPT_QOS);
+    option_set impossible = OPERATOR_OPTIONS | FIXED_OPTIONS | (lost & LASTING_OPTIONS);
 
-    for (size_t i = 0; i < COUNT_OF(narrowings) && !derived; i++)
-        derived = derives(review, narrowings[i]) ? narrowings[i] : 0;
-    for (option_set left = writable & review->stored->present &
-                           ~(NODE_OPTIONS | OPTION(OPT_HOLD) | OPTION(OPT_USE_MIN_NODES) | derived);
-         left; left &= left - 1)
-        derived |= derives(review, left & -left) ? left & -left : 0;
-    return derived;
+    if (!(job->present & NODE_OR_CPU_MEMORY))
+        impossible |= lost & NODE_OR_CPU_MEMORY;
+    if (job_update_loses_max_nodes(review->update, job))
+        impossible |= OPTION(OPT_MAX_NODES);
+    if (job_number(job, OPT_NICE, 0) < 0)
+        impossible |= OPTION(OPT_NICE);
+    /* Slurm cannot cut a list of QOS down to the one that it shows. */
+    if (text_equal(job_text(job, OPT_QOS), shown_qos))
+        impossible |= OPTION(OPT_QOS);
+    impossible &= verdict->changed & job_differences(&review->stored, job);
+    return impossible & ~DISPENSABLE_OPTIONS;
 }
 
-/* What the stored job is guilty of already, and which of its fields are frozen. */
-static struct findings find_excuses(struct review *review, option_set changing)
+/* The derived values that the policy no longer gives the job, but that it keeps. */
+static option_set find_left_over(struct review *review, const struct baseline *baseline,
+                                 const struct verdict *verdict)
 {
-    struct inquiry inquiry;
-    struct findings unreadable = {0};
+    const option_set clearable = (OPTIONS_BETWEEN(OPT_ACCOUNT, OPT_GRES_PER_TASK) |
+                                  NARROWED_OPTIONS | (ALL_OPTIONS & ~OPTIONS_BETWEEN(0, OPT_HOLD)));
+    option_set lost = baseline->derived & verdict->changed & ~verdict->job.present;
 
-    start(review, review->stored, &inquiry);
-    inquiry.hearing.changing = changing;
-    check_request(&inquiry, &unreadable);
-    if (unreadable.count == 0 &&
-        exemption_covers(&review->policy->rules->exempt, &review->context) == SURELY_NOT)
-        members_judge(&inquiry);
-    for (size_t m = 0; m < inquiry.member_count; m++)
-        for (size_t i = 0; i < inquiry.members[m]->outcome.findings.count; i++)
-            *ARENA_PUSH(review->arena, review->excuses.items, review->excuses.count) =
-                inquiry.members[m]->outcome.findings.items[i];
-    finish(review, &inquiry);
-    return inquiry.hearing.frozen;
+    if (verdict->job.present & NODE_OR_CPU_MEMORY)
+        lost &= ~MEMORY_OPTIONS;
+    if (!(lost & clearable))
+        return lost;
+
+    /* After "when: update" and "stop", even an empty update loses them. This one is not why. */
+    const struct verdict idle = review_new_job(review, baseline, &review->stored, 0);
+    return lost & (~clearable | ~idle.job.present);
 }
 
-/* Of the `lost` options, those that no update would derive again, as after "when: update" and
- * "stop". This update is not why they went, so they stay. */
-static option_set lost_anyway(const struct review *review, const struct job *bare, option_set lost)
+/* Judges the new job. A stored value that has to stay is then no longer derived, and the job is
+ * judged again with it. Returns the options that the policy still needs changed, and Slurm would
+ * not change. */
+static option_set judge_new_job(struct review *review, struct baseline *baseline,
+                                struct verdict *verdict)
 {
-    struct inquiry inquiry;
-    struct verdict idle;
+    struct job change = review->update->change;
+    option_set options = review->touched;
+    option_set kept = 0;
 
-    if (!lost)
-        return 0;
-    start(review, bare, &inquiry);
-    inquiry.hearing.stored = review->stored;
-    inquiry_judge(&inquiry, &idle);
-    return lost & ~idle.job.present;
-}
+    for (;;) {
+        *verdict = review_new_job(review, baseline, &change, options);
+        if (verdict->refused || review->update->started)
+            return 0;
 
-void policy_judge_update(struct arena *arena, const struct policy *policy, const struct job *stored,
-                         const struct job *update, option_set touched,
-                         const struct context *context, struct verdict *verdict)
-{
-    const struct job merged = job_merge(arena, stored, update, touched);
-    const option_set changing = job_differences(stored, &merged) &
-                                (touched | (touched & MEMORY_OPTIONS ? MEMORY_OPTIONS : 0));
-    struct review review = {arena, policy, *context, stored, .steps_left = MAX_STEPS};
-    struct inquiry inquiry;
-    struct verdict before;
+        const option_set impossible = find_impossible(review, verdict);
+        const option_set left_over = find_left_over(review, baseline, verdict);
+        const option_set staying = (impossible | left_over) & ~review->touched & ~kept;
+        if (!staying) {
+            /* The tasks per node that had to stay can leave too few CPUs for a new MinCPUsNode. */
+            const bool starved =
+                job_starves_min_cpus(&verdict->job) && !job_starves_min_cpus(&review->stored);
+            return starved ? impossible | (kept & OPTION(OPT_TASKS_PER_NODE)) : impossible;
+        }
 
-    review.context.trace = review.context.no_advice = true;
-
-    const struct findings frozen = find_excuses(&review, changing);
-    const option_set derived = find_derived(&review);
-    struct job bare = *stored;
-    job_unset(&bare, derived);
-    start(&review, &bare, &inquiry);
-    inquiry_judge(&inquiry, &before);
-    /* Deriving a value again is no reason to warn of it again. */
-    for (size_t i = 0; i < before.findings.count; i++)
-        if (before.findings.items[i].level == MODE_WARN)
-            *ARENA_PUSH(arena, review.excuses.items, review.excuses.count) =
-                before.findings.items[i];
-    finish(&review, &inquiry);
-
-    const struct job asked = job_merge(arena, &bare, update, touched);
-    start(&review, &asked, &inquiry);
-    inquiry.hearing.stored = stored;
-    inquiry.hearing.touched = touched;
-    inquiry.hearing.changing = changing;
-    inquiry.hearing.frozen = frozen;
-    inquiry_judge(&inquiry, verdict);
-
-    if (!verdict->refused) {
-        /* Slurm cannot unset these, so one that the policy no longer derives stays as it is. */
-        job_copy_options(&verdict->job, &merged,
-                         derived & ~verdict->job.present & ~NARROWED &
-                             (OPTION(OPT_PARTITION) | OPTIONS_BETWEEN(OPT_TIME, OPT_HOLD)));
-        finish(&review, &inquiry);
-        job_copy_options(&verdict->job, &merged,
-                         lost_anyway(&review, &bare, derived & ~verdict->job.present));
-
-        const option_set due = touched | job_differences(&before.job, &verdict->job) |
-                               (touched & LAYOUT_OPTIONS ? LAYOUT_OPTIONS : 0);
-        verdict->changed = job_differences(&merged, &verdict->job) & due;
-        job_copy_options(&verdict->job, &merged, ALL_OPTIONS & ~verdict->changed);
+        /* Beside tasks per node, the tasks would be counted again. */
+        if (staying & OPTION(OPT_TASKS_PER_NODE)) {
+            const option_set tasks = OPTION(OPT_TASKS) & review->stored.present & ~options;
+            job_copy_options(&change, &review->stored, tasks);
+            options |= tasks;
+        }
+        kept |= staying;
+        *baseline = baseline_with(review, baseline->derived & ~kept);
     }
-    apply_policy_mode(arena, policy, &merged, verdict);
+}
+
+static void judge_change(struct review *review, struct verdict *verdict)
+{
+    struct baseline baseline = baseline_find(review);
+    const option_set impossible = judge_new_job(review, &baseline, verdict);
+
+    if (impossible)
+        review_refuse(
+            review, verdict, own_refusals[REFUSAL_RESUBMIT],
+            text_format(review->arena,
+                        "Under the site policy this would also change the job's %s, which an "
+                        "update cannot do. Please cancel the job and submit it again.",
+                        option_names(review->arena, impossible)));
+    if (review->update->started) {
+        verdict->changed &= review->touched;
+        job_copy_options(&verdict->job, &review->merged, ALL_OPTIONS & ~verdict->changed);
+    }
+    if (!verdict->refused)
+        refuse_hidden_requests(review, &baseline, verdict);
+    if (!verdict->refused)
+        refuse_unsafe_stops(review, verdict);
+}
+
+void policy_judge_update(struct arena *arena, const struct policy *policy,
+                         const struct job_update *update, const struct context *context,
+                         struct verdict *verdict)
+{
+    struct review review = review_start(arena, policy, update, context);
+    const option_set operator_only = update->touched & OPERATOR_OPTIONS;
+
+    *verdict = (struct verdict){.job = review.merged};
+    if (operator_only)
+        review_refuse(&review, verdict, own_refusals[REFUSAL_OPERATOR_ONLY],
+                      text_format(arena, "Only an operator can change a job's %s.",
+                                  option_names(arena, operator_only)));
+    else if (review.touched && !review_is_exempt(&review))
+        judge_change(&review, verdict);
+    apply_policy_mode(arena, policy, &review.merged, verdict);
 }

@@ -1,14 +1,94 @@
-/* Judging a change to a job that is already queued. */
+/* Judging a change that its owner makes to a job that is already queued. */
 #ifndef SPOLICY_JUDGE_UPDATE_H
 #define SPOLICY_JUDGE_UPDATE_H
 
+#include "judge/update_record.h"
 #include "verdict.h"
 
-/* Judges an update that sets the `touched` options of `stored` to what they are in `update`.
- * `changed` is what must be written over the update; an option in it that verdict->job does not
- * state must be cleared in the stored job. */
-void policy_judge_update(struct arena *arena, const struct policy *policy, const struct job *stored,
-                         const struct job *update, option_set touched,
-                         const struct context *context, struct verdict *verdict);
+/* Slurm refuses these from anyone but an operator, after it has applied part of the update. */
+#define OPERATOR_OPTIONS                                                                           \
+    (OPTION(OPT_TASKS_PER_NODE) | OPTION(OPT_TASKS_PER_SOCKET) | OPTION(OPT_TASKS_PER_GPU) |       \
+     OPTION(OPT_SHARING) | OPTION(OPT_CORE_SPEC))
+
+/* Slurm stores these at submission only. */
+#define FIXED_OPTIONS                                                                              \
+    (OPTION(OPT_ARRAY) | OPTION(OPT_TASKS_PER_CORE) | OPTION(OPT_OVERCOMMIT) |                     \
+     OPTION(OPT_USE_MIN_NODES))
+
+/* An update has no way to say "none" for these. */
+#define LASTING_OPTIONS                                                                            \
+    (OPTION(OPT_TIME) | OPTION(OPT_TASKS) | OPTION(OPT_REQUEUE) |                                  \
+     OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_THREADS_PER_CORE))
+
+/* Either overrides memory per GPU, and an update can only replace one by the other. */
+#define NODE_OR_CPU_MEMORY (OPTION(OPT_MEMORY_PER_NODE) | OPTION(OPT_MEMORY_PER_CPU))
+
+/* A field of an update that is no option of a job, and that Slurm may reject. */
+struct update_obstacle {
+    const char *name;       /* as scontrol spells it */
+    enum job_option before; /* the first option that Slurm then leaves as it was */
+};
+
+struct job_update {
+    struct job stored; /* settled */
+    struct submit_record record;
+    bool started;
+    /* A highest node count that Slurm gave the job and that follows its tasks, or 0. */
+    int64_t implicit_max_nodes;
+
+    struct job change;
+    option_set touched; /* those that `change` does not state are to be taken away */
+    const struct update_obstacle *obstacles;
+    size_t obstacle_count;
+    /* There is no Slurm to reject a feature or a time limit, as in a policy's own tests. */
+    bool offline;
+};
+
+/* An update that changes nothing yet, of a pending job that was `asked` for and is queued as
+ * `accepted`. It stands in for Slurm where there is none. */
+struct job_update job_update_offline(struct arena *arena, const struct job *asked,
+                                     const struct job *accepted, const struct context *context);
+
+/* The touched options that Slurm would act on. */
+option_set job_update_effect(const struct job_update *update);
+
+/* Whether Slurm would take the job's highest node count for none, were the update to state it. */
+bool job_update_loses_max_nodes(const struct job_update *update, const struct job *job);
+
+/* Judges the update, inside arena_try(). Only what it introduces or makes worse is refused. The
+ * verdict's `changed` is what must be written over the update; an option in it that verdict->job
+ * does not state must be cleared in the stored job. */
+void policy_judge_update(struct arena *arena, const struct policy *policy,
+                         const struct job_update *update, const struct context *context,
+                         struct verdict *verdict);
+
+/* What judging an update needs of the pipeline that judges submissions. */
+
+/* How a queued job differs from a submission. */
+struct circumstances {
+    const struct job *stored; /* NULL for the job as it was, of which `update` is false */
+    option_set touched;       /* by the update */
+    option_set changing;      /* those of them that it gives a new value */
+    struct findings excuses;  /* what the job was guilty of before */
+    struct findings frozen;   /* refusals by `freeze` that the job as it was has earned */
+    int64_t steps_left;       /* of the allowance of work */
+};
+
+/* What the policy says of a queued job. */
+struct judgement {
+    struct verdict verdict;   /* with no advice, and as if the policy's mode were `enforce` */
+    struct findings findings; /* of all its candidates, with their evidence */
+    struct findings frozen;
+    int64_t steps_left;
+};
+
+/* Judges one job, as it is queued or as an update would leave it. */
+struct judgement policy_judge_queued(struct arena *arena, const struct policy *policy,
+                                     const struct job *job, const struct context *context,
+                                     const struct circumstances *circumstances);
+
+/* Softens the verdict on `job` as the policy's `mode` says. */
+void apply_policy_mode(struct arena *arena, const struct policy *policy, const struct job *job,
+                       struct verdict *verdict);
 
 #endif

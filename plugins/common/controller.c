@@ -7,7 +7,7 @@ extern char *default_part_name;
 extern void *acct_db_conn;
 
 bool validate_operator(uid_t uid);
-bool test_job_array_pending(uint32_t job_id);
+int job_alloc_info_ptr(uint32_t uid, struct job_record *record);
 job_desc_msg_t *copy_job_record_to_job_desc(struct job_record *record);
 void slurm_free_job_desc_msg(job_desc_msg_t *descriptor);
 int assoc_mgr_fill_in_user(void *connection, slurmdb_user_rec_t *user, int enforce,
@@ -26,6 +26,11 @@ enum {
 bool controller_is_operator(uid_t uid)
 {
     return validate_operator(uid);
+}
+
+bool controller_is_slurm_user(uid_t uid)
+{
+    return uid == 0 || uid == slurm_conf.slurm_user_id;
 }
 
 const char *controller_default_partition(void)
@@ -81,10 +86,9 @@ const job_desc_msg_t *controller_copy_job(struct arena *arena, struct job_record
     return *copy = copy_job_record_to_job_desc(record);
 }
 
-/* Despite its name, the function takes any job. */
-bool controller_job_is_pending(const job_desc_msg_t *copy)
+bool controller_job_is_pending(struct job_record *record)
 {
-    return test_job_array_pending(JOB_ID_OF(copy));
+    return job_alloc_info_ptr(slurm_conf.slurm_user_id, record) == ESLURM_JOB_PENDING;
 }
 
 int controller_error_code(enum refusal_code code)

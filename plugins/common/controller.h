@@ -8,7 +8,11 @@
 /* slurmctld's job_record_t, whose layout changes even within a release. */
 struct job_record;
 
+/* Whether Slurm lets this user change anyone's job. */
 bool controller_is_operator(uid_t uid);
+
+/* Whether this is root or SlurmUser, as which the clusters of a federation send each other jobs. */
+bool controller_is_slurm_user(uid_t uid);
 
 /* These return NULL where there is none. */
 const char *controller_default_partition(void);
@@ -19,7 +23,8 @@ const char *controller_default_qos(struct arena *arena, uid_t uid, const char *a
 /* A stored job as a descriptor that lives as long as the arena. This reads the job's files. */
 const job_desc_msg_t *controller_copy_job(struct arena *arena, struct job_record *record);
 
-bool controller_job_is_pending(const job_desc_msg_t *copy);
+/* Whether the job has no nodes yet. One whose nodes are booting has started. */
+bool controller_job_is_pending(struct job_record *record);
 
 /* The ESLURM_* code for a refusal. None of them makes a client try again. */
 int controller_error_code(enum refusal_code code);

@@ -401,6 +401,11 @@ void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const str
 }
 
 #if SLURM_SINCE(23, 2)
+bool descriptor_lists_sizes(const job_desc_msg_t *descriptor)
+{
+    return descriptor->job_size_str != NULL;
+}
+
 bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor)
 {
     const int64_t low = descriptor->min_nodes == NO_VAL ? 1 : descriptor->min_nodes;
@@ -431,6 +436,12 @@ bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor)
     return kept.count > 0;
 }
 #else
+bool descriptor_lists_sizes(const job_desc_msg_t *descriptor)
+{
+    (void)descriptor;
+    return false;
+}
+
 bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor)
 {
     (void)arena;

@@ -37,6 +37,9 @@ enum absence {
 void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
                       option_set options, enum absence absence);
 
+/* Whether the descriptor lists node counts, as in --nodes=1,2,4. */
+bool descriptor_lists_sizes(const job_desc_msg_t *descriptor);
+
 /* Keeps the sizes of --nodes=1,2,4 that the descriptor's node range has room for, and tightens the
  * range to them. Returns false if none is left. */
 bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor);

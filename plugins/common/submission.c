@@ -49,7 +49,6 @@ bool submission_write(struct arena *arena, job_desc_msg_t *descriptor, const str
     const option_set pinned =
         changed & (SHAPE_OPTIONS | GPU_OPTIONS) ? NODE_OPTIONS | OPTION(OPT_TASKS) : 0;
 
-    variables_remember(arena, descriptor, job);
     if (!changed)
         return true;
     descriptor_write(arena, descriptor, job, changed | pinned, AS_UNSET);

@@ -5,7 +5,7 @@
 #include "plugins/common/descriptor.h"
 #include "policy.h"
 
-/* The job comes out settled. */
+/* The job comes out settled. The policy may be NULL. */
 void submission_read(struct arena *arena, const job_desc_msg_t *descriptor,
                      const struct policy *policy, struct reading *reading);
 

@@ -1,25 +1,12 @@
+/* Reads an update and the job that it is for, and writes the policy's changes into it. */
 #include "plugins/common/update.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "job/derive.h"
 #include "plugins/common/tres.h"
 #include "plugins/common/variables.h"
-
-/* Slurm stores these at submission only. In an update, the array's field is its throttle. */
-#define FIXED_OPTIONS                                                                              \
-    (OPTION(OPT_ARRAY) | OPTION(OPT_TASKS_PER_CORE) | OPTION(OPT_OVERCOMMIT) |                     \
-     OPTION(OPT_USE_MIN_NODES))
-
-/* A job is as good without these, and Slurm would not take them from a user's update. */
-#define DISPENSABLE_OPTIONS (OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_USE_MIN_NODES))
-
-/* An update has no way to say "none" for these. */
-#define LASTING_OPTIONS                                                                            \
-    (OPTION(OPT_TIME) | OPTION(OPT_TASKS) | OPTION(OPT_REQUEUE) |                                  \
-     OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_THREADS_PER_CORE))
-
-#define NODE_OR_CPU_MEMORY (OPTION(OPT_MEMORY_PER_NODE) | OPTION(OPT_MEMORY_PER_CPU))
 
 /* Marks a descriptor that we wrote to. No update uses het_job_offset, and no client can send it. */
 enum {
@@ -56,22 +43,25 @@ static void prepare_to_write(struct arena *arena, job_desc_msg_t *delta)
     delta->het_job_offset = REWRITTEN;
 }
 
-void update_read_change(struct arena *arena, const job_desc_msg_t *delta, struct update *update)
+const char *update_read_change(struct arena *arena, const job_desc_msg_t *delta,
+                               struct job_update *update)
 {
-    struct reading *const change = &update->change;
+    /* In an update, the array's field is its throttle. */
     option_set ignored = FIXED_OPTIONS | OPTION(OPT_HOLD) | OPTION(OPT_ADMIN_COMMENT);
+    struct reading reading;
 
-    descriptor_read(arena, delta, change);
+    descriptor_read(arena, delta, &reading);
     if (delta->ntasks_per_tres == 0)
         ignored |= OPTION(OPT_TASKS_PER_GPU);
     if (delta->pn_min_cpus == 0)
         ignored |= OPTION(OPT_MIN_CPUS_PER_NODE);
     if (delta->shared != NO_VAL16)
-        change->stated |= OPTION(OPT_SHARING);
+        reading.stated |= OPTION(OPT_SHARING);
     if (delta->core_spec != NO_VAL16)
-        change->stated |= OPTION(OPT_CORE_SPEC);
-    change->stated &= ~ignored;
-    job_unset(&change->job, ignored);
+        reading.stated |= OPTION(OPT_CORE_SPEC);
+    job_unset(&reading.job, ignored);
+    *update = (struct job_update){.change = reading.job, .touched = reading.stated & ~ignored};
+    return reading.unreadable;
 }
 
 /* The options in a stored job that Slurm filled in. */
@@ -99,70 +89,103 @@ static option_set slurm_defaults(const job_desc_msg_t *copy, const struct job *j
     return options;
 }
 
-/* From 26.05, a job with tasks and no highest node count has one that follows its tasks. An update
- * that states the very same count is taken to state none, so it grows with the new tasks. */
-static bool loses_max_nodes(const job_desc_msg_t *copy, const struct job *job)
+static struct job read_stored_job(struct arena *arena, const job_desc_msg_t *copy,
+                                  const struct policy *policy)
 {
-    return (copy->bitflags & JOB_IMPLICIT_MAX_NODES) &&
-           job_number(job, OPT_MAX_NODES, 0) == copy->max_nodes &&
-           job_number(job, OPT_TASKS, 0) > copy->max_nodes;
-}
-
-void update_read_stored(struct arena *arena, const job_desc_msg_t *copy, bool pending,
-                        const struct policy *policy, struct update *update)
-{
-    struct job *const stored = &update->stored;
-    struct reading *const change = &update->change;
+    const bool is_batch = copy->script_buf || (copy->bitflags & EXTERNAL_JOB);
     job_desc_msg_t given = *copy;
     struct reading reading;
+    struct job *const job = &reading.job;
 
     if (!(copy->bitflags & JOB_MEM_SET))
         given.pn_min_memory = NO_VAL64;
     descriptor_read(arena, &given, &reading);
-    update->copy = copy;
-    *stored = reading.job;
-    job_unset(stored, slurm_defaults(copy, stored));
-    stored->origin =
-        copy->script_buf || (copy->bitflags & EXTERNAL_JOB) ? ORIGIN_BATCH : ORIGIN_INTERACTIVE;
-    for (uint32_t i = 1; i < copy->argc && stored->origin == ORIGIN_BATCH; i++)
-        list_add(arena, &stored->arguments, copy->argv[i] ? copy->argv[i] : "");
-    variables_recall(copy, stored);
-    variables_read_site_options(arena, copy, policy, stored);
-    job_settle(arena, stored);
-    job_drop_implied_cpus(arena, stored);
+    job_unset(job, slurm_defaults(copy, job));
+    job->origin = is_batch ? ORIGIN_BATCH : ORIGIN_INTERACTIVE;
+    for (uint32_t i = 1; i < copy->argc && is_batch; i++)
+        list_add(arena, &job->arguments, copy->argv[i] ? copy->argv[i] : "");
+    variables_recall(copy, job);
+    variables_read_site_options(arena, copy, policy, job);
+    job_settle(arena, job);
+    job_drop_implied_cpus(arena, job);
+    return *job;
+}
 
-    /* A job that has started can only give resources back. */
-    if (!pending)
-        change->stated &= ~LAYOUT_OPTIONS;
-    /* Memory per node or per CPU cannot be taken away, and overrides memory per GPU. */
-    if (stored->present & NODE_OR_CPU_MEMORY)
-        change->stated &= ~OPTION(OPT_MEMORY_PER_GPU);
-    job_unset(&change->job, ~change->stated);
+/* With this setting, Slurm rejects a wide range of nodes after it has stored it. */
+static bool unrolls_sizes(void)
+{
+    return slurm_conf.topology_param && strcasestr(slurm_conf.topology_param, "TopoMaxSizeUnroll");
+}
 
-    struct job merged = job_merge(arena, stored, &change->job, change->stated);
+static bool is_set(uint32_t count)
+{
+    return count != 0 && count != NO_VAL;
+}
+
+/* The fields that no option stands for, and that Slurm may reject half way through the update. */
+static void find_obstacles(struct arena *arena, const job_desc_msg_t *delta,
+                           const job_desc_msg_t *copy, struct job_update *update)
+{
+    const bool reshapes = (update->touched & SHAPE_OPTIONS) != 0;
+    const bool moves_nodes = (update->touched & LAYOUT_OPTIONS) != 0;
+    const bool is_arbitrary = (copy->task_dist & SLURM_DIST_STATE_BASE) == SLURM_DIST_ARBITRARY;
+    /* Slurm works the tasks per node out of these, and then refuses them to the owner. */
+    const bool counts_tasks = (update->change.present | update->stored.present) &
+                              (OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK));
+    const struct {
+        struct update_obstacle obstacle;
+        bool stands;
+    } fields[] = {
+        {{"Extra", OPT_PARTITION}, delta->extra != NULL},
+        {{"NumCPUs", OPT_CPUS},
+         delta->min_cpus == 0 || is_set(delta->max_cpus) ||
+             (moves_nodes && is_set(copy->max_cpus))},
+        {{"NumNodes", OPT_MIN_NODES}, moves_nodes && is_arbitrary},
+        {{"NumNodes", OPT_TASKS}, descriptor_lists_sizes(delta) || (reshapes && unrolls_sizes())},
+        {{"EndTime", OPT_REQUEUE}, delta->end_time != 0},
+        {{"Deadline", OPT_REQUEUE}, delta->deadline != 0},
+        {{"Priority", OPT_NICE}, is_set(delta->priority)},
+        {{"Contiguous", OPT_CONSTRAINT}, delta->contiguous != NO_VAL16},
+        {{"ClusterFeatures", OPT_GRES}, delta->cluster_features != NULL},
+        {{"Clusters", OPT_GRES}, delta->clusters != NULL},
+        {{"GRES", OPT_DEPENDENCY}, counts_tasks && (update->touched & GRES_OPTIONS)},
+    };
+    struct update_obstacle *const obstacles =
+        ARENA_NEW(arena, struct update_obstacle, COUNT_OF(fields));
+
+    update->obstacles = obstacles;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i].stands)
+            obstacles[update->obstacle_count++] = fields[i].obstacle;
+}
+
+void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
+                        const job_desc_msg_t *copy, const struct policy *policy,
+                        struct job_update *update)
+{
+    const option_set cpu_counts = OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE);
+
+    update->stored = read_stored_job(arena, copy, policy);
+    update->record = variables_read_record(arena, copy);
+    if (copy->bitflags & JOB_IMPLICIT_MAX_NODES)
+        update->implicit_max_nodes = copy->max_nodes;
+    find_obstacles(arena, delta, copy, update);
+
+    /* Counts that say no more than the job's other options do are as good as none. */
+    struct job merged =
+        job_merge(arena, &update->stored, &update->change, job_update_effect(update));
     job_drop_implied_cpus(arena, &merged);
-    job_unset(&change->job, ~merged.present & (OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE)));
-    if (loses_max_nodes(copy, &merged))
-        job_unset(&change->job, OPTION(OPT_MAX_NODES));
+    job_unset(&update->change, cpu_counts & ~merged.present);
+    if (job_update_loses_max_nodes(update, &merged))
+        job_unset(&update->change, OPTION(OPT_MAX_NODES));
 }
 
-option_set update_impossible(const struct update *update, const struct job *job, option_set changed)
+bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy,
+                  const struct job_update *update, const struct verdict *verdict)
 {
-    const struct job *const stored = &update->stored;
-    const option_set lost = stored->present & ~job->present;
-    option_set impossible = OPERATOR_OPTIONS | FIXED_OPTIONS | (lost & LASTING_OPTIONS);
-
-    if (!(job->present & NODE_OR_CPU_MEMORY))
-        impossible |= lost & NODE_OR_CPU_MEMORY;
-    if (loses_max_nodes(update->copy, job))
-        impossible |= OPTION(OPT_MAX_NODES);
-    return impossible & changed & job_differences(stored, job) & ~DISPENSABLE_OPTIONS;
-}
-
-bool update_write(struct arena *arena, job_desc_msg_t *delta, const struct update *update,
-                  const struct job *job, option_set changed)
-{
-    const option_set stated = update->change.stated;
+    const struct job *const job = &verdict->job;
+    const option_set stated = job_update_effect(update);
+    option_set changed = verdict->changed;
     const bool reshaped = ((stated | changed) & SHAPE_OPTIONS) != 0;
     const option_set per_task = OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK);
 
@@ -173,7 +196,7 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const struct updat
     prepare_to_write(arena, delta);
     /* The new string replaces the stored one, whose other entries must stay. */
     if ((changed & per_task) && !delta->tres_per_task)
-        host_text_set(&delta->tres_per_task, update->copy->tres_per_task);
+        host_text_set(&delta->tres_per_task, copy->tres_per_task);
     /* Releases differ in which counts they work out again, so all are stated. */
     if (reshaped)
         changed |= job->present & OPTION(OPT_TASKS);
@@ -185,7 +208,7 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const struct updat
         delta->pn_min_cpus = descriptor_min_cpus_per_node(job);
     }
     /* Beside new GRES, Slurm takes an unchanged total for none, and works it out from this. */
-    if (reshaped && delta->pn_min_cpus == update->copy->pn_min_cpus)
+    if (reshaped && delta->pn_min_cpus == copy->pn_min_cpus)
         delta->pn_min_cpus = NO_VAL16;
 
     return !(changed & NODE_OPTIONS) || descriptor_fit_sizes(arena, delta);

@@ -8,6 +8,8 @@
 
 /* Slurm puts this before each name in SPANK's list, for some requests before we see them. */
 #define SPANK_PREFIX "SPANK_"
+#define NOTE_RECORD "SPOLICY_RECORD"
+#define NOTE_TOPO "SPOLICY_EXCLUSIVE_TOPO"
 #define NOTE_ARRAY "SPOLICY_ARRAY"
 #define NOTE_HETEROGENEOUS "SPOLICY_HETEROGENEOUS"
 #define NOTE_TASKS_PER_GPU "SPOLICY_TASKS_PER_GPU"
@@ -128,7 +130,7 @@ static const char *value_of(struct arena *arena, const job_desc_msg_t *descripto
         return descriptor->name;
     if (!job_has(job, option) || option_table[option].kind == KIND_TEXT)
         return job_text(job, option);
-    return digits_format(arena, (uint64_t)job_number(job, option, 0));
+    return text_format(arena, "%" PRId64, job_number(job, option, 0));
 }
 
 void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
@@ -166,7 +168,7 @@ static const char *spank_value(const job_desc_msg_t *descriptor, const char *nam
 void variables_read_site_options(struct arena *arena, const job_desc_msg_t *descriptor,
                                  const struct policy *policy, struct job *job)
 {
-    for (size_t i = 0; i < policy->option_count && descriptor->spank_job_env_size > 0; i++) {
+    for (size_t i = 0; policy && i < policy->option_count; i++) {
         const struct site_option *const option = &policy->options[i];
         const char *const value =
             spank_value(descriptor, site_option_variable(arena, option->name));
@@ -203,12 +205,16 @@ void variables_apply_wrap(struct arena *arena, job_desc_msg_t *submission)
     note(arena, submission, WRAP_VARIABLE, NULL);
 }
 
-void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job)
+void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job,
+                        const struct submit_record *record)
 {
+    const bool by_topology = job_number(job, OPT_SHARING, SHARING_COUNT) == SHARING_TOPO;
     const char *array = submission->array_inx;
 
     if (array && strnlen(array, MAX_NOTE_BYTES) == MAX_NOTE_BYTES)
         array = text_format(arena, "1-%" PRId64, array_size(arena, array));
+    note(arena, submission, NOTE_RECORD, submit_record_format(arena, record));
+    note(arena, submission, NOTE_TOPO, by_topology ? "1" : NULL);
     note(arena, submission, NOTE_ARRAY, array);
     note(arena, submission, NOTE_HETEROGENEOUS, job->heterogeneous ? "1" : NULL);
     note(arena, submission, NOTE_TASKS_PER_GPU,
@@ -224,6 +230,13 @@ void variables_recall(const job_desc_msg_t *stored, struct job *job)
 
     job_set_text(job, OPT_ARRAY, spank_value(stored, NOTE_ARRAY));
     job->heterogeneous = spank_value(stored, NOTE_HETEROGENEOUS) != NULL;
+    if (spank_value(stored, NOTE_TOPO) && !job_has(job, OPT_SHARING))
+        job_set_number(job, OPT_SHARING, SHARING_TOPO);
     if (tasks_per_gpu && digits_read(&tasks_per_gpu, &count))
         job_set_number(job, OPT_TASKS_PER_GPU, count);
+}
+
+struct submit_record variables_read_record(struct arena *arena, const job_desc_msg_t *descriptor)
+{
+    return submit_record_parse(arena, spank_value(descriptor, NOTE_RECORD));
 }

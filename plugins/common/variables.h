@@ -10,7 +10,8 @@
 void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
                           option_set changed);
 
-/* Gives the job the site's own options that it was submitted with. Anyone can forge them. */
+/* Gives the job the site's own options that it was submitted with. Anyone can forge them.
+ * The policy may be NULL. */
 void variables_read_site_options(struct arena *arena, const job_desc_msg_t *descriptor,
                                  const struct policy *policy, struct job *job);
 
@@ -18,9 +19,15 @@ void variables_read_site_options(struct arena *arena, const job_desc_msg_t *desc
  * own script, and it is judged afterwards. */
 void variables_apply_wrap(struct arena *arena, job_desc_msg_t *submission);
 
-/* Slurm's copy of a stored job does not say whether it is an array or heterogeneous, nor its tasks
- * per GPU. So a submission notes these in SPANK's list, which no update can change. */
-void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job);
+/* Notes in SPANK's list, which no update can change, what judging an update will need: the record,
+ * and what Slurm's copy of a stored job leaves out. This replaces any notes that the list has. */
+void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job,
+                        const struct submit_record *record);
+
+/* Gives a stored job what was noted: whether it is an array or heterogeneous, and so on. */
 void variables_recall(const job_desc_msg_t *stored, struct job *job);
+
+/* The record that was noted, if there is one. In a submission, anyone can forge it. */
+struct submit_record variables_read_record(struct arena *arena, const job_desc_msg_t *descriptor);
 
 #endif

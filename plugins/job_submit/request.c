@@ -1,6 +1,8 @@
+/* Reads a request, has the library judge it, and hands the verdict to Slurm and the log. */
 #include "plugins/job_submit/request.h"
 
-#include "job/derive.h"
+#include <errno.h>
+
 #include "plugins/common/quirks.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
@@ -61,15 +63,13 @@ static void refuse_for_sizes(struct request *request, const struct job *job)
            "The site policy allows this job none of the node counts that it lists.");
 }
 
-static bool is_readable(struct request *request, const struct reading *reading)
+static void refuse_as_unreadable(struct request *request, const struct job *job, const char *tres)
 {
-    if (reading->unreadable)
-        refuse(request, &reading->job, own_refusals[REFUSAL_GRES_SYNTAX], ESLURM_INVALID_GRES,
-               text_format(&request->arena,
-                           "Cannot read the resources \"%s\". Write each as " GRES_PREFIX
-                           "NAME[:TYPE]:COUNT.",
-                           text_printable(&request->arena, reading->unreadable, MAX_QUOTED_BYTES)));
-    return !reading->unreadable;
+    refuse(request, job, own_refusals[REFUSAL_GRES_SYNTAX], ESLURM_INVALID_GRES,
+           text_format(&request->arena,
+                       "Cannot read the resources \"%s\". Write each as " GRES_PREFIX
+                       "NAME[:TYPE]:COUNT.",
+                       text_printable(&request->arena, tres, MAX_QUOTED_BYTES)));
 }
 
 static const char *default_qos(void *data, const char *account, const char *partition)
@@ -105,23 +105,63 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
     if (!(facts & (FACT_USER | FACT_GROUPS)) ||
         names_get(request->names, arena, uid, descriptor->group_id, facts & FACT_GROUPS, context))
         return true;
-    refuse(request, job, own_refusals[REFUSAL_NO_IDENTITY], ESLURM_USER_ID_MISSING,
+    /* Slurm's clients try again on this code. */
+    refuse(request, job, own_refusals[REFUSAL_NO_IDENTITY], EAGAIN,
            "Your user and group names could not be looked up. Please try again later.");
     return false;
 }
 
-/* Returns whether the job was accepted. */
-static bool announce(struct request *request, const struct verdict *verdict, const struct job *job)
+static int result_of(const struct verdict *verdict)
 {
-    if (verdict->findings.count > 0) {
-        const struct list lines = verdict_lines(&request->arena, request->policy, verdict);
-        log_findings(request, &verdict->findings, job);
-        if (lines.count > 0)
-            say(request, list_join(&request->arena, &lines, "\n"));
+    if (!verdict->refused)
+        return SLURM_SUCCESS;
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (verdict->findings.items[i].rule == own_refusals[REFUSAL_RESUBMIT])
+            return ESLURM_NOT_SUPPORTED;
+    return controller_error_code(verdict->code);
+}
+
+/* Tells the user, the log and Slurm. An accepted job may have lines for the user too. */
+static void announce(struct request *request, const struct verdict *verdict, const struct job *job)
+{
+    const struct list lines = verdict_lines(&request->arena, request->policy, verdict);
+
+    log_findings(request, &verdict->findings, job);
+    if (lines.count > 0)
+        say(request, list_join(&request->arena, &lines, "\n"));
+    request->result = result_of(verdict);
+}
+
+/* A job that cannot be judged, and is not refused for that, comes out as it was asked for. */
+static struct verdict judge_submission(struct request *request, const struct reading *reading)
+{
+    const struct job *const job = &reading->job;
+    struct verdict verdict = {.job = *job};
+    struct context context;
+
+    if (!request->policy) {
+        if (!controller_is_operator(request->descriptor->user_id))
+            refuse_for_no_policy(request, job);
+    } else if (reading->unreadable) {
+        refuse_as_unreadable(request, job, reading->unreadable);
+    } else if (context_fill(request, request->descriptor, job, &context)) {
+        policy_judge(&request->arena, request->policy, job, &context, &verdict);
+        announce(request, &verdict, job);
     }
-    if (verdict->refused)
-        request->result = controller_error_code(verdict->code);
-    return !verdict->refused;
+    return verdict;
+}
+
+static void remember(struct request *request, const struct job *asked, const struct job *accepted)
+{
+    struct arena *const arena = &request->arena;
+    const struct submit_record record = submit_record_make(arena, asked, accepted);
+
+    /* A federation sends a requeued job on with all that the policy gave it, and with its record.
+     */
+    if (controller_is_slurm_user(request->sender) &&
+        variables_read_record(arena, request->descriptor).exists)
+        return;
+    variables_remember(arena, request->descriptor, accepted, &record);
 }
 
 void request_submit(void *data)
@@ -129,132 +169,76 @@ void request_submit(void *data)
     struct request *const request = data;
     struct arena *const arena = &request->arena;
     struct reading reading;
-    struct context context;
-    struct verdict verdict;
 
-    if (!request->policy) {
-        descriptor_read(arena, request->descriptor, &reading);
-        if (!controller_is_operator(request->descriptor->user_id))
-            refuse_for_no_policy(request, &reading.job);
-        return;
-    }
     variables_apply_wrap(arena, request->descriptor);
     submission_read(arena, request->descriptor, request->policy, &reading);
-    if (!is_readable(request, &reading) ||
-        !context_fill(request, request->descriptor, &reading.job, &context))
+
+    const struct verdict verdict = judge_submission(request, &reading);
+    if (request->result != SLURM_SUCCESS)
         return;
-    policy_judge(arena, request->policy, &reading.job, &context, &verdict);
-    if (announce(request, &verdict, &reading.job) &&
-        !submission_write(arena, request->descriptor, &verdict.job, verdict.changed))
+    remember(request, &reading.job, &verdict.job);
+    if (!submission_write(arena, request->descriptor, &verdict.job, verdict.changed))
         refuse_for_sizes(request, &(struct job){0});
 }
 
-/* Where the policy would derive a value that Slurm lets no update change, the job is judged again
- * as if the update had asked for the stored one. Returns what still cannot be changed. */
-static option_set judge_update(struct request *request, const struct update *update,
-                               const struct context *context, struct verdict *verdict)
+/* Copying a job reads its files, so it is done once, and only if it is needed. */
+static const job_desc_msg_t *stored_copy(struct request *request)
 {
-    struct job change = update->change.job;
-    option_set touched = update->change.stated;
-
-    for (;;) {
-        policy_judge_update(&request->arena, request->policy, &update->stored, &change, touched,
-                            context, verdict);
-
-        const option_set impossible = update_impossible(update, &verdict->job, verdict->changed);
-        option_set kept = impossible & ~touched;
-        /* The tasks per node that had to stay can leave too few CPUs for a new MinCPUsNode. */
-        if (!kept && (touched & ~update->change.stated & OPTION(OPT_TASKS_PER_NODE)) &&
-            job_starves_min_cpus(&verdict->job) && !job_starves_min_cpus(&update->stored))
-            return impossible | OPTION(OPT_TASKS_PER_NODE);
-        if (!kept)
-            return impossible;
-        if (kept & OPTION(OPT_TASKS_PER_NODE))
-            kept |= OPTION(OPT_TASKS) & update->stored.present & ~touched;
-        job_copy_options(&change, &update->stored, kept);
-        touched |= kept;
-    }
+    if (!request->copy)
+        request->copy = controller_copy_job(&request->arena, request->record);
+    return request->copy;
 }
 
-/* Some releases accept an update that takes away all of a job's GRES, and still give it them. */
-static void judge_with_gres_kept(struct request *request, struct update update,
-                                 const struct context *context, struct verdict *verdict)
-{
-    struct verdict kept;
-
-    update.change.stated &= ~GRES_OPTIONS;
-    judge_update(request, &update, context, &kept);
-    if (kept.refused)
-        *verdict = kept;
-}
-
-static void update_job(struct request *request, struct update *update, const job_desc_msg_t *copy)
+static void judge_update(struct request *request, struct job_update *update)
 {
     struct arena *const arena = &request->arena;
-    const struct job *const stored = &update->stored;
-    const bool pending = controller_job_is_pending(copy);
+    const job_desc_msg_t *const copy = stored_copy(request);
     struct context context;
     struct verdict verdict;
 
-    update_read_stored(arena, copy, pending, request->policy, update);
-    if (!update->change.stated || !context_fill(request, copy, stored, &context))
+    update->started = !controller_job_is_pending(request->record);
+    update_read_stored(arena, request->descriptor, copy, request->policy, update);
+    if (!context_fill(request, copy, &update->stored, &context))
         return;
     context.unknown = FACT_SCRIPT;
-    context.no_advice = true;
-
-    const option_set impossible = judge_update(request, update, &context, &verdict);
-    if (!verdict.refused && (stored->present & GRES_OPTIONS) &&
-        !(verdict.job.present & GRES_OPTIONS))
-        judge_with_gres_kept(request, *update, &context, &verdict);
-    if (!announce(request, &verdict, stored) || request->policy->mode == MODE_AUDIT)
+    policy_judge_update(arena, request->policy, update, &context, &verdict);
+    announce(request, &verdict, &update->stored);
+    if (verdict.refused || request->policy->mode == MODE_AUDIT)
         return;
-    if (!pending) {
-        verdict.changed &= update->change.stated;
-    } else if (impossible) {
-        refuse(request, stored, own_refusals[REFUSAL_RESUBMIT], ESLURM_NOT_SUPPORTED,
-               text_format(arena,
-                           "Under the site policy this would also change the job's %s, which an "
-                           "update cannot do. Please cancel the job and submit it again.",
-                           option_names(arena, impossible)));
-        return;
-    }
-    if (!update_write(arena, request->descriptor, update, &verdict.job, verdict.changed))
+    if (!update_write(arena, request->descriptor, copy, update, &verdict))
         refuse_for_sizes(request, &(struct job){0});
 }
 
-static bool needs_judging(struct request *request, const struct reading *change)
+static void serve_owner(struct request *request)
 {
+    const option_set labels = OPTION(OPT_JOB_NAME) | OPTION(OPT_COMMENT);
+    struct job_update update;
+    const char *const unreadable =
+        update_read_change(&request->arena, request->descriptor, &update);
+
     if (!request->policy) {
-        if (change->stated & ~(OPTION(OPT_JOB_NAME) | OPTION(OPT_COMMENT)))
-            refuse_for_no_policy(request, &change->job);
-        return false;
+        if (update.touched & ~labels)
+            refuse_for_no_policy(request, &update.change);
+        return;
     }
-    if (!(change->stated & request->policy->options_used) || !is_readable(request, change))
-        return false;
-    if (!(change->stated & OPERATOR_OPTIONS))
-        return true;
-    refuse(request, &change->job, own_refusals[REFUSAL_OPERATOR_ONLY], ESLURM_ACCESS_DENIED,
-           text_format(&request->arena, "Only an operator can change a job's %s.",
-                       option_names(&request->arena, change->stated & OPERATOR_OPTIONS)));
-    return false;
+    if (!(update.touched & request->policy->options_used))
+        return;
+    if (unreadable)
+        refuse_as_unreadable(request, &update.change, unreadable);
+    else
+        judge_update(request, &update);
 }
 
 void request_update(void *data)
 {
     struct request *const request = data;
-    struct arena *const arena = &request->arena;
-    const job_desc_msg_t *copy = NULL;
-    struct update update;
+    const bool may_narrow = request->policy && request->policy->mode != MODE_AUDIT;
 
     update_begin(request->descriptor);
-    update_read_change(arena, request->descriptor, &update);
-    if (!controller_is_operator(request->sender) && needs_judging(request, &update.change)) {
-        copy = controller_copy_job(arena, request->record);
-        update_job(request, &update, copy);
-    }
+    if (!controller_is_operator(request->sender))
+        serve_owner(request);
     /* Narrowing gives jobs the tasks per node that lead Slurm astray. */
-    if (request->result == SLURM_SUCCESS && request->policy &&
-        request->policy->mode != MODE_AUDIT && update_endangers_tasks(request->descriptor))
-        update_protect_tasks(arena, request->descriptor,
-                             copy ? copy : controller_copy_job(arena, request->record));
+    if (request->result == SLURM_SUCCESS && may_narrow &&
+        update_endangers_tasks(request->descriptor))
+        update_protect_tasks(&request->arena, request->descriptor, stored_copy(request));
 }

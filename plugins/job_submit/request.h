@@ -11,7 +11,8 @@ struct request {
     const struct cluster *cluster; /* the view of it; NULL if there is none */
     struct names *names;
     job_desc_msg_t *descriptor;
-    struct job_record *record; /* NULL for a submission */
+    struct job_record *record;  /* NULL for a submission */
+    const job_desc_msg_t *copy; /* of that record, once it has been needed */
     uid_t sender;
     char **message; /* NULL where Slurm takes none */
     int result;

@@ -167,7 +167,10 @@ static void judge(struct arena *arena, const void *data)
                 job_unset(&stored, OPTION(option));
         job_settle(arena, &stored);
         job_set_number(&job, OPT_TIME, 61);
-        policy_judge_update(arena, policy, &stored, &job, job.present, &context, &verdict);
+
+        const option_set touched = job.present & ~OPERATOR_OPTIONS;
+        const struct job_update update = {.stored = stored, .change = job, .touched = touched};
+        policy_judge_update(arena, policy, &update, &context, &verdict);
     }
     verdict_lines(arena, policy, &verdict);
 }

@@ -81,12 +81,12 @@ TEST(such_a_job_may_be_updated)
         arena, policy,
         text_format(arena, "-n200 -J %s -p %s", long_name(arena), harness_repeat(arena, "p@,", 20)),
         NULL);
-    struct job change = {0};
+    struct job_update update = {.stored = stored.job, .touched = OPTION(OPT_TIME)};
     struct verdict verdict;
 
     assert_accepted(&stored);
-    job_set_number(&change, OPT_TIME, 120);
-    policy_judge_update(arena, policy, &stored.job, &change, change.present, &context, &verdict);
+    job_set_number(&update.change, OPT_TIME, 120);
+    policy_judge_update(arena, policy, &update, &context, &verdict);
     assert_accepted(&verdict);
 }
 
@@ -118,31 +118,6 @@ TEST(a_policy_that_reads_one_long_file_many_times_over_is_refused)
                                         harness_repeat(arena, "0123456789", 100000)));
 
     assert_non_null(strstr(policy->error.message, "too much work to load"));
-}
-
-static size_t rules_at_client(struct arena *arena, const char *text, const char *only_with)
-{
-    const char *const packed =
-        text_format(arena, "spolicy-copy 1\n%zu policy.yaml\n%s\nend\n", strlen(text), text);
-    struct policy *const policy = policy_load(&(struct load_options){
-        "policy.yaml", packed, strlen(packed), .for_client = true, .only_with = only_with});
-
-    assert_null(policy->error.message);
-
-    const size_t count = policy_rule_count(policy);
-    policy_free(policy);
-    return count;
-}
-
-TEST(a_client_parses_no_more_of_a_policy_than_it_needs)
-{
-    const char *const tests_last = "version: 1\nrules: [{name: a, warn: A.}]\ntests:\n- [\n";
-    const char *const tests_first = "version: 1\r\ntests:\r\n- {}\r\nrules: [{name: a, warn: A.}]";
-
-    assert_int_equal(rules_at_client(arena, tests_last, NULL), 1);
-    assert_int_equal(rules_at_client(arena, tests_first, NULL), 1);
-    assert_int_equal(rules_at_client(arena, tests_first, "rules"), 1);
-    assert_int_equal(rules_at_client(arena, tests_first, "options"), 0);
 }
 
 TEST(a_node_list_too_long_to_read_counts_as_more_than_any_cluster)

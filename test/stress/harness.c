@@ -176,23 +176,21 @@ struct verdict harness_judge(struct arena *arena, const struct policy *policy,
 }
 
 /* A refused job is updated too: it stands for one that an older policy let in. */
-static void update(struct arena *arena, const struct policy *policy, struct job stored,
-                   const char *fields)
+static void update(struct arena *arena, const struct policy *policy, const struct job *asked,
+                   const struct job *stored, const char *fields)
 {
     const struct context context = harness_context(policy);
+    struct job_update update = job_update_offline(arena, asked, stored, &context);
     struct sbatch_reader reader = {.arena = arena, .now = context.now};
     struct list words = {0};
     struct verdict verdict;
-    struct job change;
-    option_set touched;
 
     if (!sbatch_split(&reader, fields, &words) ||
-        !scontrol_read(&reader, &words, &change, &touched))
+        !scontrol_read(&reader, &words, &update.change, &update.touched))
         return;
-    stored.script = NULL;
-    if (!job_has(&stored, OPT_PARTITION))
-        job_set_text(&stored, OPT_PARTITION, context.default_partition);
-    policy_judge_update(arena, policy, &stored, &change, touched, &context, &verdict);
+    /* The controller doubts more of an update's fields, and so judges more. */
+    update.offline = false;
+    policy_judge_update(arena, policy, &update, &context, &verdict);
     check_verdict(arena, policy, &verdict);
 }
 
@@ -206,7 +204,7 @@ bool harness_submit(struct arena *arena, const struct policy *policy, const stru
         const struct verdict verdict = harness_judge(arena, policy, job, request->unknown);
         accepted = !verdict.refused;
         if (request->update)
-            update(arena, policy, accepted ? verdict.job : *job, request->update);
+            update(arena, policy, job, accepted ? &verdict.job : job, request->update);
     }
     return accepted;
 }

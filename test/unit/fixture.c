@@ -93,20 +93,22 @@ const char *brief(struct arena *arena, const struct verdict *verdict)
     return list_join(arena, &words, " ");
 }
 
-static void update(struct arena *arena, const struct policy *policy, const char *text,
-                   const struct context *context, struct verdict *verdict)
+struct job_update update_of(struct arena *arena, const struct policy *policy, const char *options,
+                            const char *change)
 {
+    const struct context context = alice(arena, policy);
+    const struct job job = request(arena, policy, options);
     struct sbatch_reader reader = {.arena = arena};
-    struct job stored = verdict->job;
     struct list words = {0};
-    struct job change;
-    option_set touched = 0;
+    struct verdict verdict;
 
-    if (!job_has(&stored, OPT_PARTITION))
-        job_set_text(&stored, OPT_PARTITION, context->default_partition);
-    assert_true(sbatch_split(&reader, text, &words) &&
-                scontrol_read(&reader, &words, &change, &touched));
-    policy_judge_update(arena, policy, &stored, &change, touched, context, verdict);
+    /* A job that is refused now stands for one that was stored under an earlier policy. */
+    policy_judge(arena, policy, &job, &context, &verdict);
+
+    struct job_update update = job_update_offline(arena, &job, &verdict.job, &context);
+    assert_true(sbatch_split(&reader, change, &words) &&
+                scontrol_read(&reader, &words, &update.change, &update.touched));
+    return update;
 }
 
 void expect_verdicts(struct arena *arena, const char *yaml, const struct example *examples,
@@ -119,13 +121,17 @@ void expect_verdicts(struct arena *arena, const char *yaml, const struct example
     for (size_t i = 0; i < count; i++) {
         const char *const text = examples[i].request;
         const char *const arrow = strstr(text, "=>");
-        const struct job job =
-            request(arena, policy, arrow ? text_copy(arena, text, (size_t)(arrow - text)) : text);
         struct verdict verdict;
-        policy_judge(arena, policy, &job, &context, &verdict);
-        /* A job that is refused now stands for one that was stored under an earlier policy. */
-        if (arrow)
-            update(arena, policy, arrow + strlen("=>"), &context, &verdict);
+
+        if (arrow) {
+            const char *const options = text_copy(arena, text, (size_t)(arrow - text));
+            const struct job_update update =
+                update_of(arena, policy, options, arrow + strlen("=>"));
+            policy_judge_update(arena, policy, &update, &context, &verdict);
+        } else {
+            const struct job job = request(arena, policy, text);
+            policy_judge(arena, policy, &job, &context, &verdict);
+        }
         if (strcmp(brief(arena, &verdict), examples[i].verdict) != 0) {
             print_error("%s\n    gave %s\n    not  %s\n", text, brief(arena, &verdict),
                         examples[i].verdict);

@@ -20,6 +20,10 @@ struct job request(struct arena *arena, const struct policy *policy, const char 
 /* alice, of the groups staff and p42 and the account physics, at noon on 2025-03-10. */
 struct context alice(struct arena *arena, const struct policy *policy);
 
+/* alice's job with these sbatch options as the policy queues it, and scontrol's fields for it. */
+struct job_update update_of(struct arena *arena, const struct policy *policy, const char *options,
+                            const char *change);
+
 /* A verdict in brief: "reject RULE... Try: OPTIONS", or "accept" with its warnings as ?RULE, its
  * audit findings as !RULE and its changes as NAME=VALUE. */
 const char *brief(struct arena *arena, const struct verdict *verdict);

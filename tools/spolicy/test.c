@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "plugins/common/quirks.h"
 #include "tools/spolicy/common/submit.h"
 
 struct attempt {
@@ -29,30 +30,28 @@ static void start_context(struct attempt *attempt)
         .default_account =
             test->default_account ? text_lower(attempt->arena, test->default_account) : NULL,
         .default_partition = attempt->policy->default_partition,
+        .quirks = quirks_of_this_release(),
     };
     if (test->default_qos)
         context_set_default_qos(attempt->arena, &attempt->context, test->default_qos);
 }
 
-static bool update(struct attempt *attempt, struct sbatch_reader *reader)
+/* Updates the job that was accepted for the request `typed`. Fields that cannot be read leave
+ * an error in the reader. */
+static void update(struct attempt *attempt, struct sbatch_reader *reader, const struct job *typed)
 {
-    struct job stored = attempt->verdict.job;
     struct list words = {0};
-    struct job change;
-    option_set touched;
+    struct verdict sent;
 
-    if (!sbatch_split(reader, attempt->test->update, &words) ||
-        !scontrol_read(reader, &words, &change, &touched))
-        return false;
-    /* As Slurm stores it. */
-    stored.script = NULL;
-    if (!job_has(&stored, OPT_PARTITION))
-        job_set_text(&stored, OPT_PARTITION, attempt->context.default_partition);
-    if (!job_has(&stored, OPT_ACCOUNT))
-        job_set_text(&stored, OPT_ACCOUNT, attempt->context.default_account);
-    policy_judge_update(attempt->arena, attempt->policy, &stored, &change, touched,
-                        &attempt->context, &attempt->verdict);
-    return true;
+    /* To the controller, what a client rule has set is the user's own. */
+    policy_judge_at_client(attempt->arena, attempt->policy, typed, &attempt->context, &sent);
+
+    struct job_update update =
+        job_update_offline(attempt->arena, &sent.job, &attempt->verdict.job, &attempt->context);
+    if (sbatch_split(reader, attempt->test->update, &words) &&
+        scontrol_read(reader, &words, &update.change, &update.touched))
+        policy_judge_update(attempt->arena, attempt->policy, &update, &attempt->context,
+                            &attempt->verdict);
 }
 
 /* Leaves the verdict of the first component that is refused, or else of the last. */
@@ -71,7 +70,9 @@ static bool submit(struct attempt *attempt)
                          &attempt->context, &attempt->verdict);
     if (test->update && attempt->verdict.refused)
         PROBLEM(attempt, "The job was refused before it could be updated.");
-    else if (reader.error || (test->update && !update(attempt, &reader)))
+    else if (test->update && !reader.error)
+        update(attempt, &reader, &submission.components[submission.count - 1]);
+    if (reader.error)
         PROBLEM(attempt, "%s", reader.error);
     for (size_t i = 0; i < reader.warnings.count; i++)
         PROBLEM(attempt, "%s", reader.warnings.items[i]);

@@ -25,9 +25,21 @@ TEST(derived_values_are_derived_again_and_the_users_own_are_kept)
         {"-t60 => TimeLimit=200", "accept qos=long"}, {"-t60 -qmine => TimeLimit=200", "accept"},
         {"-t60 => TimeLimit=200 QOS=mine", "accept"},
         {"-t60 => Partition=b", "accept memory_per_cpu=2G"},
-        {"-t60 --mem-per-cpu=3G => Partition=b", "accept"},
-        {"-t60 -n4 => NumTasks=10", "accept min_nodes=2 max_nodes=2 tasks_per_node=5"},
-        {"-t60 -n10 => NumTasks=20", "accept min_nodes=3 max_nodes=3 tasks_per_node=7"});
+        {"-t60 --mem-per-cpu=3G => Partition=b", "accept"});
+}
+
+TEST(a_typed_value_is_kept_though_it_equals_the_default)
+{
+    EXPECT_VERDICTS(SITE, {"-t60 --mem-per-cpu=1G => Partition=b", "accept"},
+                    {"-t1-0 --mem=1 => Partition=b", "reject max-time"},
+                    {"--mem=1 => Partition=b", "accept time=01:00:00"});
+}
+
+TEST(an_update_cannot_change_the_tasks_per_node)
+{
+    EXPECT_VERDICTS(SITE, {"-t60 -n4 => NumTasks=10", "reject resubmit"},
+                    {"-t60 -n10 => NumTasks=20", "accept min_nodes= max_nodes="},
+                    {"-t60 -n10 => TasksPerNode=2", "reject operator-only"});
 }
 
 TEST(a_frozen_field_cannot_be_freed_by_the_same_update)

@@ -1,0 +1,71 @@
+/* After some updates Slurm still holds a request that it no longer shows. Later updates would be
+ * judged without it, so these are refused. */
+#include "judge/update_review.h"
+
+#include "job/gres.h"
+
+static bool has_kind(const struct gres_list *list, const struct gres *gres)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i].name, gres->name) &&
+            text_equal(list->items[i].type, gres->type))
+            return true;
+    return false;
+}
+
+/* A generic resource that the new job lacks and Slurm would still give it, or NULL. */
+static const char *find_merged_gres(const struct review *review, const struct job *job)
+{
+    if (!review->context.quirks.update_merges_gres)
+        return NULL;
+    for (enum gres_scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        const struct gres_list before = job_gres(review->arena, &review->stored, scope);
+        const struct gres_list after = job_gres(review->arena, job, scope);
+
+        for (size_t i = 0; i < before.count && after.count > 0; i++)
+            if (!has_kind(&after, &before.items[i]))
+                return gres_format(review->arena, &before.items[i]);
+    }
+    return NULL;
+}
+
+/* Whether the job gets a list of QOS that its record, which no update can change, does not cover.
+ */
+static bool has_unrecorded_qos(const struct review *review, const struct job *job)
+{
+    const struct list members = list_split(review->arena, job_text(job, OPT_QOS), ",");
+    const struct list recorded = list_split(review->arena, review->update->record.qos_list, ",");
+
+    if (members.count < 2 || !(review->policy->options_used & OPTION(OPT_QOS)))
+        return false;
+    for (size_t i = 0; i < members.count; i++)
+        if (!list_has(&recorded, members.items[i]))
+            return true;
+    return false;
+}
+
+void refuse_hidden_requests(struct review *review, const struct baseline *baseline,
+                            struct verdict *verdict)
+{
+    const char *const resubmit = own_refusals[REFUSAL_RESUBMIT];
+    const char *const merged_gres = find_merged_gres(review, &verdict->job);
+    const bool loses_all_gres =
+        (review->stored.present & GRES_OPTIONS) && !(verdict->job.present & GRES_OPTIONS);
+
+    if (merged_gres) {
+        review_refuse(review, verdict, resubmit,
+                      text_format(review->arena,
+                                  "Slurm would still give this job %s. Please cancel the job and "
+                                  "submit it again.",
+                                  text_printable(review->arena, merged_gres, SIZE_MAX)));
+    } else if (has_unrecorded_qos(review, &verdict->job)) {
+        review_refuse(review, verdict, resubmit,
+                      "An update cannot give a job a new list of QOS. Name one QOS, or cancel the "
+                      "job and submit it again.");
+    } else if (loses_all_gres) {
+        const struct verdict with_gres = review_new_job(review, baseline, &review->update->change,
+                                                        review->touched & ~GRES_OPTIONS);
+        if (with_gres.refused)
+            *verdict = with_gres;
+    }
+}
