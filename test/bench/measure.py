@@ -148,7 +148,7 @@ def client():
 
 
 def limits():
-    tree = f"/src/build/sandbox-{os.environ['SANDBOX_SLURM']}"
+    tree = os.environ["SANDBOX_BUILD"]
     owner = os.stat(tree)
     subprocess.run(["make", "-s", "-C", tree, "test/bench/limits"], check=True,
                    user=owner.st_uid, group=owner.st_gid, stdout=subprocess.DEVNULL)
