@@ -6,6 +6,7 @@ libpolicy_la_SOURCES += \
 	lib/base/diagnostic.h \
 	lib/base/guess.c \
 	lib/base/list.c \
+	lib/base/printable.c \
 	lib/base/text.c \
 	lib/base/text.h \
 	lib/base/units.c \

@@ -11,6 +11,24 @@ TEST(control_characters_and_bad_bytes_are_shown_as_escapes)
     assert_string_equal(text_printable(arena, "abcdef", 3), "abc...");
 }
 
+TEST(characters_that_break_reorder_or_hide_in_a_line_are_shown_as_escapes)
+{
+    static const char *const escaped[][2] = {
+        {"a\xe2\x80\xa8z", "a\\xe2\\x80\\xa8z"},
+        {"\xe2\x80\xae-\xe2\x80\xac", "\\xe2\\x80\\xae-\\xe2\\x80\\xac"},
+        {"\xe2\x81\xa6-\xe2\x81\xa9", "\\xe2\\x81\\xa6-\\xe2\\x81\\xa9"},
+        {"\xe2\x80\x8b\xef\xbb\xbf", "\\xe2\\x80\\x8b\\xef\\xbb\\xbf"},
+        {"\xf3\xa0\x81\x81", "\\xf3\\xa0\\x81\\x81"},
+        {"\xc0\x8a\xed\xa0\x80\xf4\x90\x80\x80", "\\xc0\\x8a\\xed\\xa0\\x80\\xf4\\x90\\x80\\x80"},
+    };
+    const char *const ordinary = "\xd7\xa9 \xe2\x80\x94 \xe6\x97\xa5 \xf0\x9f\x98\x80";
+
+    for (size_t i = 0; i < COUNT_OF(escaped); i++)
+        assert_string_equal(text_printable(arena, escaped[i][0], 99), escaped[i][1]);
+    assert_string_equal(text_printable(arena, ordinary, 99), ordinary);
+    assert_string_equal(text_printable(arena, "\xf0\x9f\x98\x80z", 1), "\xf0\x9f\x98\x80...");
+}
+
 static const char *random_text(struct arena *arena, const char *const *pieces, uint32_t count)
 {
     struct list parts = {0};
