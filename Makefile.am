@@ -6,7 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/lib -I$(top_srcdir) $(YAML_CFLAGS) $
 	-DSLURM_CONFDIR='"$(slurmconfdir)"'
 # Slurm exports some 1,500 short names, and its copy would win over a visible one of ours.
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wformat=2 $(WERROR_CFLAGS) \
-	-fvisibility=hidden -ffunction-sections -fdata-sections $(SANITIZER_CFLAGS)
+	-fvisibility=hidden $(SANITIZER_CFLAGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =

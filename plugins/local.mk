@@ -1,6 +1,5 @@
 # Each plugin holds its own copy of the library, and exports only what is marked EXPORTED.
-plugin_ldflags = -module -avoid-version -shared -rpath $(slurmplugindir) \
-	-Wl,--gc-sections -Wl,--as-needed
+plugin_ldflags = -module -avoid-version -shared -rpath $(slurmplugindir)
 host_sources = plugins/common/host.c plugins/common/host.h plugins/common/relay.h
 
 noinst_LTLIBRARIES += libquirks.la

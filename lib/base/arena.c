@@ -1,3 +1,4 @@
+/* An arena hands out the bytes of one block after another, and never takes any back. */
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -33,17 +34,6 @@ struct arena_cleanup {
     void (*release)(void *data);
     void *data;
 };
-
-void arena_init(struct arena *arena, void *buffer, size_t size)
-{
-    const size_t skip = -(uintptr_t)buffer % ALIGNMENT;
-
-    *arena = (struct arena){0};
-    if (size > skip) {
-        arena->next = (char *)buffer + skip;
-        arena->left = size - skip;
-    }
-}
 
 void arena_free(struct arena *arena)
 {
@@ -94,6 +84,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         arena_escape(arena);
+    /* A large item would waste the rest of the current block. */
     if (ONE_BLOCK_EACH || bytes > BLOCK_BYTES / 4)
         return memset(add_block(arena, bytes), 0, bytes);
 
@@ -111,13 +102,15 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 {
     /* The capacity is not stored: it is the next power of two. */
+    const bool is_power_of_two = (count & (count - 1)) == 0;
+    const bool is_full = count >= FIRST_ARRAY_ITEMS && is_power_of_two;
+
     if (count == 0)
         return arena_alloc(arena, FIRST_ARRAY_ITEMS, size);
-    if (count < FIRST_ARRAY_ITEMS || (count & (count - 1)) != 0) {
-        memset((char *)items + count * size, 0, size);
-        return items;
-    }
-    return memcpy(arena_alloc(arena, count * 2, size), items, count * size);
+    if (is_full)
+        return memcpy(arena_alloc(arena, count * 2, size), items, count * size);
+    memset((char *)items + count * size, 0, size);
+    return items;
 }
 
 void arena_defer(struct arena *arena, void (*release)(void *data), void *data)

@@ -14,16 +14,13 @@
 
 /* All zeros is an empty arena. */
 struct arena {
-    char *next;
-    size_t left;
-    size_t total_bytes;
+    char *next;         /* the first free byte of the current block */
+    size_t left;        /* the free bytes from there */
+    size_t total_bytes; /* of all blocks */
     struct arena_block *blocks;
     struct arena_cleanup *cleanups;
-    jmp_buf *escape;
+    jmp_buf *escape; /* of the innermost arena_try() */
 };
-
-/* Starts an arena in the caller's buffer, so that small work needs no malloc. */
-void arena_init(struct arena *arena, void *buffer, size_t size);
 
 /* Runs the deferred calls, newest first, and frees everything. The arena is then empty. */
 void arena_free(struct arena *arena);

@@ -1,3 +1,4 @@
+/* Dates, as people and spreadsheets write them. strptime() would follow the locale. */
 #include "base/units.h"
 
 #include <string.h>
@@ -5,6 +6,11 @@
 #include <time.h>
 
 #include "base/text.h"
+
+enum {
+    FIRST_YEAR = 1970,
+    LAST_YEAR = 9999
+};
 
 /* Reads a month's English name, whole or cut to three letters or more. */
 static bool month_read(const char **text, int64_t *month)
@@ -25,51 +31,103 @@ static bool month_read(const char **text, int64_t *month)
 
 static const char *const malformed = "Write a date as 2025-03-31, or as 2025-03-31 18:00.";
 
-static const char *day_read(const char **text, struct tm *date)
+/* The three parts of a day, in the order in which they were written. */
+struct day_parts {
+    int64_t first;
+    int64_t second;
+    int64_t third;
+    bool first_is_month_name;
+    bool second_is_month_name;
+};
+
+static bool part_read(const char **text, int64_t *part)
 {
-    int64_t parts[3];
-    size_t named = COUNT_OF(parts);
+    return digits_read(text, part) && *part <= LAST_YEAR;
+}
 
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        *text += i > 0 ? strspn(*text, " ,./-") : 0;
-        if (i < 2 && named > i && month_read(text, &parts[i]))
-            named = i;
-        else if (!digits_read(text, &parts[i]) || parts[i] > 9999)
-            return malformed;
-    }
+static bool day_parts_read(const char **text, struct day_parts *parts)
+{
+    static const char separators[] = " ,./-";
 
-    const bool year_first = parts[0] >= 1970;
-    if (!year_first && parts[2] < 1970)
+    parts->first_is_month_name = month_read(text, &parts->first);
+    if (!parts->first_is_month_name && !part_read(text, &parts->first))
+        return false;
+    *text += strspn(*text, separators);
+    parts->second_is_month_name = !parts->first_is_month_name && month_read(text, &parts->second);
+    if (!parts->second_is_month_name && !part_read(text, &parts->second))
+        return false;
+    *text += strspn(*text, separators);
+    return part_read(text, &parts->third);
+}
+
+static struct tm day_of(int64_t year, int64_t month, int64_t day)
+{
+    return (struct tm){.tm_year = (int)year - 1900, .tm_mon = (int)month - 1, .tm_mday = (int)day};
+}
+
+static const char *day_read(const char **text, struct tm *day)
+{
+    struct day_parts parts = {0};
+
+    if (!day_parts_read(text, &parts))
         return malformed;
-    if (!year_first && named > 1 && parts[0] <= 12 && parts[1] <= 12 && parts[0] != parts[1])
-        return "The day and the month could be either way round. Write the date as 2025-03-31.";
+    if (parts.first >= FIRST_YEAR) {
+        *day = day_of(parts.first, parts.second, parts.third);
+        return NULL;
+    }
+    if (parts.third < FIRST_YEAR)
+        return malformed;
 
-    const bool month_first = !year_first && (named == 0 || (named > 1 && parts[1] > 12));
-    date->tm_year = (int)parts[year_first ? 0 : 2] - 1900;
-    date->tm_mon = (int)parts[month_first ? 0 : 1] - 1;
-    date->tm_mday = (int)parts[year_first ? 2 : month_first];
+    const bool names_month = parts.first_is_month_name || parts.second_is_month_name;
+    const bool either_could_be_month = parts.first <= 12 && parts.second <= 12;
+    if (!names_month && either_could_be_month && parts.first != parts.second)
+        return "The day and the month could be either way round. Write the date as 2025-03-31.";
+    if (parts.first_is_month_name || parts.second > 12)
+        *day = day_of(parts.third, parts.first, parts.second);
+    else
+        *day = day_of(parts.third, parts.second, parts.first);
     return NULL;
+}
+
+/* Reads one of the separators, and then a number up to `most`. */
+static bool clock_part_read(const char **text, const char *separators, int64_t most, int64_t *part)
+{
+    if (!**text || !strchr(separators, **text))
+        return false;
+    (*text)++;
+    return digits_read(text, part) && *part <= most;
+}
+
+/* " 18:00" or "T18:00:30", as seconds since midnight. */
+static bool clock_parse(const char *text, int64_t *seconds)
+{
+    int64_t hour;
+    int64_t minute;
+    int64_t second = 0;
+
+    if (!clock_part_read(&text, "T ", 23, &hour) || !clock_part_read(&text, ":", 59, &minute))
+        return false;
+    if (*text && !clock_part_read(&text, ":", 59, &second))
+        return false;
+    *seconds = hour * 3600 + minute * 60 + second;
+    return !*text;
 }
 
 const char *date_parse(const char *text, int64_t *date, bool *whole_day)
 {
     struct tm written = {0};
-    int64_t clock[3] = {0};
+    int64_t seconds = 0;
     const char *const problem = day_read(&text, &written);
 
     if (problem)
         return problem;
     *whole_day = !*text;
-    for (size_t i = 0; *text; i++) {
-        const bool separated = i == 0 ? *text == 'T' || *text == ' ' : *text == ':';
-        text++;
-        if (i == COUNT_OF(clock) || !separated || !digits_read(&text, &clock[i]) ||
-            clock[i] > (i == 0 ? 23 : 59) || (i == 0 && !*text))
-            return malformed;
-    }
+    if (*text && !clock_parse(text, &seconds))
+        return malformed;
 
+    /* timegm() turns 31 April into 1 May. */
     struct tm real = written;
-    *date = (int64_t)timegm(&real) + clock[0] * 3600 + clock[1] * 60 + clock[2];
+    *date = (int64_t)timegm(&real) + seconds;
     if (real.tm_mon != written.tm_mon || real.tm_mday != written.tm_mday)
         return "There is no such day.";
     return NULL;
@@ -80,7 +138,7 @@ const char *date_format(struct arena *arena, int64_t date)
     const time_t seconds = (time_t)date;
     struct tm parts;
 
-    if (!gmtime_r(&seconds, &parts) || parts.tm_year > 9999 - 1900)
+    if (!gmtime_r(&seconds, &parts) || parts.tm_year > LAST_YEAR - 1900)
         return "never";
 
     const char *const day =

@@ -13,23 +13,25 @@ static size_t least(size_t a, size_t b)
 /* Edits needed, where swapping two neighbours is one edit and letter case is none. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][GUESS_MAX_LENGTH + 1] = {{0}};
+    /* edits[i][j] turns the first i letters of a into the first j of b. */
+    size_t edits[GUESS_MAX_LENGTH + 1][GUESS_MAX_LENGTH + 1];
 
-    for (size_t i = 0; i <= a_length; i++) {
-        size_t *const row = rows[i % 3];
-        const size_t *const above = rows[(i + 2) % 3];
+    for (size_t i = 0; i <= a_length; i++)
         for (size_t j = 0; j <= b_length; j++) {
             if (i == 0 || j == 0) {
-                row[j] = i + j;
+                edits[i][j] = i + j;
                 continue;
             }
-            row[j] = least(least(above[j], row[j - 1]) + 1,
-                           above[j - 1] + (letter_lower(a[i - 1]) != letter_lower(b[j - 1])));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+
+            const bool differ = letter_lower(a[i - 1]) != letter_lower(b[j - 1]);
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            const size_t by_adding_or_dropping = least(edits[i - 1][j], edits[i][j - 1]) + 1;
+            const size_t by_replacing = edits[i - 1][j - 1] + differ;
+            edits[i][j] = least(by_adding_or_dropping, by_replacing);
+            if (swapped)
+                edits[i][j] = least(edits[i][j], edits[i - 2][j - 2] + 1);
         }
-    }
-    return rows[a_length % 3][b_length];
+    return edits[a_length][b_length];
 }
 
 void guess_offer(struct guess *guess, const char *candidate)
@@ -41,9 +43,10 @@ void guess_offer(struct guess *guess, const char *candidate)
         return;
 
     const size_t distance = edit_distance(guess->word, length, candidate, candidate_length);
-    const bool near =
-        distance <= (length + 1) / 3 || (length >= 3 && text_starts_with(candidate, guess->word));
-    if (near && (!guess->best || distance < guess->distance)) {
+    const bool is_misspelt = distance <= (length + 1) / 3;
+    const bool is_cut_short = length >= 3 && text_starts_with(candidate, guess->word);
+    const bool is_nearest = !guess->best || distance < guess->distance;
+    if ((is_misspelt || is_cut_short) && is_nearest) {
         guess->best = candidate;
         guess->distance = distance;
     }
@@ -51,5 +54,7 @@ void guess_offer(struct guess *guess, const char *candidate)
 
 const char *guess_hint(struct arena *arena, const struct guess *guess)
 {
-    return guess->best ? text_format(arena, " Did you mean \"%s\"?", guess->best) : "";
+    if (!guess->best)
+        return "";
+    return text_format(arena, " Did you mean \"%s\"?", guess->best);
 }

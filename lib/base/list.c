@@ -28,10 +28,11 @@ struct list list_split(struct arena *arena, const char *text, const char *separa
 
     while (text && *text) {
         const size_t length = strcspn(text, separators);
-        const char *const item = length > 0 ? text_trim(arena, text, length) : "";
+        const char *const item = text_trim(arena, text, length);
         if (*item)
             list_add(arena, &list, item);
-        text += length + (text[length] != '\0');
+        text += length;
+        text += strspn(text, separators);
     }
     return list;
 }
@@ -45,8 +46,11 @@ char *list_join(struct arena *arena, const struct list *list, const char *separa
 
     char *const text = arena_alloc(arena, length + 1, 1);
     char *end = text;
-    for (size_t i = 0; i < list->count; i++)
-        end = stpcpy(i > 0 ? stpcpy(end, separator) : end, list->items[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        if (i > 0)
+            end = stpcpy(end, separator);
+        end = stpcpy(end, list->items[i]);
+    }
     return text;
 }
 

@@ -1,3 +1,4 @@
+/* Reading and writing counts, sizes and durations. */
 #include "base/units.h"
 
 #include <inttypes.h>
@@ -6,6 +7,12 @@
 #include <strings.h>
 
 #include "base/text.h"
+
+#define DIGITS "0123456789"
+
+enum {
+    MAX_FRACTION_DIGITS = 15 /* as many as a double holds exactly */
+};
 
 static bool is_digit(char c)
 {
@@ -21,30 +28,53 @@ bool digits_read(const char **text, int64_t *value)
     return *text != start;
 }
 
+/* Digits, which may have commas between thousands. */
+static bool whole_read(const char **text, int64_t *whole)
+{
+    const char *const start = *text;
+
+    if (!digits_read(text, whole))
+        return false;
+
+    const bool could_lead_thousands = *text - start <= 3 && *start != '0';
+    while (could_lead_thousands && **text == ',' && strspn(*text + 1, DIGITS) == 3) {
+        int64_t group;
+        (*text)++;
+        digits_read(text, &group);
+        *whole = plus(times(*whole, 1000), group);
+    }
+    return true;
+}
+
 /* Not strtod(), which follows the locale and takes hex, "inf" and exponents. */
 static bool decimal_read(const char **text, double *value)
 {
-    const char *const start = *text;
     int64_t whole;
-    int64_t part;
+    int64_t fraction;
 
-    if (!digits_read(text, &whole))
+    if (!whole_read(text, &whole))
         return false;
-    for (bool grouped = *text - start <= 3 && *start != '0';
-         grouped && **text == ',' && strspn(*text + 1, "0123456789") == 3;) {
-        (*text)++;
-        digits_read(text, &part);
-        whole = plus(times(whole, 1000), part);
-    }
     *value = (double)whole;
-    if (**text == '.' && is_digit((*text)[1])) {
-        const char *const fraction = ++*text;
-        digits_read(text, &part);
-        if (*text - fraction > 15)
-            return false;
-        *value += (double)part / pow(10, (double)(*text - fraction));
-    }
-    return true;
+    if (**text != '.' || !is_digit((*text)[1]))
+        return true;
+    (*text)++;
+
+    const size_t digit_count = strspn(*text, DIGITS);
+    digits_read(text, &fraction);
+    *value += (double)fraction / pow(10, (double)digit_count);
+    return digit_count <= MAX_FRACTION_DIGITS;
+}
+
+/* `exponent` is as in "E+03". */
+static double with_exponent(double value, const char *exponent)
+{
+    const double scale = pow(10, (exponent[2] - '0') * 10 + (exponent[3] - '0'));
+    /* Rounded to millionths, so that 1.024E+03 comes out as a whole number. */
+    const double precision = 1e6;
+
+    if (exponent[1] == '-')
+        return value / scale;
+    return fmin(round(value * scale * precision) / precision, (double)UNLIMITED);
 }
 
 const char *number_parse(const char *text, double *value)
@@ -52,50 +82,54 @@ const char *number_parse(const char *text, double *value)
     static const char *const malformed = "Write a plain number, such as 16.";
     const bool negative = *text == '-';
 
-    text += negative;
+    if (negative)
+        text++;
     if (!decimal_read(&text, value))
         return malformed;
     /* A spreadsheet's 1.024E+03. Without the sign it is more likely a name. */
-    if (text_glob("[eE][+-][0-9][0-9]", text)) {
-        const double scale = pow(10, (text[2] - '0') * 10 + (text[3] - '0'));
-        const double exact = 1e6;
-        *value = text[1] == '+' ? fmin(round(*value * scale * exact) / exact, (double)UNLIMITED)
-                                : *value / scale;
-    } else if (*text) {
+    if (text_glob("[eE][+-][0-9][0-9]", text))
+        *value = with_exponent(*value, text);
+    else if (*text)
         return malformed;
-    }
-    *value = negative ? -*value : *value;
+    if (negative)
+        *value = -*value;
     return NULL;
 }
 
-/* The MiB in one `unit`, or 0. */
+/* The MiB in one `unit`, such as G, GB or GiB; or 0. */
 static double size_unit(const char *unit)
 {
-    static const char letters[] = "KMGTP";
-    const char *const letter = *unit ? strchr(letters, *unit & ~0x20) : NULL;
+    static const char letters[] = "kmgtp";
+    const char *const letter = strchr(letters, letter_lower(*unit));
 
-    if (!letter || !*letter ||
-        (unit[1] && strcasecmp(unit + 1, "B") != 0 && strcasecmp(unit + 1, "iB") != 0))
+    if (!*unit || !letter)
         return 0;
-    return ldexp(1, 10 * ((int)(letter - letters) - 1));
+
+    const char *const rest = unit + 1;
+    if (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0)
+        return 0;
+    return pow(1024, (double)(letter - strchr(letters, 'm')));
 }
 
 const char *size_parse(const char *text, double *mib)
 {
+    static const char *const malformed =
+        "Write a size as a number and K, M, G or T, such as 4027M or 471.91GiB.";
     double number;
 
-    if (decimal_read(&text, &number)) {
-        text += strspn(text, " ");
-        if (!*text)
-            return "A size needs a unit, such as 4027M or 4G.";
-        if (*text == ',')
-            return "Write a fraction with a point, such as 2.8G.";
-        if (size_unit(text) > 0) {
-            *mib = fmin(number * size_unit(text), (double)UNLIMITED);
-            return NULL;
-        }
-    }
-    return "Write a size as a number and K, M, G or T, such as 4027M or 471.91GiB.";
+    if (!decimal_read(&text, &number))
+        return malformed;
+    text += strspn(text, " ");
+    if (!*text)
+        return "A size needs a unit, such as 4027M or 4G.";
+    if (*text == ',')
+        return "Write a fraction with a point, such as 2.8G.";
+
+    const double unit = size_unit(text);
+    if (unit <= 0)
+        return malformed;
+    *mib = fmin(number * unit, (double)UNLIMITED);
+    return NULL;
 }
 
 bool slurm_size_parse(const char *text, int64_t *mib)
@@ -137,8 +171,9 @@ bool slurm_time_parse(const char *text, int64_t *minutes)
             return false;
     }
     /* Without days, one or two parts start at minutes. */
+    const size_t first_unit = has_days || count == COUNT_OF(parts) ? 0 : 1;
     for (size_t i = 0; i < count; i++)
-        seconds = plus(seconds, times(parts[i], seconds_in[i + (!has_days && count < 3)]));
+        seconds = plus(seconds, times(parts[i], seconds_in[first_unit + i]));
     if (seconds > 0)
         *minutes = divide_up(seconds, 60);
     return !*text;
@@ -169,49 +204,54 @@ static double duration_unit(const char **text)
     return 0;
 }
 
-const char *duration_parse(const char *text, double *minutes)
+/* Numbers that each have a unit, as in "1h 30min". */
+static bool units_of_time_parse(const char *text, double *minutes)
 {
-    static const char *const malformed =
-        "Write a duration such as 30min, 4h, 7d, 1:00:00 or 7-00:00:00.";
-    const char *const colon = strchr(text, ':');
-    int64_t whole;
-
-    if (*text && !text[strspn(text, "0123456789.")])
-        return "A duration needs a unit, such as 30min, 4h or 7d.";
-    if (*text != '-' && slurm_time_parse(text, &whole)) {
-        if (colon && colon == strrchr(text, ':') && !strchr(text, '-'))
-            return "This could be hours or minutes. Write 1:30:00 or 90min.";
-        *minutes = is_digit(*text) && whole == UNLIMITED ? 0 : (double)whole;
-        return NULL;
-    }
     *minutes = 0;
     do {
         double number;
         if (!decimal_read(&text, &number))
-            return malformed;
+            return false;
         text += strspn(text, " ");
+
         const double unit = duration_unit(&text);
         if (unit <= 0)
-            return malformed;
+            return false;
         *minutes = fmin(*minutes + number * unit, (double)UNLIMITED);
         text += strspn(text, " ");
     } while (*text);
-    return NULL;
+    return true;
 }
 
-const char *digits_format(struct arena *arena, uint64_t count)
+const char *duration_parse(const char *text, double *minutes)
 {
-    char *digit = ARENA_NEW(arena, char, sizeof("18446744073709551615")) + 20;
+    const bool is_bare_number = *text && !text[strspn(text, DIGITS ".")];
+    int64_t slurm_minutes;
 
-    do
-        *--digit = (char)('0' + count % 10);
-    while ((count /= 10) > 0);
-    return digit;
+    if (is_bare_number)
+        return "A duration needs a unit, such as 30min, 4h or 7d.";
+    if (*text == '-' || !slurm_time_parse(text, &slurm_minutes)) {
+        if (units_of_time_parse(text, minutes))
+            return NULL;
+        return "Write a duration such as 30min, 4h, 7d, 1:00:00 or 7-00:00:00.";
+    }
+
+    const char *const colon = strchr(text, ':');
+    const bool has_one_colon = colon && colon == strrchr(text, ':');
+    if (has_one_colon && !strchr(text, '-'))
+        return "This could be hours or minutes. Write 1:30:00 or 90min.";
+    *minutes = (double)slurm_minutes;
+    /* To sbatch a time of zero is no limit. In a policy it is zero. */
+    if (slurm_minutes == UNLIMITED && !strpbrk(text, "123456789") && is_digit(*text))
+        *minutes = 0;
+    return NULL;
 }
 
 const char *number_format(struct arena *arena, double value)
 {
-    return text_format(arena, floor(value) < value ? "%.10g" : "%.0f", value);
+    if (floor(value) < value)
+        return text_format(arena, "%.10g", value);
+    return text_format(arena, "%.0f", value);
 }
 
 const char *size_format(struct arena *arena, int64_t mib)
@@ -229,7 +269,7 @@ const char *duration_format(struct arena *arena, int64_t minutes)
         return "UNLIMITED";
 
     const char *const sign = minutes < 0 ? "-" : "";
-    const int64_t length = minutes < 0 ? -minutes : minutes;
+    const int64_t length = imaxabs(minutes);
     const int hour = (int)(length / 60 % 24);
     const int minute = (int)(length % 60);
     if (length < MINUTES_PER_DAY)

@@ -1,5 +1,6 @@
 #include "job/gres.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -113,7 +114,7 @@ static const char *amount_format(struct arena *arena, const struct gres *gres)
 {
     const int64_t mebi = INT64_C(1024) * 1024;
     const char *const count = gres->count % mebi == 0 ? size_format(arena, gres->count / mebi)
-                                                      : digits_format(arena, (uint64_t)gres->count);
+                                                      : text_format(arena, "%" PRId64, gres->count);
 
     return gres->type ? text_join(arena, gres->type, ':', count) : count;
 }

@@ -1,13 +1,7 @@
 #include "plugins/common/host.h"
 
-#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
-
-struct zone {
-    uint32_t minute; /* since 1970 */
-    int32_t offset;
-};
 
 void host_text_set(char **field, const char *text)
 {
@@ -44,14 +38,7 @@ int64_t host_date(time_t instant)
 
 int64_t host_now(void)
 {
-    /* Each submission needs this, and localtime_r() is slow. Clocks change on a whole minute. */
-    static _Atomic struct zone latest;
-    const time_t now = time(NULL);
-    struct zone zone = latest;
-
-    if (zone.minute != now / 60)
-        latest = zone = (struct zone){(uint32_t)(now / 60), (int32_t)(host_date(now) - now)};
-    return now + zone.offset;
+    return host_date(time(NULL));
 }
 
 time_t host_instant(int64_t date)
