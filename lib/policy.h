@@ -8,6 +8,7 @@
 
 #include "job/sbatch.h"
 #include "judge/update.h"
+#include "rules/mention.h"
 #include "verdict.h"
 
 /* A value that a test expects of a field. */
@@ -40,6 +41,7 @@ struct policy_test {
     size_t expectation_count;
 };
 
+/* Everything in it belongs to its arena. A text that the policy leaves out is NULL. */
 struct policy {
     struct arena arena;
     const char *cluster;
@@ -61,6 +63,9 @@ struct policy {
     struct list client_options; /* long options that client rules read by name */
     bool has_client_rules;
     bool has_step_rules;
+    /* What rules name of Slurm's: each once, where it first stands, sorted by kind and name. */
+    const struct mention *mentions;
+    size_t mention_count;
 
     const struct source **sources; /* every file that was read, policy.yaml first */
     size_t source_count;
@@ -70,20 +75,20 @@ struct policy {
 
     /* Set if the policy did not load. Then only `watched` may be used. */
     struct diagnostic error;
+    bool error_may_pass; /* a file could not be read, so the same files may load another time */
 };
 
+/* Where a policy comes from, and how far its files are trusted. */
 struct load_options {
     const char *path; /* of policy.yaml */
     /* If not NULL, the files come from this result of policy_pack() and the disk is not read. */
     const char *packed;
     size_t packed_length;
-    /* Refuse files that anyone but root and `trusted_uid` can write. */
+    /* Refuse what the controller would: files that anyone but root and `trusted_uid` can write, or
+     * that `trusted_uid` cannot read. With `warn_of_owners` instead, they only get a warning. */
     bool check_owners;
-    uid_t trusted_uid;
-    /* Leave out `tests:`, the module catalogue and warnings, which a client has no use for. */
-    bool for_client;
-    /* If not NULL, YAML that nowhere holds this word is not parsed, and gives an empty policy. */
-    const char *only_with;
+    bool warn_of_owners;
+    uid_t trusted_uid; /* SlurmUser */
 };
 
 /* Returns NULL only if memory ran out. Look at `error.message` first. */
@@ -96,6 +101,7 @@ const struct policy *policy_load_into(struct arena *arena, const struct load_opt
 /* All of the policy's files in one string of *length bytes: the last-good copy. */
 const char *policy_pack(struct arena *arena, const struct policy *policy, size_t *length);
 
+/* The rules, in the order in which they run. */
 size_t policy_rule_count(const struct policy *policy);
 const struct rule_summary *policy_rule(const struct policy *policy, size_t index);
 

@@ -1,3 +1,4 @@
+/* Recording errors and warnings, and finding their places in a file. */
 #include "base/diagnostic.h"
 
 #include <string.h>
@@ -9,15 +10,23 @@ enum {
     EXCERPT_BYTES_AFTER = 100
 };
 
+/* A message quotes the file, which may hold anything. */
+PRINTF_LIKE(3, 0)
+static struct diagnostic diagnose(struct arena *arena, struct place place, const char *format,
+                                  va_list arguments)
+{
+    const char *const message = text_vformat(arena, format, arguments);
+
+    return (struct diagnostic){place, text_printable(arena, message, MAX_MESSAGE_BYTES)};
+}
+
 void report_error(struct reporter *reporter, struct place place, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    const char *const message = text_vformat(reporter->arena, format, arguments);
+    reporter->error = diagnose(reporter->arena, place, format, arguments);
     va_end(arguments);
-    reporter->error =
-        (struct diagnostic){place, text_printable(reporter->arena, message, MAX_MESSAGE_BYTES)};
     arena_escape(reporter->arena);
 }
 
@@ -26,12 +35,9 @@ void report_warning(struct reporter *reporter, struct place place, const char *f
     va_list arguments;
 
     va_start(arguments, format);
-    const char *const raw = text_vformat(reporter->arena, format, arguments);
+    const struct diagnostic warning = diagnose(reporter->arena, place, format, arguments);
     va_end(arguments);
-
-    const char *const message = text_printable(reporter->arena, raw, MAX_MESSAGE_BYTES);
-    *ARENA_PUSH(reporter->arena, reporter->warnings, reporter->warning_count) =
-        (struct diagnostic){place, message};
+    *ARENA_PUSH(reporter->arena, reporter->warnings, reporter->warning_count) = warning;
 }
 
 void report_steps(struct reporter *reporter, struct place place, size_t steps)
@@ -43,37 +49,49 @@ void report_steps(struct reporter *reporter, struct place place, size_t steps)
                      "used many times over?");
 }
 
-static bool continues_character(char c)
-{
-    return ((unsigned char)c & 0xc0) == 0x80;
-}
-
 void place_step(struct place *place, const char *c)
 {
-    if (*c == '\n' || (*c == '\r' && c[1] != '\n')) {
+    const bool ends_line = *c == '\n' || (*c == '\r' && c[1] != '\n');
+
+    place->at = NULL;
+    if (ends_line) {
         place->line++;
         place->column = 1;
-    } else if (!continues_character(c[1])) {
+    } else if (!byte_continues_character(c[1])) {
         place->column++;
     }
 }
 
+struct place place_ahead(struct place from, const char *at)
+{
+    struct place place = from;
+
+    for (const char *c = from.source->text + place_offset(from); c < at; c++)
+        place_step(&place, c);
+    place.at = at;
+    return place;
+}
+
 struct place place_at(const struct source *source, size_t offset)
 {
-    struct place place = {source, 1, 1};
+    const struct place start = {source, 1, 1, source->text};
 
-    for (size_t i = 0; i < offset && i < source->length; i++)
-        place_step(&place, source->text + i);
-    return place;
+    return place_ahead(start, source->text + strnlen(source->text, offset));
+}
+
+static bool comes_before(struct place a, struct place b)
+{
+    return a.line < b.line || (a.line == b.line && a.column < b.column);
 }
 
 size_t place_offset(struct place place)
 {
-    struct place here = {place.source, 1, 1};
+    struct place here = {.source = place.source, .line = 1, .column = 1};
     size_t offset = 0;
 
-    while (offset < place.source->length &&
-           (here.line < place.line || (here.line == place.line && here.column < place.column)))
+    if (place.at)
+        return (size_t)(place.at - place.source->text);
+    while (offset < place.source->length && comes_before(here, place))
         place_step(&here, place.source->text + offset++);
     return offset;
 }
@@ -82,12 +100,20 @@ const char *place_format(struct arena *arena, struct place place)
 {
     const char *const path = text_printable(arena, place.source->path, MAX_MESSAGE_BYTES);
 
-    return place.line ? text_format(arena, "%s:%zu:%zu", path, place.line, place.column) : path;
+    if (place.line == 0)
+        return path;
+    return text_format(arena, "%s:%zu:%zu", path, place.line, place.column);
 }
 
-static const char *shown(struct arena *arena, const char *text, size_t length, size_t max_bytes)
+static bool is_line_break(char c)
 {
-    char *const copy = text_copy(arena, text, length);
+    return c == '\n' || c == '\r';
+}
+
+/* A tab becomes a blank, so that the caret's column can be counted. */
+static const char *shown(struct arena *arena, const char *start, const char *end, size_t max_bytes)
+{
+    char *const copy = text_copy(arena, start, (size_t)(end - start));
 
     for (char *tab = copy; (tab = strchr(tab, '\t'));)
         *tab = ' ';
@@ -96,19 +122,23 @@ static const char *shown(struct arena *arena, const char *text, size_t length, s
 
 const char *place_excerpt(struct arena *arena, struct place place)
 {
+    /* A little more is read than shown, to end on a whole character and know that more follows. */
+    const ptrdiff_t most_read_after = EXCERPT_BYTES_AFTER + 4;
+
     if (place.line == 0)
         return "";
 
     const char *const at = place.source->text + place_offset(place);
     const char *start = at;
-    while (start > place.source->text && start[-1] != '\n' && start[-1] != '\r' &&
+    const char *end = at;
+    while (start > place.source->text && !is_line_break(start[-1]) &&
            at - start < EXCERPT_BYTES_BEFORE)
         start--;
+    while (*end && !is_line_break(*end) && end - at < most_read_after)
+        end++;
 
-    const char *const before = shown(arena, start, (size_t)(at - start), EXCERPT_BYTES_BEFORE);
-    int width = 0;
-    for (const char *c = before; *c; c++)
-        width += !continues_character(*c);
-    return text_format(arena, "  %s%s\n  %*s^\n", before,
-                       shown(arena, at, strcspn(at, "\r\n"), EXCERPT_BYTES_AFTER), width, "");
+    const char *const before = shown(arena, start, at, EXCERPT_BYTES_BEFORE);
+    const char *const after = shown(arena, at, end, EXCERPT_BYTES_AFTER);
+    return text_format(arena, "  %s%s\n  %*s^\n", before, after, (int)text_character_count(before),
+                       "");
 }

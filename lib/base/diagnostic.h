@@ -16,8 +16,10 @@ struct place {
     const struct source *source;
     size_t line;
     size_t column;
+    const char *at; /* in the source's text; if it is NULL, lines are counted to find it */
 };
 
+/* An error or a warning. The message is whole sentences, and safe to show. */
 struct diagnostic {
     struct place place;
     const char *message;
@@ -29,12 +31,13 @@ struct reporter {
     struct diagnostic error;
     struct diagnostic *warnings;
     size_t warning_count;
-    size_t steps;
+    size_t steps; /* see report_steps() */
 };
 
 /* Records the error and leaves the arena's innermost arena_try(). */
 _Noreturn void report_error(struct reporter *reporter, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
+/* Records the warning, and the work goes on. */
 void report_warning(struct reporter *reporter, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
@@ -44,7 +47,10 @@ void report_steps(struct reporter *reporter, struct place place, size_t steps);
 
 /* Moves a place past the byte at `c`. */
 void place_step(struct place *place, const char *c);
+/* The place of a byte of the file. It reads the file from its start. */
 struct place place_at(const struct source *source, size_t offset);
+/* The place of a later byte of the same file. It reads only what lies between them. */
+struct place place_ahead(struct place from, const char *at);
 /* The byte offset of a place. */
 size_t place_offset(struct place place);
 

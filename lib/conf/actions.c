@@ -10,7 +10,7 @@ static void read_message(struct loader *loader, const struct node *node, void *t
 
     if (lines.count == 0)
         LOAD_FAIL(loader, node, "The message is empty.");
-    if (!node->quoted && !loader->files.options->for_client && node->cut_by_comment)
+    if (!node->quoted && node->cut_by_comment)
         report_warning(
             &loader->reporter, node->place,
             "YAML ends this message at \" #\". If that is part of it, put it in quotes.");
@@ -135,6 +135,17 @@ static void try_out(struct loader *loader, const struct node *node, const struct
         LOAD_FAIL(loader, node, "This cannot be done: %s.", scope.failure);
 }
 
+static void note_names(struct loader *loader, const struct node *node, const struct edit *edit)
+{
+    struct compiler *const compiler = &loader->compiler;
+
+    if (node->kind != NODE_LIST)
+        compile_note_names(compiler, edit->field->given, edit->value, node->place);
+    for (size_t i = 0; i < node->count; i++)
+        compile_note_names(compiler, edit->field->given, edit->value->operands[i],
+                           node->items[i]->place);
+}
+
 static void add_edit(struct loader *loader, const struct node *key, const struct node *node,
                      enum verb verb, struct actions *actions)
 {
@@ -147,11 +158,8 @@ static void add_edit(struct loader *loader, const struct node *key, const struct
     edit.value = read_edit_value(loader, node, &edit);
     if (edit.value && edit.value->operation == OP_CONSTANT)
         try_out(loader, node, &edit);
-    if (edit.value && edit.field && edit.field->option == OPT_PARTITION)
-        for (size_t i = 0; i < node_item_count(node); i++)
-            compile_check_partitions(&loader->compiler,
-                                     node->kind == NODE_LIST ? edit.value->operands[i] : edit.value,
-                                     node_item(node, i)->place);
+    if (edit.value && edit.field)
+        note_names(loader, node, &edit);
     *ARENA_PUSH(loader->arena, actions->edits, actions->edit_count) = edit;
 }
 

@@ -111,7 +111,7 @@ static size_t find_header(const struct reader *reader)
             break;
     }
     report_error(
-        reader->reporter, (struct place){reader->place.source, 0, 0},
+        reader->reporter, (struct place){.source = reader->place.source},
         "No row names the columns. Start with a header of plain names, such as: name,max_time");
 }
 

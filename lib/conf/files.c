@@ -1,4 +1,6 @@
-/* The packed copy is a line "spolicy-copy 1", then for each file a line "BYTES PATH", the bytes and
+/* Finding and reading a policy's files.
+ *
+ * The packed copy is a line "spolicy-copy 1", then for each file a line "BYTES PATH", the bytes and
  * a newline, then a line "end". Paths under the policy's folder are relative to it. */
 #include "conf/files.h"
 
@@ -23,34 +25,26 @@ static size_t folder_length(const char *path)
 
 static const char *beside(struct arena *arena, const char *path, const char *name)
 {
-    return *name == '/' ? name : text_format(arena, "%.*s%s", (int)folder_length(path), path, name);
+    if (*name == '/')
+        return name;
+    return text_format(arena, "%.*s%s", (int)folder_length(path), path, name);
 }
 
-static struct place whole_file(struct arena *arena, const char *path)
+struct place whole_file(struct arena *arena, const char *path)
 {
     struct source *const source = ARENA_NEW(arena, struct source, 1);
 
     *source = (struct source){path, "", 0};
-    return (struct place){source, 0, 0};
+    return (struct place){.source = source};
 }
 
 static _Noreturn void fail_to_read(const struct files *files, const char *path, struct place place)
 {
     char buffer[128];
 
+    files->policy->error_may_pass = true;
     report_error(files->reporter, place, "Cannot read %s: %s.", path,
                  strerror_r(errno, buffer, sizeof(buffer)));
-}
-
-static void check_owner(const struct files *files, const char *path, const struct stat *status)
-{
-    if (files->options->check_owners &&
-        ((status->st_uid != 0 && status->st_uid != files->options->trusted_uid) ||
-         (status->st_mode & (S_IWGRP | S_IWOTH))))
-        report_error(
-            files->reporter, whole_file(files->reporter->arena, path),
-            "It is writable by someone other than root and SlurmUser. Give it to one of them, and "
-            "run chmod go-w on it.");
 }
 
 static void close_descriptor(void *data)
@@ -76,7 +70,7 @@ static void read_from_disk(struct files *files, struct source *source, struct pl
         fail_to_read(files, source->path, place);
     if (!S_ISREG(status.st_mode))
         report_error(files->reporter, place, "%s is not a plain file.", source->path);
-    check_owner(files, source->path, &status);
+    files_check_owner(files, source->path, &status);
     files->total_bytes += (size_t)status.st_size;
     if (status.st_size > MAX_FILE_BYTES || files->total_bytes > MAX_POLICY_BYTES)
         report_error(files->reporter, place,
@@ -87,8 +81,10 @@ static void read_from_disk(struct files *files, struct source *source, struct pl
     const ssize_t length = read(*descriptor, text, (size_t)status.st_size);
     if (length < 0)
         fail_to_read(files, source->path, place);
-    if (length != status.st_size)
+    if (length != status.st_size) {
+        files->policy->error_may_pass = true;
         report_error(files->reporter, place, "%s changed while it was being read.", source->path);
+    }
     close_descriptor(descriptor);
     source->text = text;
     source->length = (size_t)length;
@@ -125,7 +121,7 @@ static const struct source *read_path(struct files *files, const char *path, str
     else
         read_from_disk(files, source, place);
     if (strlen(source->text) != source->length)
-        report_error(files->reporter, (struct place){source, 0, 0},
+        report_error(files->reporter, (struct place){.source = source},
                      "It holds a NUL byte. Is it UTF-16? Save it as UTF-8 text.");
     if (text_starts_with(source->text, byte_order_mark)) {
         source->text += strlen(byte_order_mark);
@@ -140,26 +136,43 @@ const struct source *files_read(struct files *files, const char *name, struct pl
     return read_path(files, beside(files->reporter->arena, place.source->path, name), place);
 }
 
+/* Reads the file that starts at `at`. Returns what follows it, or NULL if the copy is damaged. */
+static const char *unpack_file(struct files *files, const char *main_path, const char *at,
+                               const char *end)
+{
+    struct arena *const arena = files->reporter->arena;
+    int64_t length;
+
+    if (!digits_read(&at, &length) || *at != ' ' || files->packed_count == MAX_FILES)
+        return NULL;
+
+    const char *const name = at + 1;
+    const char *const name_end = strchr(name, '\n');
+    if (!name_end || length >= end - (name_end + 1))
+        return NULL;
+
+    const char *const text = name_end + 1;
+    *ARENA_PUSH(arena, files->packed, files->packed_count) = (struct source){
+        .path = beside(arena, main_path, text_copy(arena, name, (size_t)(name_end - name))),
+        .text = text_copy(arena, text, (size_t)length),
+        .length = (size_t)length,
+    };
+    return text + length + strlen("\n");
+}
+
 static void unpack(struct files *files, const char *main_path)
 {
     struct arena *const arena = files->reporter->arena;
-    const char *at = text_copy(arena, files->options->packed, files->options->packed_length);
-    const char *const end = at + files->options->packed_length;
-    const bool known = text_starts_with(at, pack_header);
-    int64_t length;
+    const char *const copy =
+        text_copy(arena, files->options->packed, files->options->packed_length);
+    const char *const end = copy + files->options->packed_length;
+    const char *at = NULL;
 
-    for (at += known ? strlen(pack_header) : 0; known && digits_read(&at, &length) && *at == ' ';) {
-        const char *const newline = strchr(at, '\n');
-        if (!newline || length > end - newline - 2 || files->packed_count == MAX_FILES)
-            break;
-
-        const char *const name = text_copy(arena, at + 1, (size_t)(newline - at - 1));
-        *ARENA_PUSH(arena, files->packed, files->packed_count) =
-            (struct source){beside(arena, main_path, name),
-                            text_copy(arena, newline + 1, (size_t)length), (size_t)length};
-        at = newline + 1 + length + 1;
-    }
-    if (files->packed_count == 0 || strcmp(at, pack_trailer) != 0)
+    if (text_starts_with(copy, pack_header))
+        at = copy + strlen(pack_header);
+    while (at && strcmp(at, pack_trailer) != 0)
+        at = unpack_file(files, main_path, at, end);
+    if (!at || files->packed_count == 0)
         report_error(files->reporter, whole_file(arena, main_path),
                      "The copy of the policy is damaged.");
     files->packed[0].path = main_path;
@@ -174,8 +187,9 @@ const char *policy_pack(struct arena *arena, const struct policy *policy, size_t
     list_add(arena, &parts, pack_header);
     for (size_t i = 0; i < policy->source_count; i++) {
         const struct source *const source = policy->sources[i];
-        const char *const name =
-            source->path + (strncmp(source->path, main_path, folder) == 0 ? folder : 0);
+        const char *name = source->path;
+        if (strncmp(name, main_path, folder) == 0)
+            name += folder;
         list_add(arena, &parts,
                  text_format(arena, "%zu %s\n%s\n", source->length, name, source->text));
     }
@@ -195,6 +209,31 @@ static void close_folder(void *data)
     *folder = NULL;
 }
 
+/* A site need not have the folder. But a link to one says that it has rules there, as on a file
+ * system that is not mounted, and they must not vanish in silence. */
+static void refuse_dead_link(const struct files *files, const char *path)
+{
+    struct stat status;
+
+    if (lstat(path, &status) != 0)
+        return;
+    files->policy->error_may_pass = true;
+    report_error(files->reporter, whole_file(files->reporter->arena, path),
+                 "It is a link to a folder that is not there. Bring the folder back, or remove the "
+                 "link.");
+}
+
+/* NULL at the end. A listing that is cut short would lose rules, so that is an error. */
+static const struct dirent *next_entry(const struct files *files, DIR *folder, const char *path)
+{
+    errno = 0;
+
+    const struct dirent *const entry = readdir(folder);
+    if (!entry && errno != 0)
+        fail_to_read(files, path, whole_file(files->reporter->arena, path));
+    return entry;
+}
+
 static struct list names_on_disk(struct files *files, const char *path)
 {
     struct arena *const arena = files->reporter->arena;
@@ -204,12 +243,14 @@ static struct list names_on_disk(struct files *files, const char *path)
 
     arena_defer(arena, close_folder, folder);
     *folder = opendir(path);
-    if (!*folder && errno == ENOENT)
+    if (!*folder && errno == ENOENT) {
+        refuse_dead_link(files, path);
         return names;
+    }
     if (!*folder || fstat(dirfd(*folder), &status) != 0)
         fail_to_read(files, path, whole_file(arena, path));
-    check_owner(files, path, &status);
-    for (const struct dirent *entry; (entry = readdir(*folder));)
+    files_check_owner(files, path, &status);
+    for (const struct dirent *entry; (entry = next_entry(files, *folder, path));)
         list_add(arena, &names, text_clone(arena, entry->d_name));
     close_folder(folder);
     return names;

@@ -1,3 +1,4 @@
+/* Reading a map by its table of keys, and the plain values that keys have. */
 #include "conf/loader.h"
 
 #include <math.h>
@@ -8,11 +9,25 @@ static const char *const kind_names[] = {"empty", "a single value", "a list", "a
 
 void expect_map(struct loader *loader, const struct node *node, const char *what)
 {
-    if (node->kind != NODE_MAP && node->kind != NODE_NULL)
-        LOAD_FAIL(loader, node, "This is %s, but %s is written as \"key: value\" pairs.%s",
-                  kind_names[node->kind], what,
-                  node->text && strchr(node->text, ':') ? " Is a blank missing after the colon?"
-                                                        : "");
+    const char *hint = "";
+
+    if (node->kind == NODE_MAP || node->kind == NODE_NULL)
+        return;
+    if (node->text && strchr(node->text, ':'))
+        hint = " Is a blank missing after the colon?";
+    LOAD_FAIL(loader, node, "This is %s, but %s is written as \"key: value\" pairs.%s",
+              kind_names[node->kind], what, hint);
+}
+
+const struct node *optional_map(struct loader *loader, const char *key)
+{
+    static const struct node nothing;
+    const struct node *const map = node_get(loader->root, key);
+
+    if (!map)
+        return &nothing;
+    expect_map(loader, map, key);
+    return map;
 }
 
 void expect_list(struct loader *loader, const struct node *node, const char *what)
@@ -24,7 +39,7 @@ void expect_list(struct loader *loader, const struct node *node, const char *wha
 
 static bool has_key(const struct section *section, const char *name)
 {
-    for (const struct key *key = section ? section->keys : NULL; key && key->name; key++)
+    for (const struct key *key = section->keys; key->name; key++)
         if (strcmp(key->name, name) == 0)
             return true;
     return false;
@@ -32,8 +47,25 @@ static bool has_key(const struct section *section, const char *name)
 
 static void offer_keys(struct guess *guess, const struct section *section)
 {
-    for (const struct key *key = section ? section->keys : NULL; key && key->name; key++)
+    for (const struct key *key = section->keys; key->name; key++)
         guess_offer(guess, key->name);
+}
+
+static _Noreturn void fail_unknown_key(struct loader *loader, const struct node *item,
+                                       const struct section *section, const struct section *more)
+{
+    struct guess guess = {.word = item->key->text};
+
+    offer_keys(&guess, section);
+    if (more)
+        offer_keys(&guess, more);
+
+    const char *hint = guess_hint(loader->arena, &guess);
+    /* YAML reads {a: b, c} and {a:b} as having a key with no value. */
+    if (!guess.best && item->kind == NODE_NULL)
+        hint = " Inside {...}, a value with a comma goes in quotes, and a colon needs a blank "
+               "after it.";
+    LOAD_FAIL(loader, item->key, "\"%s\" is no key of %s.%s", guess.word, section->noun, hint);
 }
 
 void check_keys(struct loader *loader, const struct node *map, const struct section *section,
@@ -41,17 +73,10 @@ void check_keys(struct loader *loader, const struct node *map, const struct sect
 {
     expect_map(loader, map, section->noun);
     for (size_t i = 0; i < map->count; i++) {
-        const struct node *const item = map->items[i];
-        struct guess guess = {.word = item->key->text};
-        if (has_key(section, guess.word) || has_key(more, guess.word))
-            continue;
-        offer_keys(&guess, section);
-        offer_keys(&guess, more);
-        LOAD_FAIL(loader, item->key, "\"%s\" is no key of %s.%s", guess.word, section->noun,
-                  guess.best || item->kind != NODE_NULL
-                      ? guess_hint(loader->arena, &guess)
-                      : " Inside {...}, a value with a comma goes in quotes, and a colon needs a "
-                        "blank after it.");
+        const char *const name = map->items[i]->key->text;
+        const bool is_known = has_key(section, name) || (more && has_key(more, name));
+        if (!is_known)
+            fail_unknown_key(loader, map->items[i], section, more);
     }
 }
 
@@ -66,8 +91,8 @@ void read_known_keys(struct loader *loader, const struct node *map, const struct
                      void *base)
 {
     for (const struct key *key = section->keys; key->name; key++) {
-        const struct node *const item = key->read ? node_get(map, key->name) : NULL;
-        if (item)
+        const struct node *const item = node_get(map, key->name);
+        if (item && key->read)
             key->read(loader, item, (char *)base + key->offset);
     }
 }
@@ -108,11 +133,11 @@ size_t node_choice(struct loader *loader, const struct node *node, const char *c
                    size_t count)
 {
     const char *const word = node_text(loader, node);
+    /* A tool that rewrites YAML turns off into false. */
+    const char *const meant = strcasecmp(word, "false") == 0 ? "off" : word;
 
     for (size_t i = 0; i < count; i++)
-        /* A tool that rewrites YAML turns off into false. */
-        if (strcasecmp(word, words[i]) == 0 ||
-            (strcasecmp(word, "false") == 0 && strcmp(words[i], "off") == 0))
+        if (strcasecmp(meant, words[i]) == 0)
             return i;
     LOAD_FAIL(loader, node, "\"%s\" is not one of: %s.", word,
               list_join(loader->arena, &(struct list){(const char **)words, count}, ", "));
@@ -120,7 +145,11 @@ size_t node_choice(struct loader *loader, const struct node *node, const char *c
 
 size_t node_item_count(const struct node *node)
 {
-    return node->kind == NODE_LIST ? node->count : node->kind != NODE_NULL;
+    if (node->kind == NODE_NULL)
+        return 0;
+    if (node->kind == NODE_LIST)
+        return node->count;
+    return 1;
 }
 
 const struct node *node_item(const struct node *node, size_t index)
@@ -133,14 +162,16 @@ const struct section file_section = {"file", "a {file: NAME}",
 
 const struct source *node_file(struct loader *loader, const struct node *node)
 {
+    const struct node *naming = node;
     const char *name = node->text;
 
-    if (node->kind == NODE_MAP)
+    if (node->kind == NODE_MAP) {
         read_keys(loader, node, &file_section, &name);
+        naming = node_get(node, "file");
+    }
     if (!name || !*name)
         LOAD_FAIL(loader, node, "A file's name is missing.");
-    return files_read(&loader->files, name,
-                      node->kind == NODE_MAP ? node->items[0]->place : node->place);
+    return files_read(&loader->files, name, naming->place);
 }
 
 void read_text(struct loader *loader, const struct node *node, void *target)
@@ -157,6 +188,7 @@ static int64_t whole_number(struct loader *loader, const struct node *node, int 
 {
     const double number = node_value(loader, node, TYPE_NUMBER).number;
 
+    /* 5.000 may be five thousand. */
     if (number < least || floor(number) < number || strchr(node->text, '.'))
         LOAD_FAIL(loader, node, "This must be a whole number, %d or more, with no point in it.",
                   least);
@@ -181,8 +213,9 @@ void read_size(struct loader *loader, const struct node *node, void *target)
 void read_duration(struct loader *loader, const struct node *node, void *target)
 {
     const int64_t minutes = (int64_t)ceil(node_value(loader, node, TYPE_DURATION).number);
+    const bool is_too_long = minutes > option_table[OPT_TIME].max && minutes < UNLIMITED;
 
-    if (minutes < 1 || (minutes > option_table[OPT_TIME].max && minutes < UNLIMITED))
+    if (minutes < 1 || is_too_long)
         LOAD_FAIL(loader, node, "Slurm has no such time. For no limit, write \"unlimited\".");
     *(int64_t *)target = minutes;
 }

@@ -45,20 +45,19 @@ const struct section policy_section = {
     },
 };
 
+/* policy.yaml and the files of policy.d, as one tree. */
 static const struct node *read_tree(struct loader *loader)
 {
     const struct policy *const policy = loader->policy;
-    const char *const unwanted = loader->files.options->for_client ? "tests" : NULL;
-    struct node *const root = tree_parse(&loader->reporter, policy->sources[0], unwanted);
-    check_keys(loader, root, &policy_section, NULL);
-    if (!node_get(root, "version"))
-        LOAD_FAIL(loader, root, "A policy starts with \"version: 1\".");
-    for (size_t i = 1; i < policy->source_count; i++) {
-        const struct node *const more = tree_parse(&loader->reporter, policy->sources[i], unwanted);
-        check_keys(loader, more, &policy_section, NULL);
-        tree_merge(&loader->reporter, root, more);
+    struct node **const trees = ARENA_NEW(loader->arena, struct node *, policy->source_count);
+
+    for (size_t i = 0; i < policy->source_count; i++) {
+        trees[i] = tree_parse(&loader->reporter, policy->sources[i]);
+        check_keys(loader, trees[i], &policy_section, NULL);
+        if (i == 0 && !node_get(trees[i], "version"))
+            LOAD_FAIL(loader, trees[i], "A policy starts with \"version: 1\".");
     }
-    return root;
+    return tree_merge(&loader->reporter, trees, policy->source_count);
 }
 
 static void start_site(struct site *site)
@@ -77,42 +76,45 @@ static void start_site(struct site *site)
         (struct totals){UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED};
 }
 
-static bool mentions(const struct policy *policy, const char *word)
+/* The order matters: each part may name what the ones before it have declared. */
+static void read_sections(struct loader *loader)
 {
-    for (size_t i = 0; i < policy->source_count; i++)
-        if (strstr(policy->sources[i]->text, word))
-            return true;
-    return false;
-}
-
-static void load(void *data)
-{
-    struct loader *const loader = data;
     struct policy *const policy = loader->policy;
-    const bool whole = !loader->files.options->for_client;
+    const struct node *const rules = node_get(loader->root, "rules");
+    const struct node *const tests = node_get(loader->root, "tests");
 
-    policy->rules = loader->rulebook = ARENA_NEW(loader->arena, struct rulebook, 1);
-    loader->rulebook->vocabulary.site = &policy->site;
-    loader->compiler = (struct compiler){&loader->reporter, &loader->rulebook->vocabulary, whole,
-                                         .nodes_left = MAX_EXPRESSION_NODES};
-    start_site(&policy->site);
-    files_open(&loader->files);
-    if (loader->files.options->only_with && !mentions(policy, loader->files.options->only_with))
-        return;
-    loader->root = read_tree(loader);
     read_symbols(loader);
     read_known_keys(loader, loader->root, &policy_section, policy);
     if (!node_get(loader->root, "hardware") && policy->site.node_type_count == 0)
         policy->site.hardware_source = HARDWARE_FROM_SLURM;
     read_partitions(loader);
     read_exemption(loader, node_get(loader->root, "exempt"), &loader->rulebook->exempt);
-    if (node_get(loader->root, "rules"))
-        read_rules(loader, node_get(loader->root, "rules"));
-    if (whole && node_get(loader->root, "tests"))
-        read_tests(loader, node_get(loader->root, "tests"));
-    if (whole)
-        lint_policy(loader);
+    if (rules)
+        read_rules(loader, rules);
+    if (tests)
+        read_tests(loader, tests);
+}
 
+static void load(void *data)
+{
+    struct loader *const loader = data;
+    struct policy *const policy = loader->policy;
+
+    policy->rules = loader->rulebook = ARENA_NEW(loader->arena, struct rulebook, 1);
+    loader->rulebook->vocabulary.site = &policy->site;
+    loader->compiler = (struct compiler){.reporter = &loader->reporter,
+                                         .vocabulary = &loader->rulebook->vocabulary,
+                                         .loading = true,
+                                         .nodes_left = MAX_EXPRESSION_NODES};
+    start_site(&policy->site);
+    files_open(&loader->files);
+    loader->root = read_tree(loader);
+    read_sections(loader);
+    lint_policy(loader);
+
+    policy->mentions = loader->compiler.mentions;
+    policy->mention_count =
+        mentions_tidy(loader->compiler.mentions, loader->compiler.mention_count);
     policy->facts_used = loader->compiler.facts;
     policy->options_used = loader->compiler.options;
     policy->client_options = loader->compiler.client_options;

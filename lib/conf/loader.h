@@ -11,25 +11,29 @@ enum {
     MAX_CELLS = 1000000
 };
 
+/* The state of one load. */
 struct loader {
     struct reporter reporter;
     struct arena *arena;
     struct files files;
     struct policy *policy;
     struct rulebook *rulebook;
-    const struct node *root;
+    const struct node *root; /* of all YAML files, merged */
     struct compiler compiler;
     size_t cells;   /* of all tables so far */
     size_t spliced; /* items copied from sets so far */
+    /* The module catalogue that was read last. */
     const struct source *catalog_source;
     const struct catalog *catalog;
 };
 
+/* Ends the load with an error at the node. */
 #define LOAD_FAIL(loader, node, ...) report_error(&(loader)->reporter, (node)->place, __VA_ARGS__)
 
 /* Stores the node's value at `target`. */
 typedef void key_reader(struct loader *loader, const struct node *node, void *target);
 
+/* One key of a map, and the member of a struct that its value goes to. */
 struct key {
     const char *name;
     key_reader *read; /* NULL for a key that the caller reads by itself */
@@ -52,15 +56,21 @@ void check_keys(struct loader *loader, const struct node *map, const struct sect
 /* Reads the section's keys in its own order, each into its member of `base`. */
 void read_known_keys(struct loader *loader, const struct node *map, const struct section *section,
                      void *base);
-/* Both. */
+/* check_keys(), and then read_known_keys(). */
 void read_keys(struct loader *loader, const struct node *map, const struct section *section,
                void *base);
 
 /* These fail unless the node is of that kind. A null is an empty map or list. */
 void expect_map(struct loader *loader, const struct node *node, const char *what);
 void expect_list(struct loader *loader, const struct node *node, const char *what);
+/* The map under a top-level key; an empty one if the policy leaves it out. */
+const struct node *optional_map(struct loader *loader, const char *key);
+
+/* The node's text. It fails unless the node is a single value. */
 const char *node_text(struct loader *loader, const struct node *node);
+/* The same without blanks at its ends, and with its place, for the compiler. */
 struct snippet node_snippet(struct loader *loader, const struct node *node);
+/* The node's text as a value of that type. It fails if the text is none. */
 struct value node_value(struct loader *loader, const struct node *node, enum type type);
 /* The position of the node's word among `words`, whatever its case. */
 size_t node_choice(struct loader *loader, const struct node *node, const char *const *words,
@@ -81,16 +91,19 @@ key_reader read_date;     /* int64_t */
 key_reader read_mode;     /* enum mode */
 key_reader read_names;    /* struct list, from a list or from "a, b"; $name stands for a set */
 
-/* The sections. */
+/* Reads `sets`, `tables` and `define` into the rulebook's vocabulary. */
 void read_symbols(struct loader *loader);
 key_reader read_node_types, read_limits, read_checks; /* struct site */
 key_reader read_options;                              /* struct policy */
+/* Reads `partition_defaults` and `partitions`, once the node types are known. */
 void read_partitions(struct loader *loader);
-/* `node` may be NULL. */
+/* Reads an `exempt`. `node` may be NULL. */
 void read_exemption(struct loader *loader, const struct node *node, struct exemption *exemption);
+/* Reads and compiles `rules`, once all that they can name is known. */
 void read_rules(struct loader *loader, const struct node *node);
-/* Returns whether they do anything. */
+/* Reads the actions among the map's keys. Returns whether they do anything. */
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions);
+/* Reads `tests`, once the rules are known. */
 void read_tests(struct loader *loader, const struct node *node);
 
 /* Fails at `node` if there is no such check. */
@@ -103,10 +116,12 @@ struct raw_cell {
     bool is_list;
     struct list list;
 };
+/* A cell from YAML. `node` may be NULL, for an empty one. */
 struct raw_cell node_cell(struct loader *loader, const struct node *node);
 /* Gives one column the type that its cells have in common, and fills it. `cells` has one a row. */
 void table_fill_column(struct loader *loader, struct table *table, size_t column,
                        const struct raw_cell *cells, size_t count);
+/* Fills a table that has its name and place, from a list of rows or a `{file: NAME}`. */
 void read_table(struct loader *loader, const struct node *node, struct table *table);
 /* Adds a name to a list, or the items of the set that "$name" stands for. */
 void add_name(struct loader *loader, struct list *list, const char *name, struct place place);

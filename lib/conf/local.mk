@@ -11,6 +11,7 @@ libpolicy_la_SOURCES += \
 	lib/conf/load.c \
 	lib/conf/loader.h \
 	lib/conf/node_types.c \
+	lib/conf/owners.c \
 	lib/conf/partitions.c \
 	lib/conf/rules.c \
 	lib/conf/site_tables.c \

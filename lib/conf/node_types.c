@@ -7,6 +7,15 @@ enum {
     MAX_NODE_TYPES = 4096
 };
 
+/* Slurm would take a bare type as one of it, which is rarely what a table means. */
+static bool ends_in_count(const char *entry)
+{
+    const char *const colon = strrchr(entry, ':');
+    const char *const count = colon ? colon + 1 : entry;
+
+    return strspn(count, "0123456789") > 0 && !count[strspn(count, "0123456789kKmMgGtTiBb")];
+}
+
 static void add_gres(struct loader *loader, const struct node *node, const char *name,
                      struct gres_list *list)
 {
@@ -19,14 +28,13 @@ static void add_gres(struct loader *loader, const struct node *node, const char 
 
     const struct list entries = list_split(loader->arena, text, ",");
     for (size_t i = 0; i < entries.count; i++) {
-        const char *const entry = entries.items[i];
-        const char *const count = strrchr(entry, ':') ? strrchr(entry, ':') + 1 : entry;
-        /* Slurm would take a bare type as one of it, which is rarely what a table means. */
-        if (strspn(count, "0123456789") == 0 || count[strspn(count, "0123456789kKmMgGtTiBb")] ||
-            !gres_parse(loader->arena,
-                        entry + (text_starts_with(entry, "gpu:") ? strlen("gpu:") : 0), name, list))
+        const char *entry = entries.items[i];
+        /* As it may be pasted from slurm.conf. */
+        if (text_starts_with(entry, "gpu:"))
+            entry += strlen("gpu:");
+        if (!ends_in_count(entry) || !gres_parse(loader->arena, entry, name, list))
             LOAD_FAIL(loader, node, "\"%s\" is not a count, or a type and a count such as a100:2.",
-                      entry);
+                      entries.items[i]);
     }
 }
 

@@ -10,33 +10,49 @@ enum {
     MAX_VARIABLES = 256
 };
 
+/* The item of a map that `name` names. `noun` says what the map's items are. */
+static const struct node *named_item(struct loader *loader, const struct node *map,
+                                     const struct node *name, const char *noun)
+{
+    struct guess guess = {.word = node_text(loader, name)};
+    const struct node *const item = node_get(map, guess.word);
+
+    if (item)
+        return item;
+    for (size_t i = 0; i < map->count; i++)
+        guess_offer(&guess, map->items[i]->key->text);
+    LOAD_FAIL(loader, name, "There is no %s \"%s\".%s", noun, guess.word,
+              guess_hint(loader->arena, &guess));
+}
+
+/* All nodes of the named type, which none of the earlier shares may have. */
+static struct node_share read_share(struct loader *loader, const struct node *name,
+                                    const struct node_share *earlier, size_t earlier_count)
+{
+    const struct node *const described =
+        named_item(loader, optional_map(loader, "node_types"), name, "node type");
+    const struct node_type *const type = &loader->policy->site.node_types[described->position];
+
+    report_steps(&loader->reporter, name->place, STEPS_TO_SORT * type->features.count);
+    for (size_t i = 0; i < earlier_count; i++)
+        if (earlier[i].type == type)
+            LOAD_FAIL(loader, name, "\"%s\" is listed twice.", type->name);
+    return (struct node_share){.type = type, .count = type->count};
+}
+
 static void read_nodes(struct loader *loader, const struct node *node, void *target)
 {
     struct partition *const partition = target;
-    const struct site *const site = &loader->policy->site;
-    const size_t count = node->kind == NODE_MAP ? node->count : node_item_count(node);
+    const bool has_counts = node->kind == NODE_MAP;
+    const size_t count = has_counts ? node->count : node_item_count(node);
     struct node_share *const shares = ARENA_NEW(loader->arena, struct node_share, count);
 
     if (count > MAX_TYPES_PER_PARTITION)
         LOAD_FAIL(loader, node, "A partition has at most %d node types.", MAX_TYPES_PER_PARTITION);
     for (size_t i = 0; i < count; i++) {
-        const struct node *const name =
-            node->kind == NODE_MAP ? node->items[i]->key : node_item(node, i);
-        struct guess guess = {.word = node_text(loader, name)};
-        const struct node *const found = node_get(node_get(loader->root, "node_types"), guess.word);
-        for (size_t j = 0; !found && j < site->node_type_count; j++)
-            guess_offer(&guess, site->node_types[j].name);
-        if (!found)
-            LOAD_FAIL(loader, name, "There is no node type \"%s\".%s", guess.word,
-                      guess_hint(loader->arena, &guess));
-        shares[i] = (struct node_share){.type = &site->node_types[found->position],
-                                        .count = site->node_types[found->position].count};
-        report_steps(&loader->reporter, name->place,
-                     STEPS_TO_SORT * shares[i].type->features.count);
-        for (size_t j = 0; j < i; j++)
-            if (shares[j].type == shares[i].type)
-                LOAD_FAIL(loader, name, "\"%s\" is listed twice.", guess.word);
-        if (node->kind == NODE_MAP && node->items[i]->kind != NODE_NULL)
+        const struct node *const name = has_counts ? node->items[i]->key : node_item(node, i);
+        shares[i] = read_share(loader, name, shares, i);
+        if (has_counts && node->items[i]->kind != NODE_NULL)
             read_count(loader, node->items[i], &shares[i].count);
     }
     partition->hardware = hardware_of(loader->arena, shares, count);
@@ -56,12 +72,17 @@ static void read_whole_nodes(struct loader *loader, const struct node *node, voi
 
 static void read_require_version(struct loader *loader, const struct node *node, void *target)
 {
-    static const char *const words[] = {"off", "warn", "reject"};
+    enum {
+        OFF,
+        WARN,
+        REJECT
+    };
+    static const char *const words[] = {[OFF] = "off", [WARN] = "warn", [REJECT] = "reject"};
     struct partition *const partition = target;
     const size_t choice = node_choice(loader, node, words, COUNT_OF(words));
 
-    partition->modules.require_version = choice > 0;
-    partition->modules_warn = choice == 1;
+    partition->modules.require_version = choice != OFF;
+    partition->modules_warn = choice == WARN;
 }
 
 static void read_versions(struct loader *loader, const struct node *node, void *target)
@@ -87,9 +108,6 @@ static void read_versions(struct loader *loader, const struct node *node, void *
 
 static void read_catalog(struct loader *loader, const struct node *node, void *target)
 {
-    if (loader->files.options->for_client)
-        return;
-
     const struct source *const source = node_file(loader, node);
     const char *problem = NULL;
     size_t line = 0;
@@ -99,7 +117,8 @@ static void read_catalog(struct loader *loader, const struct node *node, void *t
         loader->catalog = catalog_parse(loader->arena, source->text, &line, &problem);
     }
     if (!loader->catalog)
-        report_error(&loader->reporter, (struct place){source, line, 1}, "%s", problem);
+        report_error(&loader->reporter, (struct place){.source = source, .line = line, .column = 1},
+                     "%s", problem);
     loader->catalog_source = source;
     *(const struct catalog **)target = loader->catalog;
 }
@@ -178,7 +197,7 @@ const struct section partition_section = {
 struct rows {
     const struct node *map;
     struct partition *partitions;
-    struct lineage *lineages; /* one for each, and one more for the defaults */
+    struct lineage *lineages; /* one for each, then those of site.defaults and site.anywhere */
 };
 
 static void read_row(struct loader *loader, const struct rows *rows, const struct node *node,
@@ -188,16 +207,11 @@ static void read_row(struct loader *loader, const struct rows *rows, const struc
     const struct node *const like = node_get(node, "like");
     size_t parent = rows->map->count;
 
+    /* Another row that is like this one has had it read already. */
     if (partition->name)
         return;
     if (like) {
-        struct guess guess = {.word = node_text(loader, like)};
-        const struct node *const model = node_get(rows->map, guess.word);
-        for (size_t i = 0; !model && i < rows->map->count; i++)
-            guess_offer(&guess, rows->map->items[i]->key->text);
-        if (!model)
-            LOAD_FAIL(loader, like, "There is no partition \"%s\".%s", guess.word,
-                      guess_hint(loader->arena, &guess));
+        const struct node *const model = named_item(loader, rows->map, like, "partition");
         if (depth == MAX_LIKE_DEPTH)
             LOAD_FAIL(loader, like,
                       "\"like\" goes in a circle, or through more than %d partitions.",
@@ -209,6 +223,7 @@ static void read_row(struct loader *loader, const struct rows *rows, const struc
         LOAD_FAIL(loader, node->key,
                   "A row is for one partition, or one glob. Use \"like\" for another.");
     *partition = like ? rows->partitions[parent] : loader->policy->site.defaults;
+    /* These two are about one partition alone. */
     partition->description = NULL;
     partition->cpu_only_partition = NULL;
     read_keys(loader, node, &partition_section, partition);
@@ -245,6 +260,7 @@ static void check_cpu_only_partition(struct loader *loader, const struct partiti
                       earlier->name);
 }
 
+/* A job whose partition cannot be known could run on any of the nodes. */
 static void build_anywhere(struct loader *loader, struct site *site)
 {
     struct node_share *const shares =
@@ -260,27 +276,31 @@ static void build_anywhere(struct loader *loader, struct site *site)
     site->anywhere.hardware = hardware_of(loader->arena, shares, site->node_type_count);
 }
 
+static void read_defaults(struct loader *loader, const struct node *node,
+                          struct partition *defaults)
+{
+    const struct node *const like = node_get(node, "like");
+    const struct node *const second = node_get(node, "cpu_only_partition");
+
+    if (like)
+        LOAD_FAIL(loader, like->key, "The defaults cannot be like a partition.");
+    if (second)
+        LOAD_FAIL(loader, second->key,
+                  "This belongs in the row of one partition, not in the defaults.");
+    read_keys(loader, node, &partition_section, defaults);
+    defaults->place = node->key->place;
+}
+
 void read_partitions(struct loader *loader)
 {
-    static const struct node nothing;
     struct site *const site = &loader->policy->site;
     const struct node *const defaults = node_get(loader->root, "partition_defaults");
-    const struct node *const listed = node_get(loader->root, "partitions");
-    const struct node *const map = listed ? listed : &nothing;
+    const struct node *const map = optional_map(loader, "partitions");
 
-    expect_map(loader, map, "partitions");
     if (map->count > MAX_PARTITIONS)
         LOAD_FAIL(loader, map, "A policy has at most %d partitions.", MAX_PARTITIONS);
-    if (node_get(defaults, "like"))
-        LOAD_FAIL(loader, node_get(defaults, "like")->key,
-                  "The defaults cannot be like a partition.");
-    if (node_get(defaults, "cpu_only_partition"))
-        LOAD_FAIL(loader, node_get(defaults, "cpu_only_partition")->key,
-                  "This belongs in the row of one partition, not in the defaults.");
-    if (defaults) {
-        read_keys(loader, defaults, &partition_section, &site->defaults);
-        site->defaults.place = defaults->key->place;
-    }
+    if (defaults)
+        read_defaults(loader, defaults, &site->defaults);
     site->defaults.row = map->count;
 
     const struct rows rows = {map, ARENA_NEW(loader->arena, struct partition, map->count),

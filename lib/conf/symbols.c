@@ -27,36 +27,66 @@ void add_name(struct loader *loader, struct list *list, const char *name, struct
         list_add(loader->arena, list, symbol->set.list.items[i]);
 }
 
+static const char *unquoted(struct arena *arena, const char *name)
+{
+    const size_t length = strlen(name);
+    const bool is_quoted = length >= 2 && strchr("\"'", *name) && name[length - 1] == *name;
+
+    if (!is_quoted)
+        return name;
+    return text_trim(arena, name + 1, length - 2);
+}
+
+/* A name that only looks right would never match, and a rule about it would never hold. */
+static void check_name_in_file(struct loader *loader, const char *name, struct place place)
+{
+    const bool has_no_break_space = strstr(name, "\xc2\xa0");
+    const bool has_typographic_mark = strstr(name, "\xe2\x80"); /* U+2000 to U+203F */
+
+    if (strpbrk(name, " \"") || has_no_break_space || has_typographic_mark || !text_is_plain(name))
+        report_error(&loader->reporter, place,
+                     "A name cannot hold a blank, a quote or an invisible character. Put one name "
+                     "on each line, and # before a title.");
+    if (strcmp(name, text_printable(loader->arena, name, strlen(name))) != 0)
+        report_warning(&loader->reporter, place, "\"%s\" holds an invisible character.", name);
+}
+
 /* One name a line, or several between commas, semicolons or tabs, as a spreadsheet saves them. */
 static struct list read_set_file(struct loader *loader, const struct source *source)
 {
+    struct place place = place_at(source, 0);
     struct list names = {0};
 
-    report_steps(&loader->reporter, (struct place){source, 0, 0}, source->length);
+    report_steps(&loader->reporter, (struct place){.source = source}, source->length);
     for (const char *at = source->text; *at;) {
         const size_t length = strcspn(at, ",;\t\r\n#");
-        const char *name = text_trim(loader->arena, at, length);
-        const size_t end = strlen(name);
-        if (end >= 2 && strchr("\"'", *name) && name[end - 1] == *name)
-            name = text_trim(loader->arena, name + 1, end - 2);
-        if (strpbrk(name, " \"") || strstr(name, "\xc2\xa0") || strstr(name, "\xe2\x80") ||
-            strcmp(name, text_printable(loader->arena, name, strlen(name))) != 0)
-            report_error(
-                &loader->reporter, place_at(source, (size_t)(at - source->text)),
-                "A name cannot hold a blank, a quote or an invisible character. Put one name on "
-                "each line, and # before a title.");
-        if (*name)
+        const char *const name = unquoted(loader->arena, text_trim(loader->arena, at, length));
+        place = place_ahead(place, at);
+        if (*name) {
+            check_name_in_file(loader, name, place);
             list_add(loader->arena, &names, name);
+        }
         at += length;
-        at += *at == '#' ? strcspn(at, "\r\n") : *at != '\0';
+        if (*at == '#')
+            at += strcspn(at, "\r\n");
+        else if (*at)
+            at++;
     }
+    return names;
+}
+
+static struct list read_set(struct loader *loader, const struct node *node)
+{
+    struct list names;
+
+    if (node->kind == NODE_MAP)
+        return read_set_file(loader, node_file(loader, node));
+    read_names(loader, node, &names);
     return names;
 }
 
 static void read_symbol(struct loader *loader, const struct node *node, struct symbol *symbol)
 {
-    struct list names;
-
     if (symbol->kind == SYMBOL_DEFINITION) {
         symbol->definition = node_snippet(loader, node);
     } else if (symbol->kind == SYMBOL_TABLE) {
@@ -64,11 +94,8 @@ static void read_symbol(struct loader *loader, const struct node *node, struct s
         *table = (struct table){.name = symbol->name, .place = symbol->place};
         read_table(loader, node, table);
         symbol->table = table;
-    } else if (node->kind == NODE_MAP) {
-        symbol->set = set_value(loader->arena, read_set_file(loader, node_file(loader, node)));
     } else {
-        read_names(loader, node, &names);
-        symbol->set = set_value(loader->arena, names);
+        symbol->set = set_value(loader->arena, read_set(loader, node));
     }
 }
 
@@ -84,37 +111,44 @@ static void declare(struct loader *loader, const struct node *key, enum symbol_k
     if (!is_identifier(key->text))
         LOAD_FAIL(loader, key,
                   "Conditions use this name, so it can hold only letters, digits and _.");
-    if (name_is_reserved(key->text))
+    if (name_is_keyword(key->text))
         LOAD_FAIL(loader, key,
                   "\"%s\" already means something in a condition. Choose another name.", key->text);
     *ARENA_PUSH(loader->arena, vocabulary->symbols, vocabulary->symbol_count) =
         (struct symbol){.name = key->text, .place = key->place, .kind = kind};
 }
 
+static void sort_symbols(struct loader *loader)
+{
+    struct symbol *const symbols = loader->rulebook->vocabulary.symbols;
+    const size_t count = loader->rulebook->vocabulary.symbol_count;
+
+    if (count == 0)
+        return;
+    qsort(symbols, count, sizeof(struct symbol), compare_symbols);
+    for (size_t i = 1; i < count; i++)
+        if (compare_symbols(&symbols[i - 1], &symbols[i]) == 0)
+            report_error(&loader->reporter, symbols[i].place,
+                         "\"%s\" is also the name given at %s.", symbols[i].name,
+                         place_format(loader->arena, symbols[i - 1].place));
+}
+
+/* All names are declared and sorted first, so that a set can look up those that it copies. */
 void read_symbols(struct loader *loader)
 {
     static const char *const keys[] = {
         [SYMBOL_SET] = "sets", [SYMBOL_TABLE] = "tables", [SYMBOL_DEFINITION] = "define"};
-    struct vocabulary *const vocabulary = &loader->rulebook->vocabulary;
+    const struct vocabulary *const vocabulary = &loader->rulebook->vocabulary;
 
     for (enum symbol_kind kind = 0; kind < COUNT_OF(keys); kind++) {
-        const struct node *const map = node_get(loader->root, keys[kind]);
-        if (map)
-            expect_map(loader, map, keys[kind]);
-        for (size_t i = 0; map && i < map->count; i++)
+        const struct node *const map = optional_map(loader, keys[kind]);
+        for (size_t i = 0; i < map->count; i++)
             declare(loader, map->items[i]->key, kind);
     }
-    if (!vocabulary->symbols)
-        return;
-    qsort(vocabulary->symbols, vocabulary->symbol_count, sizeof(struct symbol), compare_symbols);
-    for (size_t i = 1; i < vocabulary->symbol_count; i++)
-        if (compare_symbols(&vocabulary->symbols[i - 1], &vocabulary->symbols[i]) == 0)
-            report_error(&loader->reporter, vocabulary->symbols[i].place,
-                         "\"%s\" is also the name given at %s.", vocabulary->symbols[i].name,
-                         place_format(loader->arena, vocabulary->symbols[i - 1].place));
+    sort_symbols(loader);
     for (enum symbol_kind kind = 0; kind < COUNT_OF(keys); kind++) {
-        const struct node *const map = node_get(loader->root, keys[kind]);
-        for (size_t i = 0; map && i < map->count; i++)
+        const struct node *const map = optional_map(loader, keys[kind]);
+        for (size_t i = 0; i < map->count; i++)
             read_symbol(loader, map->items[i],
                         vocabulary_find(vocabulary, map->items[i]->key->text));
     }

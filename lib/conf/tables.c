@@ -10,7 +10,10 @@ struct raw_cell node_cell(struct loader *loader, const struct node *node)
     if (!node || node->kind == NODE_NULL)
         return cell;
     cell.place = node->place;
-    cell.is_list = node->kind == NODE_LIST || (!node->quoted && *node_text(loader, node) == '$');
+
+    const bool names_set =
+        node->kind != NODE_LIST && !node->quoted && *node_text(loader, node) == '$';
+    cell.is_list = node->kind == NODE_LIST || names_set;
     cell.text = cell.is_list ? "" : node_text(loader, node);
     if (cell.is_list)
         read_names(loader, node, &cell.list);
@@ -32,45 +35,78 @@ static struct raw_cell csv_cell(struct loader *loader, const struct csv_row *row
     return cell;
 }
 
-static enum type cell_type(struct arena *arena, const struct raw_cell *cell)
+/* What the cells of a column look like. */
+struct looks {
+    bool has_value;
+    bool has_list;
+    const struct raw_cell *first_text;
+    enum type other; /* of the cells that are neither; TYPE_NONE if they do not tell */
+};
+
+static void look_at(struct arena *arena, const struct raw_cell *cell, struct looks *looks)
 {
     if (!cell->text)
-        return TYPE_NONE;
-    if (cell->is_list)
-        return TYPE_LIST;
+        return;
+    looks->has_value = true;
+    if (cell->is_list) {
+        looks->has_list = true;
+        return;
+    }
 
     const struct value value = value_infer(arena, cell->text);
-    return value.type == TYPE_NUMBER && value.number >= (double)UNLIMITED ? TYPE_NONE : value.type;
+    /* "unlimited" is an amount of any type. */
+    if (value.type == TYPE_NUMBER && value.number >= (double)UNLIMITED)
+        return;
+    if (value.type == TYPE_TEXT) {
+        if (!looks->first_text)
+            looks->first_text = cell;
+        return;
+    }
+    /* A bare number gives way to a type with a unit, whose reader then asks for the unit. */
+    if (looks->other == TYPE_NONE || looks->other == TYPE_NUMBER)
+        looks->other = value.type;
 }
 
-/* A bare number gives way to a type with a unit, whose reader then asks for the unit. */
+/* A column with no value at all has no type, and fits wherever it is used. */
 static void find_type(struct loader *loader, struct column *column, const struct raw_cell *cells,
                       size_t count)
 {
-    const struct raw_cell *first_text = NULL;
-    enum type amounts = TYPE_NONE;
-    bool any = false;
+    struct looks looks = {0};
 
-    for (size_t i = 0; i < count; i++) {
-        const enum type type = cell_type(loader->arena, &cells[i]);
-        any |= cells[i].text != NULL;
-        if (type == TYPE_LIST) {
-            column->type = TYPE_LIST;
-            return;
-        }
-        if (type == TYPE_TEXT && !first_text)
-            first_text = &cells[i];
-        else if (type != TYPE_TEXT && type != TYPE_NONE &&
-                 (amounts == TYPE_NONE || amounts == TYPE_NUMBER))
-            amounts = type;
+    for (size_t i = 0; i < count; i++)
+        look_at(loader->arena, &cells[i], &looks);
+    if (looks.has_list) {
+        column->type = TYPE_LIST;
+    } else if (looks.first_text) {
+        column->type = TYPE_TEXT;
+        column->first_text = looks.first_text->text;
+        column->first_text_place = looks.first_text->place;
+    } else if (strcmp(column->name, "name") == 0) {
+        column->type = TYPE_TEXT;
+    } else if (looks.other == TYPE_NONE && looks.has_value) {
+        column->type = TYPE_NUMBER;
+    } else {
+        column->type = looks.other;
     }
-    if (first_text) {
-        column->first_text = first_text->text;
-        column->first_text_place = first_text->place;
-    }
-    column->type = first_text || strcmp(column->name, "name") == 0 ? TYPE_TEXT
-                   : amounts == TYPE_NONE && any                   ? TYPE_NUMBER
-                                                                   : amounts;
+}
+
+static struct value cell_value(struct loader *loader, const struct column *column,
+                               const struct raw_cell *cell)
+{
+    struct value value = {0};
+
+    if (!cell->text)
+        return value;
+    if (cell->is_list)
+        return set_value(loader->arena, cell->list);
+
+    const char *const problem = value_parse(loader->arena, cell->text, column->type, &value);
+    if (problem)
+        report_error(&loader->reporter, cell->place, "Elsewhere %s is %s, and \"%s\" is not. %s",
+                     column->name, type_names[column->type], cell->text, problem);
+    if (column->type == TYPE_LIST)
+        return set_value(loader->arena, value.list);
+    return value;
 }
 
 void table_fill_column(struct loader *loader, struct table *table, size_t index,
@@ -80,17 +116,8 @@ void table_fill_column(struct loader *loader, struct table *table, size_t index,
 
     find_type(loader, column, cells, count);
     column->written = true;
-    for (size_t i = 0; i < count; i++) {
-        struct value *const value = &table->cells[i * table->column_count + index];
-        const char *const problem =
-            cells[i].text ? value_parse(loader->arena, cells[i].text, column->type, value) : NULL;
-        if (problem)
-            report_error(&loader->reporter, cells[i].place,
-                         "Elsewhere %s is %s, and \"%s\" is not. %s", column->name,
-                         type_names[column->type], cells[i].text, problem);
-        if (cells[i].text && column->type == TYPE_LIST)
-            *value = set_value(loader->arena, cells[i].is_list ? cells[i].list : value->list);
-    }
+    for (size_t row = 0; row < count; row++)
+        table->cells[row * table->column_count + index] = cell_value(loader, column, &cells[row]);
 }
 
 void gather_columns(struct loader *loader, const struct node *row, struct list *names)

@@ -16,52 +16,72 @@ static void read_options_text(struct loader *loader, const struct node *node, vo
 
 static void read_script(struct loader *loader, const struct node *node, void *target)
 {
-    const char *const text =
+    const char *text =
         node->kind == NODE_MAP ? node_file(loader, node)->text : node_text(loader, node);
 
     report_steps(&loader->reporter, node->place, strlen(text));
-    *(const char **)target =
-        text_starts_with(text, "#!") ? text : text_format(loader->arena, "#!/bin/bash\n%s", text);
+    /* sbatch refuses a script without one. */
+    if (!text_starts_with(text, "#!"))
+        text = text_format(loader->arena, "#!/bin/bash\n%s", text);
+    *(const char **)target = text;
+}
+
+static void expect_rule_or_check(struct loader *loader, const struct node *node, const char *name)
+{
+    const struct rulebook *const rulebook = loader->rulebook;
+    struct guess guess = {.word = name};
+
+    report_steps(&loader->reporter, node->place, rulebook->rule_count);
+    if (check_named(name) < CHECK_COUNT || strcmp(name, own_refusals[REFUSAL_REQUEST]) == 0)
+        return;
+    for (size_t i = 0; i < rulebook->rule_count; i++)
+        if (strcmp(rulebook->rules[i].summary.name, name) == 0)
+            return;
+    for (size_t i = 0; i < CHECK_COUNT; i++)
+        guess_offer(&guess, checks[i]->name);
+    for (size_t i = 0; i < rulebook->rule_count; i++)
+        guess_offer(&guess, rulebook->rules[i].summary.name);
+    LOAD_FAIL(loader, node, "There is no rule or check \"%s\".%s", name,
+              guess_hint(loader->arena, &guess));
 }
 
 static void read_rule_names(struct loader *loader, const struct node *node, void *target)
 {
-    const struct rulebook *const rulebook = loader->rulebook;
     struct list *const names = target;
 
     read_names(loader, node, names);
-    for (size_t i = 0; i < names->count; i++) {
-        struct guess guess = {.word = names->items[i]};
-        bool known = check_named(guess.word) < CHECK_COUNT ||
-                     strcmp(guess.word, own_refusals[REFUSAL_REQUEST]) == 0;
-        for (size_t j = 0; j < rulebook->rule_count && !known; j++)
-            known = strcmp(rulebook->rules[j].summary.name, guess.word) == 0;
-        report_steps(&loader->reporter, node->place, rulebook->rule_count);
-        if (known)
-            continue;
-        for (size_t j = 0; j < CHECK_COUNT + rulebook->rule_count; j++)
-            guess_offer(&guess, j < CHECK_COUNT ? checks[j]->name
-                                                : rulebook->rules[j - CHECK_COUNT].summary.name);
-        LOAD_FAIL(loader, node, "There is no rule or check \"%s\".%s", guess.word,
-                  guess_hint(loader->arena, &guess));
-    }
+    for (size_t i = 0; i < names->count; i++)
+        expect_rule_or_check(loader, node, names->items[i]);
+}
+
+/* What a key of `accept` stands for: an option, or any expression. */
+static const struct expression *compile_subject(struct loader *loader, const struct node *key)
+{
+    /* A copy, since what a test reads is nothing that the plugins must look up. */
+    struct compiler compiler = loader->compiler;
+    struct snippet snippet = {key->text, key->place};
+    const struct expression *subject;
+
+    compiler.at_client = true;
+    compiler.client_options = (struct list){0};
+    compiler.mentions = NULL;
+    compiler.mention_count = 0;
+    if (text_starts_with(key->text, "--"))
+        snippet.text = text_format(loader->arena, "option(\"%s\")", key->text);
+    /* The job is looked at as a whole, so its partition is the whole list. */
+    if (text_equal(key->text, "partition"))
+        subject = compile_field(&compiler, field_find("partitions"), snippet);
+    else
+        subject = compile_expression(&compiler, snippet);
+    loader->compiler.nodes_left = compiler.nodes_left;
+    return subject;
 }
 
 static struct expectation read_expectation(struct loader *loader, const struct node *node)
 {
-    const char *const name = node->key->text;
-    struct expectation expectation = {.name = name};
+    struct expectation expectation = {.name = node->key->text,
+                                      .actual = compile_subject(loader, node->key)};
 
-    /* The job is looked at as a whole, so its partition is the whole list. */
-    const char *const text = text_starts_with(name, "--")
-                                 ? text_format(loader->arena, "option(\"%s\")", name)
-                             : strcmp(name, "partition") == 0 ? "partitions"
-                                                              : name;
-    struct compiler compiler = loader->compiler;
-    compiler.at_client = true;
-    compiler.client_options = (struct list){0};
-    expectation.actual = compile_expression(&compiler, (struct snippet){text, node->key->place});
-    loader->compiler.nodes_left = compiler.nodes_left;
     if (expectation.actual->type == TYPE_LIST) {
         expectation.value.type = TYPE_LIST;
         read_names(loader, node, &expectation.value.list);
@@ -123,8 +143,12 @@ void read_tests(struct loader *loader, const struct node *node)
         *test = (struct policy_test){
             .place = item->place, .submit = "", .checks_warnings = node_get(item, "warn") != NULL};
         read_keys(loader, item, &test_section, test);
-        test->accepts |= test->checks_warnings && test->rejects.count == 0;
-        if (test->accepts == (test->rejects.count > 0))
+
+        const bool rejects = test->rejects.count > 0;
+        /* A `warn` alone is about a job that is accepted. */
+        if (test->checks_warnings && !rejects)
+            test->accepts = true;
+        if (test->accepts == rejects)
             LOAD_FAIL(loader, item, "A test expects either \"accept\" or \"reject: RULE\".");
     }
     loader->policy->tests = tests;

@@ -1,3 +1,4 @@
+/* Builds the tree from libyaml's events, so that its size and depth are capped as it grows. */
 #include "conf/tree.h"
 
 #include <stdlib.h>
@@ -9,11 +10,10 @@ struct reader {
     const struct source *source;
     yaml_parser_t parser;
     yaml_event_t event;
-    size_t nodes;
-    const char *unwanted;
-    bool cut_short;
-    const char *at;    /* after the last scalar */
-    size_t characters; /* before `at` */
+    size_t node_count;
+    /* libyaml's marks count characters, not bytes, so this follows them through the text. */
+    const char *at;
+    size_t characters_before;
 };
 
 static void release_reader(void *data)
@@ -26,7 +26,18 @@ static void release_reader(void *data)
 
 static struct place place_of(const struct reader *reader, yaml_mark_t mark)
 {
-    return (struct place){reader->source, mark.line + 1, mark.column + 1};
+    return (struct place){
+        .source = reader->source, .line = mark.line + 1, .column = mark.column + 1};
+}
+
+/* The byte at a mark. The marks of successive values only move forward. */
+static const char *move_to(struct reader *reader, yaml_mark_t mark)
+{
+    for (; reader->characters_before < mark.index && *reader->at; reader->characters_before++)
+        do
+            reader->at++;
+        while (byte_continues_character(*reader->at));
+    return reader->at;
 }
 
 static const char *syntax_hint(struct arena *arena, struct place place, const char *problem)
@@ -53,27 +64,35 @@ static const char *syntax_hint(struct arena *arena, struct place place, const ch
     return " Check the indentation.";
 }
 
-static void advance(struct reader *reader)
+static _Noreturn void fail_to_parse(const struct reader *reader)
 {
     const yaml_parser_t *const parser = &reader->parser;
+    struct arena *const arena = reader->reporter->arena;
+    const char *problem = parser->problem;
+    struct place place = place_of(reader, parser->problem_mark);
 
-    yaml_event_delete(&reader->event);
-    if (yaml_parser_parse(&reader->parser, &reader->event))
-        return;
-    if (!parser->problem)
-        arena_escape(reader->reporter->arena);
+    if (!problem) /* memory ran out */
+        arena_escape(arena);
     if (parser->error == YAML_READER_ERROR)
         report_error(reader->reporter, place_at(reader->source, parser->problem_offset),
-                     "This is not UTF-8 text: %s.", parser->problem);
+                     "This is not UTF-8 text: %s.", problem);
+    if (parser->context) {
+        problem = text_join(arena, problem, ' ', parser->context);
+        /* For something never closed, where it was opened says more than the end of the file. */
+        if (place_offset(place) >= reader->source->length)
+            place = place_of(reader, parser->context_mark);
+    }
+    report_error(reader->reporter, place, "This is not YAML: %s.%s", problem,
+                 syntax_hint(arena, place, parser->problem));
+}
 
-    /* For something never closed, where it was opened says more than the end of the file. */
-    const bool unclosed = parser->context && place_offset(place_of(reader, parser->problem_mark)) >=
-                                                 reader->source->length;
-    const struct place place =
-        place_of(reader, unclosed ? parser->context_mark : parser->problem_mark);
-    report_error(reader->reporter, place, "This is not YAML: %s%s%s.%s", parser->problem,
-                 parser->context ? " " : "", parser->context ? parser->context : "",
-                 syntax_hint(reader->reporter->arena, place, parser->problem));
+/* Reads the next event, and returns its type. */
+static yaml_event_type_t advance(struct reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    if (!yaml_parser_parse(&reader->parser, &reader->event))
+        fail_to_parse(reader);
+    return reader->event.type;
 }
 
 static int compare_items(const void *left, const void *right)
@@ -82,7 +101,9 @@ static int compare_items(const void *left, const void *right)
     const struct node *const b = *(const struct node *const *)right;
     const int order = strcmp(a->key->text, b->key->text);
 
-    return order ? order : (a->position > b->position) - (a->position < b->position);
+    if (order != 0)
+        return order;
+    return (a->position > b->position) - (a->position < b->position);
 }
 
 static _Noreturn void fail_repeated(struct reporter *reporter, const struct node *first,
@@ -92,7 +113,8 @@ static _Noreturn void fail_repeated(struct reporter *reporter, const struct node
                  place_format(reporter->arena, first->key->place));
 }
 
-static void index_map(struct reporter *reporter, struct node *map)
+/* Items with the same key end up side by side, in the order in which they were written. */
+static void sort_items(struct reporter *reporter, struct node *map)
 {
     if (map->count == 0)
         return;
@@ -100,9 +122,11 @@ static void index_map(struct reporter *reporter, struct node *map)
     map->sorted = memcpy(ARENA_NEW(reporter->arena, struct node *, map->count), map->items,
                          map->count * sizeof(struct node *));
     qsort(map->sorted, map->count, sizeof(struct node *), compare_items);
-    for (size_t i = 1; i < map->count; i++)
-        if (strcmp(map->sorted[i - 1]->key->text, map->sorted[i]->key->text) == 0)
-            fail_repeated(reporter, map->sorted[i - 1], map->sorted[i]);
+}
+
+static bool have_same_key(const struct node *a, const struct node *b)
+{
+    return strcmp(a->key->text, b->key->text) == 0;
 }
 
 static void append(struct arena *arena, struct node *parent, struct node *item)
@@ -115,139 +139,192 @@ static void read_scalar(struct reader *reader, struct node *node)
 {
     const char *const text = (const char *)reader->event.data.scalar.value;
     const size_t length = reader->event.data.scalar.length;
+    const char *const after = move_to(reader, reader->event.end_mark);
+    const bool spells_null = !*text || text_equal(text, "~") || text_equal(text, "null");
 
     if (strlen(text) != length)
         report_error(reader->reporter, node->place, "A value cannot hold a NUL.");
     node->quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    /* libyaml counts characters, and its marks only move forward. */
-    for (; reader->characters < reader->event.end_mark.index && *reader->at; reader->characters++)
-        while ((*++reader->at & 0xc0) == 0x80) {
-        }
-    node->cut_by_comment = text_starts_with(reader->at, " #") && !strchr(" \r\n", reader->at[2]);
+    node->cut_by_comment = text_starts_with(after, " #") && !strchr(" \r\n", after[2]);
     node->text = text_copy(reader->reporter->arena, text, length);
-    node->kind = !node->quoted && (!*text || !strcmp(text, "~") || !strcmp(text, "null"))
-                     ? NODE_NULL
-                     : NODE_SCALAR;
+    node->kind = spells_null && !node->quoted ? NODE_NULL : NODE_SCALAR;
 }
 
-/* Whether the key that has just been read is unwanted, and no later line can start another. */
-static bool can_stop_at(const struct reader *reader, const struct node *key)
+static void refuse_anchors_and_tags(const struct reader *reader, struct place place)
 {
-    if (key->place.column != 1 || !text_equal(key->text, reader->unwanted))
-        return false;
-    for (const char *at = reader->at; (at = strpbrk(at, "\r\n")); at++)
-        if (!strchr(" #\r\n", at[1]) && !text_starts_with(at + 1, "- "))
-            return false;
-    return true;
-}
-
-static struct node *read_node(struct reader *reader, int depth)
-{
-    struct reporter *const reporter = reader->reporter;
     const yaml_event_t *const event = &reader->event;
-    struct node *const node = ARENA_NEW(reporter->arena, struct node, 1);
-    const bool scalar = event->type == YAML_SCALAR_EVENT;
-    const bool map = event->type == YAML_MAPPING_START_EVENT;
+    const yaml_char_t *anchor = NULL;
+    const yaml_char_t *tag = NULL;
 
-    node->place = place_of(reader, event->start_mark);
-    if (depth > MAX_YAML_DEPTH || ++reader->nodes > MAX_YAML_NODES)
-        report_error(reporter, node->place, "A file can hold %d values, nested %d deep.",
-                     MAX_YAML_NODES, MAX_YAML_DEPTH);
-    if (event->type == YAML_ALIAS_EVENT || (scalar ? event->data.scalar.anchor
-                                            : map  ? event->data.mapping_start.anchor
-                                                   : event->data.sequence_start.anchor))
-        report_error(reporter, node->place,
+    if (event->type == YAML_ALIAS_EVENT) {
+        anchor = event->data.alias.anchor;
+    } else if (event->type == YAML_SCALAR_EVENT) {
+        anchor = event->data.scalar.anchor;
+        tag = event->data.scalar.tag;
+    } else if (event->type == YAML_MAPPING_START_EVENT) {
+        anchor = event->data.mapping_start.anchor;
+        tag = event->data.mapping_start.tag;
+    } else {
+        anchor = event->data.sequence_start.anchor;
+        tag = event->data.sequence_start.tag;
+    }
+    if (anchor)
+        report_error(reader->reporter, place,
                      "YAML's anchors and aliases are not taken. Use \"like\", a set or \"define\"; "
                      "or, if this is text, put it in quotes.");
-    if (scalar ? event->data.scalar.tag
-        : map  ? event->data.mapping_start.tag
-               : event->data.sequence_start.tag)
-        report_error(reporter, node->place,
+    if (tag)
+        report_error(reader->reporter, place,
                      "YAML reads \"!\" as a tag, and tags are not taken. Write \"not\"; or, if "
                      "this is text, put it in quotes.");
-    if (scalar) {
-        read_scalar(reader, node);
-        return node;
-    }
-    node->kind = map ? NODE_MAP : NODE_LIST;
-    for (advance(reader);
-         event->type != YAML_MAPPING_END_EVENT && event->type != YAML_SEQUENCE_END_EVENT;
-         advance(reader)) {
-        const struct node *const key = map ? read_node(reader, depth + 1) : NULL;
-        if (key && !key->text)
+}
+
+static struct node *read_node(struct reader *reader, int depth);
+
+static void read_list(struct reader *reader, struct node *list, int depth)
+{
+    list->kind = NODE_LIST;
+    while (advance(reader) != YAML_SEQUENCE_END_EVENT)
+        append(reader->reporter->arena, list, read_node(reader, depth + 1));
+}
+
+static void read_map(struct reader *reader, struct node *map, int depth)
+{
+    struct reporter *const reporter = reader->reporter;
+
+    map->kind = NODE_MAP;
+    while (advance(reader) != YAML_MAPPING_END_EVENT) {
+        const struct node *const key = read_node(reader, depth + 1);
+        if (!key->text)
             report_error(reporter, key->place, "A key must be a plain name.");
-        reader->cut_short = key && depth == 1 && can_stop_at(reader, key);
-        if (reader->cut_short)
-            break;
-        if (key)
-            advance(reader);
+        advance(reader);
 
         struct node *const item = read_node(reader, depth + 1);
         item->key = key;
-        append(reporter->arena, node, item);
+        append(reporter->arena, map, item);
     }
-    if (map)
-        index_map(reporter, node);
+    sort_items(reporter, map);
+    for (size_t i = 1; i < map->count; i++)
+        if (have_same_key(map->sorted[i - 1], map->sorted[i]))
+            fail_repeated(reporter, map->sorted[i - 1], map->sorted[i]);
+}
+
+/* The value that starts with the current event. */
+static struct node *read_node(struct reader *reader, int depth)
+{
+    struct node *const node = ARENA_NEW(reader->reporter->arena, struct node, 1);
+
+    node->place = place_of(reader, reader->event.start_mark);
+    node->place.at = move_to(reader, reader->event.start_mark);
+    if (depth > MAX_YAML_DEPTH || ++reader->node_count > MAX_YAML_NODES)
+        report_error(reader->reporter, node->place, "A file can hold %d values, nested %d deep.",
+                     MAX_YAML_NODES, MAX_YAML_DEPTH);
+    refuse_anchors_and_tags(reader, node->place);
+    if (reader->event.type == YAML_SCALAR_EVENT)
+        read_scalar(reader, node);
+    else if (reader->event.type == YAML_MAPPING_START_EVENT)
+        read_map(reader, node, depth);
+    else
+        read_list(reader, node, depth);
     return node;
 }
 
-struct node *tree_parse(struct reporter *reporter, const struct source *source,
-                        const char *unwanted)
+static struct reader *reader_open(struct reporter *reporter, const struct source *source)
 {
     struct reader *const reader = ARENA_NEW(reporter->arena, struct reader, 1);
-    struct node *root = ARENA_NEW(reporter->arena, struct node, 1);
 
-    *reader = (struct reader){
-        .reporter = reporter, .source = source, .unwanted = unwanted, .at = source->text};
-    root->place = (struct place){source, 0, 0};
+    *reader = (struct reader){.reporter = reporter, .source = source, .at = source->text};
     arena_defer(reporter->arena, release_reader, reader);
     if (!yaml_parser_initialize(&reader->parser)) {
+        /* libyaml has freed what it took, and must not be asked to again. */
         memset(&reader->parser, 0, sizeof(reader->parser));
         arena_escape(reporter->arena);
     }
     yaml_parser_set_input_string(&reader->parser, (const unsigned char *)source->text,
                                  source->length);
     yaml_parser_set_encoding(&reader->parser, YAML_UTF8_ENCODING);
-    for (advance(reader), advance(reader); reader->event.type != YAML_STREAM_END_EVENT;
-         advance(reader)) {
+    return reader;
+}
+
+struct node *tree_parse(struct reporter *reporter, const struct source *source)
+{
+    struct reader *const reader = reader_open(reporter, source);
+    struct node *root = ARENA_NEW(reporter->arena, struct node, 1);
+
+    root->place = (struct place){.source = source};
+    while (advance(reader) != YAML_STREAM_END_EVENT) {
+        if (reader->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
         advance(reader);
 
         struct node *const document = read_node(reader, 1);
-        if (root->kind != NODE_NULL && document->kind != NODE_NULL)
+        if (document->kind == NODE_NULL)
+            continue;
+        if (root->kind != NODE_NULL)
             report_error(reporter, document->place,
                          "This is a second YAML document. Take out the \"---\" above it.");
-        if (document->kind != NODE_NULL)
-            root = document;
-        if (reader->cut_short)
-            break;
-        advance(reader);
+        root = document;
     }
     release_reader(reader);
     return root;
 }
 
-void tree_merge(struct reporter *reporter, struct node *into, const struct node *from)
+/* Leaves one item for each key, where the first of them stood. */
+static void merge_repeated_keys(struct reporter *reporter, struct node *map)
 {
-    struct node added = {0};
+    size_t key_count = 0;
+    size_t item_count = 0;
 
-    for (size_t i = 0; i < from->count; i++) {
-        struct node *const item = from->items[i];
-        struct node *const mine = into->kind == NODE_MAP ? node_get(into, item->key->text) : NULL;
-        if (!mine) {
-            append(reporter->arena, &added, item);
-        } else if (mine->kind == NODE_NULL) {
-            item->position = mine->position;
-            *mine = *item;
-        } else if (mine->kind == item->kind && item->kind >= NODE_LIST) {
-            tree_merge(reporter, mine, item);
-        } else if (item->kind != NODE_NULL && !text_equal(mine->text, item->text)) {
-            fail_repeated(reporter, mine, item);
-        }
+    sort_items(reporter, map);
+    for (size_t first = 0, end = 0; first < map->count; first = end) {
+        while (end < map->count && have_same_key(map->sorted[first], map->sorted[end]))
+            map->items[map->sorted[end++]->position] = NULL;
+
+        const size_t position = map->sorted[first]->position;
+        map->items[position] = tree_merge(reporter, &map->sorted[first], end - first);
+        map->sorted[key_count++] = map->items[position];
     }
-    for (size_t i = 0; i < added.count; i++)
-        append(reporter->arena, into, added.items[i]);
-    if (into->kind == NODE_MAP && added.count > 0)
-        index_map(reporter, into);
+    for (size_t i = 0; i < map->count; i++)
+        if (map->items[i]) {
+            map->items[i]->position = item_count;
+            map->items[item_count++] = map->items[i];
+        }
+    map->count = item_count;
+}
+
+static void merge_into(struct reporter *reporter, struct node *merged, const struct node *later)
+{
+    const bool holds_items = later->kind == NODE_LIST || later->kind == NODE_MAP;
+
+    if (later->kind == NODE_NULL) {
+        /* A whole file may be empty. */
+        if (later->key)
+            report_warning(reporter, later->key->place,
+                           "This does nothing. \"%s\" is set at %s, and no file can take another's "
+                           "value away.",
+                           later->key->text, place_format(reporter->arena, merged->key->place));
+        return;
+    }
+    if (later->kind != merged->kind || (!holds_items && !text_equal(later->text, merged->text)))
+        fail_repeated(reporter, merged, later);
+    for (size_t i = 0; i < later->count; i++)
+        append(reporter->arena, merged, later->items[i]);
+}
+
+/* All trees are merged at once, so that a map is sorted once however many files add to it. */
+struct node *tree_merge(struct reporter *reporter, struct node *const *trees, size_t count)
+{
+    size_t first = 0;
+
+    while (first + 1 < count && trees[first]->kind == NODE_NULL)
+        first++;
+
+    struct node *const merged = trees[first];
+    const size_t own_count = merged->count;
+    for (size_t i = first + 1; i < count; i++)
+        merge_into(reporter, merged, trees[i]);
+    if (merged->kind == NODE_MAP && merged->count > own_count)
+        merge_repeated_keys(reporter, merged);
+    return merged;
 }
 
 static int compare_key(const void *key, const void *item)
@@ -257,10 +334,10 @@ static int compare_key(const void *key, const void *item)
 
 struct node *node_get(const struct node *map, const char *key)
 {
-    struct node *const *const found =
-        map && map->sorted
-            ? bsearch(key, map->sorted, map->count, sizeof(struct node *), compare_key)
-            : NULL;
+    if (!map || !map->sorted)
+        return NULL;
 
+    struct node *const *const found =
+        bsearch(key, map->sorted, map->count, sizeof(struct node *), compare_key);
     return found ? *found : NULL;
 }

@@ -10,6 +10,7 @@ enum {
     MAX_YAML_NODES = 1000000 /* in one file */
 };
 
+/* One value of the file. */
 struct node {
     enum node_kind {
         NODE_NULL,
@@ -18,7 +19,7 @@ struct node {
         NODE_MAP
     } kind;
     struct place place;
-    const char *text; /* of a scalar */
+    const char *text; /* of a scalar, or of a null as it was written */
     bool quoted;
     bool cut_by_comment;    /* " #word" follows, with no blank after the # */
     const struct node *key; /* of a map's item */
@@ -28,13 +29,12 @@ struct node {
     size_t position;      /* among its parent's items */
 };
 
-/* Tags, aliases and repeated keys are errors. An empty file is a null. If `unwanted` is not NULL
- * and is the last key at the top, it is left unread. */
-struct node *tree_parse(struct reporter *reporter, const struct source *source,
-                        const char *unwanted);
+/* Tags, aliases and repeated keys are errors. An empty file is a null. */
+struct node *tree_parse(struct reporter *reporter, const struct source *source);
 
-/* Adds `from` to the map `into`: maps merge and lists grow, but no value replaces another. */
-void tree_merge(struct reporter *reporter, struct node *into, const struct node *from);
+/* Makes one tree of several, out of their own nodes: maps merge and lists grow, but no value
+ * replaces another. */
+struct node *tree_merge(struct reporter *reporter, struct node *const *trees, size_t count);
 
 /* A map's item, or NULL. `map` may be NULL. */
 struct node *node_get(const struct node *map, const char *key);

@@ -12,8 +12,8 @@ static void compile(void *data)
     struct compilation *const compilation = data;
 
     compilation->result =
-        compile_condition(&compilation->compiler,
-                          (struct snippet){compilation->text->text, {compilation->text, 1, 1}});
+        compile_condition(&compilation->compiler, (struct snippet){compilation->text->text,
+                                                                   place_at(compilation->text, 0)});
 }
 
 const struct expression *policy_condition(struct arena *arena, const struct policy *policy,

@@ -6,10 +6,15 @@
 #include <string.h>
 
 enum {
-    MAX_GUESSES = 100, /* each goes through all partitions */
     MAX_NESTING = 32,
     MAX_DEPTH = 64
 };
+
+struct parser parser_start(struct compiler *compiler, struct snippet snippet)
+{
+    return (struct parser){
+        .compiler = compiler, .arena = compiler->reporter->arena, .snippet = snippet};
+}
 
 struct expression *parser_node(struct parser *parser, enum operation operation, enum type type,
                                size_t offset)
@@ -43,12 +48,30 @@ static struct expression *pair(struct parser *parser, enum operation operation, 
     return node;
 }
 
-static struct expression *constant(struct parser *parser, struct value value, size_t offset)
+struct expression *parser_constant(struct parser *parser, struct value value, size_t offset)
 {
     struct expression *const node = parser_node(parser, OP_CONSTANT, value.type, offset);
 
     node->constant = value;
     return node;
+}
+
+struct expression *parser_show(struct parser *parser, struct expression *node)
+{
+    node->name = text_copy(parser->arena, parser->snippet.text + node->offset,
+                           parser->last_end - node->offset);
+    return node;
+}
+
+void parser_note_names(struct parser *parser, option_set subject, const struct expression *names)
+{
+    struct reporter *const reporter = parser->compiler->reporter;
+    const size_t first_warning = reporter->warning_count;
+
+    compile_note_names(parser->compiler, subject, names, parser->snippet.place);
+    /* Finding the exact place reads through the text, so it is done only for a warning. */
+    for (size_t i = first_warning; i < reporter->warning_count; i++)
+        reporter->warnings[i].place = parser_place(parser, names->offset);
 }
 
 /* Leaves the items untyped: `in` takes any kind, and everything else text. */
@@ -75,101 +98,120 @@ static struct expression *text_list(struct parser *parser, struct expression *li
         if (list->operands[i]->operation == OP_CONSTANT)
             list_add(parser->arena, &constants, list->operands[i]->constant.text);
     }
-    return constants.count < list->operand_count
-               ? list
-               : constant(parser, set_value(parser->arena, constants), list->offset);
+    if (constants.count < list->operand_count)
+        return list;
+    return parser_constant(parser, set_value(parser->arena, constants), list->offset);
+}
+
+static struct expression *parse_literal(struct parser *parser)
+{
+    const size_t offset = parser->token.offset;
+    const bool is_negative = parser_take(parser, "-");
+    struct value value = parser->token.value;
+
+    if (parser->token.kind != TOKEN_LITERAL || (is_negative && !type_is_amount(value.type)))
+        PARSER_FAIL(parser, parser->token.offset, "A value is missing here.");
+    parser_advance(parser);
+    if (is_negative)
+        value.number = -value.number;
+    return parser_constant(parser, value, offset);
 }
 
 static struct expression *parse_operand(struct parser *parser)
 {
-    const struct token token = parser->token;
-
-    if (token.kind == TOKEN_NAME)
+    if (parser->token.kind == TOKEN_NAME)
         return parse_name(parser);
     if (parser_at(parser, "["))
         return text_list(parser, parse_items(parser));
-    if (parser_take(parser, "(")) {
-        struct expression *const inner = parse_expression(parser);
-        parser_expect(parser, ")");
-        return inner;
-    }
+    if (!parser_take(parser, "("))
+        return parse_literal(parser);
 
-    const bool negative = parser_take(parser, "-");
-    struct value value = parser->token.value;
-    if (parser->token.kind != TOKEN_LITERAL || (negative && !type_is_amount(value.type)))
-        PARSER_FAIL(parser, parser->token.offset, "A value is missing here.");
-    parser_advance(parser);
-    value.number = negative ? -value.number : value.number;
-    return constant(parser, value, token.offset);
+    struct expression *const inner = parse_expression(parser);
+    parser_expect(parser, ")");
+    return inner;
 }
 
-static struct expression *parse_arithmetic(struct parser *parser, bool sums)
+static struct expression *calculation(struct parser *parser, struct expression *left,
+                                      const struct token *sign, struct expression *right)
 {
-    struct expression *left = sums ? parse_arithmetic(parser, false) : parse_operand(parser);
+    const enum type type = arithmetic_type(*sign->text, left->type, right->type);
+    const bool divides = *sign->text == '/' || *sign->text == '%';
 
-    while (parser->token.kind == TOKEN_SIGN && strchr(sums ? "+-" : "*/%", *parser->token.text)) {
+    if (type == TYPE_NONE)
+        PARSER_FAIL(parser, sign->offset, "\"%s\" cannot join %s and %s.%s%s", sign->text,
+                    type_names[left->type], type_names[right->type],
+                    type_hint(parser, right, left->type), type_hint(parser, left, right->type));
+    if (divides && right->operation == OP_CONSTANT && fpclassify(right->constant.number) == FP_ZERO)
+        PARSER_FAIL(parser, right->offset, "This divides by zero.");
+    if (type == TYPE_TEXT)
+        return pair(parser, OP_TEMPLATE, type, left, right);
+
+    struct expression *const node = pair(parser, OP_ARITHMETIC, type, left, right);
+    node->index = (size_t)*sign->text;
+    return node;
+}
+
+/* Parts with any of the signs between them, worked out from the left. */
+static struct expression *parse_chain(struct parser *parser, const char *signs,
+                                      struct expression *(*parse_part)(struct parser *parser))
+{
+    struct expression *result = parse_part(parser);
+
+    while (parser->token.kind == TOKEN_SIGN && strchr(signs, *parser->token.text)) {
         const struct token sign = parser->token;
         parser_advance(parser);
-
-        struct expression *const right =
-            sums ? parse_arithmetic(parser, false) : parse_operand(parser);
-        const enum type type = arithmetic_type(*sign.text, left->type, right->type);
-        if (type == TYPE_NONE)
-            PARSER_FAIL(parser, sign.offset, "\"%s\" cannot join %s and %s.%s%s", sign.text,
-                        type_names[left->type], type_names[right->type],
-                        type_hint(parser, right, left->type), type_hint(parser, left, right->type));
-        if (strchr("/%", *sign.text) && right->operation == OP_CONSTANT &&
-            fpclassify(right->constant.number) == FP_ZERO)
-            PARSER_FAIL(parser, right->offset, "This divides by zero.");
-        left = pair(parser, type == TYPE_TEXT ? OP_TEMPLATE : OP_ARITHMETIC, type, left, right);
-        left->index = (size_t)*sign.text;
+        result = calculation(parser, result, &sign, parse_part(parser));
     }
-    return left;
+    return result;
 }
 
-void compile_check_partitions(struct compiler *compiler, const struct expression *names,
-                              struct place place)
+static struct expression *parse_product(struct parser *parser)
 {
-    const struct site *const site = compiler->vocabulary->site;
-    struct arena *const arena = compiler->reporter->arena;
-
-    if (!compiler->loading || names->operation != OP_CONSTANT || site->partition_count == 0)
-        return;
-
-    const struct list list = list_split(arena, value_format(arena, &names->constant), ",");
-    for (size_t i = 0; i < list.count; i++) {
-        struct guess guess = {.word = list.items[i]};
-        report_steps(compiler->reporter, place, 1 + strlen(guess.word));
-        if (compiler->reporter->warning_count >= MAX_GUESSES ||
-            site_partition(site, guess.word) != &site->defaults)
-            continue;
-        for (size_t j = 0; j < site->partition_count; j++)
-            guess_offer(&guess, site->partitions[j].name);
-        report_warning(compiler->reporter, place, "No partition is called \"%s\".%s", guess.word,
-                       guess_hint(arena, &guess));
-    }
+    return parse_chain(parser, "*/%", parse_operand);
 }
 
-static bool names_partitions(const struct expression *expression)
+static struct expression *parse_sum(struct parser *parser)
 {
-    return expression->operation == OP_FIELD && expression->field->given == OPTION(OPT_PARTITION);
+    return parse_chain(parser, "+-", parse_product);
 }
 
 static struct expression *relation(struct parser *parser, enum operation operation,
                                    struct expression *left, struct expression *right)
 {
     struct expression *const node = pair(parser, operation, TYPE_BOOL, left, right);
-    const struct expression *const names = names_partitions(left)    ? right
-                                           : names_partitions(right) ? left
-                                                                     : NULL;
-    const size_t warnings = parser->compiler->reporter->warning_count;
 
     node->any_case = left->any_case || right->any_case;
-    if (names && operation != OP_LIKE)
-        compile_check_partitions(parser->compiler, names, parser->snippet.place);
-    /* Finding the exact place reads the file from its start, so it is done only for a warning. */
-    for (size_t i = warnings; names && i < parser->compiler->reporter->warning_count; i++)
-        parser->compiler->reporter->warnings[i].place = parser_place(parser, names->offset);
+    /* A glob is no name. */
+    if (operation == OP_LIKE)
+        return node;
+    if (left->operation == OP_FIELD)
+        parser_note_names(parser, left->field->given, right);
+    else if (right->operation == OP_FIELD)
+        parser_note_names(parser, right->field->given, left);
+    return node;
+}
+
+static struct expression *in_table(struct parser *parser, struct expression *key,
+                                   const struct table *table)
+{
+    struct expression *const node = parser_node(parser, OP_IN_TABLE, TYPE_BOOL, key->offset);
+
+    parser_require(parser, key, table->columns[0].type, "The key of this table");
+    parser_attach(parser, node, key);
+    node->table = table;
+    return node;
+}
+
+static struct expression *parse_one_of(struct parser *parser, struct expression *wanted)
+{
+    const struct expression *const items = parse_items(parser);
+    struct expression *const node = parser_node(parser, OP_ONE_OF, TYPE_BOOL, wanted->offset);
+
+    parser_attach(parser, node, wanted);
+    for (size_t i = 0; i < items->operand_count; i++) {
+        parser_unify(parser, wanted, items->operands[i]);
+        parser_attach(parser, node, items->operands[i]);
+    }
     return node;
 }
 
@@ -180,25 +222,12 @@ static struct expression *parse_in(struct parser *parser, struct expression *lef
     if (left->type == TYPE_LIST)
         PARSER_FAIL(parser, left->offset,
                     "\"in\" looks for one value. For a list, use common() or without().");
-    if (table) {
-        struct expression *const node = parser_node(parser, OP_IN_TABLE, TYPE_BOOL, left->offset);
-        parser_require(parser, left, table->columns[0].type, "The key of this table");
-        parser_attach(parser, node, left);
-        node->table = table;
-        return node;
-    }
-    if (left->type != TYPE_TEXT && parser_at(parser, "[")) {
-        const struct expression *const items = parse_items(parser);
-        struct expression *const node = parser_node(parser, OP_ONE_OF, TYPE_BOOL, left->offset);
-        parser_attach(parser, node, left);
-        for (size_t i = 0; i < items->operand_count; i++) {
-            parser_unify(parser, left, items->operands[i]);
-            parser_attach(parser, node, items->operands[i]);
-        }
-        return node;
-    }
+    if (table)
+        return in_table(parser, left, table);
+    if (left->type != TYPE_TEXT && parser_at(parser, "["))
+        return parse_one_of(parser, left);
 
-    struct expression *const right = parse_arithmetic(parser, true);
+    struct expression *const right = parse_sum(parser);
     parser_require(parser, left, TYPE_TEXT, "What is looked for in a set");
     parser_require(parser, right, TYPE_LIST, "What follows \"in\"");
     return relation(parser, OP_IN_LIST, left, right);
@@ -212,7 +241,7 @@ static void require_texts(struct parser *parser, struct expression *expression, 
 
 static struct expression *parse_like(struct parser *parser, struct expression *left)
 {
-    struct expression *const right = parse_arithmetic(parser, true);
+    struct expression *const right = parse_sum(parser);
 
     require_texts(parser, left, "What \"like\" tests");
     require_texts(parser, right, "What follows \"like\"");
@@ -227,7 +256,7 @@ static struct expression *parse_matches(struct parser *parser, struct expression
     size_t offset = 0;
 
     require_texts(parser, left, "What \"matches\" tests");
-    if (text->operation != OP_CONSTANT || text->type != TYPE_TEXT)
+    if (!expression_is_literal(text, TYPE_TEXT))
         PARSER_FAIL(parser, text->offset, "A pattern in quotes must follow \"matches\".");
     node->pattern =
         pattern_compile(parser->arena, text->constant.text, left->any_case, &problem, &offset);
@@ -248,40 +277,62 @@ static struct expression *negation(struct parser *parser, struct expression *ope
     return node;
 }
 
+/* What follows `left` if it is "in", "like" or "matches". Else NULL. */
+static struct expression *parse_word_relation(struct parser *parser, struct expression *left)
+{
+    if (parser_take(parser, "in"))
+        return parse_in(parser, left);
+    if (parser_take(parser, "like"))
+        return parse_like(parser, left);
+    if (parser_take(parser, "matches"))
+        return parse_matches(parser, left);
+    return NULL;
+}
+
+/* From the sign on. */
+static struct expression *parse_sign_relation(struct parser *parser, struct expression *left,
+                                              size_t outcomes)
+{
+    const struct token sign = parser->token;
+    const bool needs_order = strpbrk(sign.text, "<>") != NULL;
+
+    parser_advance(parser);
+
+    struct expression *const right = parse_sum(parser);
+    parser_unify(parser, left, right);
+    if (needs_order && !type_is_amount(left->type))
+        PARSER_FAIL(parser, sign.offset, "\"%s\" compares amounts, and this is %s.%s", sign.text,
+                    type_names[left->type], type_hint(parser, left, TYPE_TEXT));
+
+    struct expression *const node = relation(parser, OP_COMPARE, left, right);
+    node->index = outcomes;
+    return node;
+}
+
 static struct expression *parse_comparison(struct parser *parser)
 {
-    /* In the order of their outcomes, from WHEN_LESS up. */
-    static const char *const signs[] = {"<", "==", "<=", ">", "!=", ">="};
     static const struct {
-        const char *word;
-        struct expression *(*parse)(struct parser *parser, struct expression *left);
-    } relations[] = {{"in", parse_in}, {"like", parse_like}, {"matches", parse_matches}};
-    struct expression *const left = parse_arithmetic(parser, true);
-    const bool negated = parser_take(parser, "not");
+        const char *sign;
+        size_t outcomes;
+    } comparisons[] = {
+        {"==", WHEN_EQUAL}, {"!=", WHEN_LESS | WHEN_MORE},
+        {"<", WHEN_LESS},   {"<=", WHEN_LESS | WHEN_EQUAL},
+        {">", WHEN_MORE},   {">=", WHEN_MORE | WHEN_EQUAL},
+    };
+    struct expression *const left = parse_sum(parser);
+    const bool is_negated = parser_take(parser, "not");
+    struct expression *const by_word = parse_word_relation(parser, left);
 
-    for (size_t i = 0; i < COUNT_OF(relations); i++)
-        if (parser_take(parser, relations[i].word)) {
-            struct expression *const node = relations[i].parse(parser, left);
-            return negated ? negation(parser, node, left->offset) : node;
-        }
-    if (negated)
+    if (is_negated && !by_word)
         PARSER_FAIL(parser, parser->token.offset,
                     "\"in\", \"like\" or \"matches\" must follow this \"not\".");
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const size_t offset = parser->token.offset;
-        if (!parser_take(parser, signs[i]))
-            continue;
-
-        struct expression *const right = parse_arithmetic(parser, true);
-        parser_unify(parser, left, right);
-        if (strpbrk(signs[i], "<>") && !type_is_amount(left->type))
-            PARSER_FAIL(parser, offset, "\"%s\" compares amounts, and this is %s.%s", signs[i],
-                        type_names[left->type], type_hint(parser, left, TYPE_TEXT));
-
-        struct expression *const node = relation(parser, OP_COMPARE, left, right);
-        node->index = i + 1;
-        return node;
-    }
+    if (is_negated)
+        return negation(parser, by_word, left->offset);
+    if (by_word)
+        return by_word;
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++)
+        if (parser_at(parser, comparisons[i].sign))
+            return parse_sign_relation(parser, left, comparisons[i].outcomes);
     return left;
 }
 
@@ -305,38 +356,46 @@ static struct expression *parse_not(struct parser *parser)
     return node;
 }
 
-static struct expression *parse_connective(struct parser *parser, enum operation operation)
+/* Sides with the word between them. */
+static struct expression *parse_connective(struct parser *parser, const char *word,
+                                           enum operation operation,
+                                           struct expression *(*parse_side)(struct parser *parser))
 {
-    const char *const word = operation == OP_OR ? "or" : "and";
-    struct expression *node = NULL;
+    struct expression *side = parse_side(parser);
 
-    do {
-        struct expression *const side =
-            operation == OP_OR ? parse_connective(parser, OP_AND) : parse_not(parser);
-        if (!node && !parser_at(parser, word))
-            return side;
-        if (!node)
-            node = parser_node(parser, operation, TYPE_BOOL, side->offset);
-        parser_require(parser, side, TYPE_BOOL,
-                       operation == OP_OR ? "Each side of \"or\"" : "Each side of \"and\"");
+    if (!parser_at(parser, word))
+        return side;
+
+    struct expression *const node = parser_node(parser, operation, TYPE_BOOL, side->offset);
+    const char *const what = text_format(parser->arena, "Each side of \"%s\"", word);
+    for (;;) {
+        parser_require(parser, side, TYPE_BOOL, what);
         parser_attach(parser, node, side);
-    } while (parser_take(parser, word));
-    return node;
+        if (!parser_take(parser, word))
+            return node;
+        side = parse_side(parser);
+    }
+}
+
+static struct expression *parse_and(struct parser *parser)
+{
+    return parse_connective(parser, "and", OP_AND, parse_not);
 }
 
 struct expression *parse_expression(struct parser *parser)
 {
     nest(parser);
 
-    struct expression *const expression = parse_connective(parser, OP_OR);
+    struct expression *const expression = parse_connective(parser, "or", OP_OR, parse_and);
     parser->nesting--;
     return expression;
 }
 
 struct expression *parse_snippet(const struct parser *outer, struct snippet snippet)
 {
-    struct parser parser = {outer->compiler, outer->arena, snippet, .nesting = outer->nesting};
+    struct parser parser = parser_start(outer->compiler, snippet);
 
+    parser.nesting = outer->nesting;
     report_steps(outer->compiler->reporter, snippet.place, strlen(snippet.text));
     parser_advance(&parser);
 
@@ -352,13 +411,14 @@ struct expression *parse_snippet(const struct parser *outer, struct snippet snip
 
 const struct expression *compile_expression(struct compiler *compiler, struct snippet snippet)
 {
-    return parse_snippet(&(struct parser){compiler, compiler->reporter->arena, .snippet = snippet},
-                         snippet);
+    const struct parser parser = parser_start(compiler, snippet);
+
+    return parse_snippet(&parser, snippet);
 }
 
 const struct expression *compile_condition(struct compiler *compiler, struct snippet snippet)
 {
-    struct parser parser = {compiler, compiler->reporter->arena, .snippet = snippet};
+    struct parser parser = parser_start(compiler, snippet);
     struct expression *const condition = parse_snippet(&parser, snippet);
 
     parser_require(&parser, condition, TYPE_BOOL, "A condition");

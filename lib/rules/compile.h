@@ -3,6 +3,7 @@
 #define SPOLICY_RULES_COMPILE_H
 
 #include "rules/expression.h"
+#include "rules/mention.h"
 
 /* A scalar's text, and where it starts in its file. */
 struct snippet {
@@ -27,6 +28,7 @@ struct symbol {
     bool used;
 };
 
+/* All that a policy's expressions can name, beside the fields and functions. */
 struct vocabulary {
     const struct site *site;
     struct symbol *symbols; /* sorted by name */
@@ -37,13 +39,14 @@ struct vocabulary {
     size_t option_count;
 };
 
-/* NULL if there is none. */
+/* The policy's own set, table or definition of that name, or NULL. */
 struct symbol *vocabulary_find(const struct vocabulary *vocabulary, const char *name);
-/* Whether the language has a use of its own for the name. */
-bool name_is_reserved(const char *name);
+/* Whether the name is a word of the grammar, which a policy cannot take for its own. */
+bool name_is_keyword(const char *name);
 /* Whether a condition could spell the name. */
 bool is_identifier(const char *name);
 
+/* The compiling of all of one policy's expressions. */
 struct compiler {
     struct reporter *reporter;
     const struct vocabulary *vocabulary;
@@ -62,25 +65,35 @@ struct compiler {
     option_set options;
     struct list client_options;
     bool reads_update;
+    struct mention *mentions;
+    size_t mention_count;
 };
 
 enum {
     MAX_EXPRESSION_NODES = 200000 /* in one policy */
 };
 
+/* Each of these reports an error, and does not return, if the text is wrong. */
+
+/* An expression that is true or false. */
 const struct expression *compile_condition(struct compiler *compiler, struct snippet snippet);
 /* An expression of any type. */
 const struct expression *compile_expression(struct compiler *compiler, struct snippet snippet);
+/* That field, whatever the policy has given its name to. */
+const struct expression *compile_field(struct compiler *compiler, const struct field *field,
+                                       struct snippet snippet);
 /* Text with ${...} in it, for people. */
 const struct expression *compile_message(struct compiler *compiler, struct snippet snippet);
 /* A literal of that type, one ${...} of it, or for text and lists a mix of both. */
 const struct expression *compile_value(struct compiler *compiler, struct snippet snippet,
                                        enum type type);
+/* A list of one or more such texts. */
 const struct expression *compile_list(struct compiler *compiler, const struct snippet *items,
                                       size_t count);
 
-/* Warns of names in a constant that are no partition of the policy's. */
-void compile_check_partitions(struct compiler *compiler, const struct expression *names,
-                              struct place place);
+/* Takes note of a constant that a field is compared with or set to, where `subject` is the field's
+ * option: it warns of partitions that the policy lacks, and keeps other names as mentions. */
+void compile_note_names(struct compiler *compiler, option_set subject,
+                        const struct expression *names, struct place place);
 
 #endif

@@ -1,4 +1,5 @@
 libpolicy_la_SOURCES += \
+	lib/rules/calls.c \
 	lib/rules/compile.c \
 	lib/rules/compile.h \
 	lib/rules/context.h \
@@ -8,6 +9,8 @@ libpolicy_la_SOURCES += \
 	lib/rules/fields.c \
 	lib/rules/fields.h \
 	lib/rules/functions.c \
+	lib/rules/mention.c \
+	lib/rules/mention.h \
 	lib/rules/names.c \
 	lib/rules/parser.h \
 	lib/rules/pattern.c \

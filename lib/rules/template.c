@@ -8,9 +8,8 @@ static void add_text(struct parser *parser, struct expression *template, size_t 
     if (from == to)
         return;
 
-    struct expression *const part = parser_node(parser, OP_CONSTANT, TYPE_TEXT, from);
-    part->constant = text_value(text_copy(parser->arena, parser->snippet.text + from, to - from));
-    parser_attach(parser, template, part);
+    const char *const text = text_copy(parser->arena, parser->snippet.text + from, to - from);
+    parser_attach(parser, template, parser_constant(parser, text_value(text), from));
 }
 
 static struct expression *parse_template(struct parser *parser)
@@ -39,53 +38,58 @@ static struct expression *parse_template(struct parser *parser)
 
 const struct expression *compile_message(struct compiler *compiler, struct snippet snippet)
 {
-    struct parser parser = {compiler, compiler->reporter->arena, .snippet = snippet};
+    struct parser parser = parser_start(compiler, snippet);
     struct expression *const message = parse_template(&parser);
 
     message->as_text = true;
     return message;
 }
 
-static struct expression *parse_value(struct parser *parser, enum type type)
+static struct expression *parse_plain_value(struct parser *parser, enum type type)
 {
     const char *const text = parser->snippet.text;
+    struct value value;
+    const char *const problem = value_parse(parser->arena, text, type, &value);
 
-    if (!strstr(text, "${")) {
-        struct expression *const literal = parser_node(parser, OP_CONSTANT, type, 0);
-        const char *const problem = value_parse(parser->arena, text, type, &literal->constant);
-        if (problem)
-            PARSER_FAIL(parser, 0, "\"%s\" is not %s. %s An expression goes inside ${...}.", text,
-                        type_names[type], problem);
-        return literal;
-    }
+    if (problem)
+        PARSER_FAIL(parser, 0, "\"%s\" is not %s. %s An expression goes inside ${...}.", text,
+                    type_names[type], problem);
+    return parser_constant(parser, value, 0);
+}
 
-    struct expression *const template = parse_template(parser);
-    struct expression *const only = template->operand_count == 1 ? template->operands[0] : template;
+static struct expression *parse_value(struct compiler *compiler, struct snippet snippet,
+                                      enum type type)
+{
+    struct parser parser = parser_start(compiler, snippet);
+
+    if (!strstr(snippet.text, "${"))
+        return parse_plain_value(&parser, type);
+
+    struct expression *value = parse_template(&parser);
+    if (value->operand_count == 1)
+        value = value->operands[0];
     if (type < TYPE_TEXT)
-        parser_require(parser, only, type, "This value");
-    /* A cell that is written to text keeps its own spelling. */
-    else if (only->operation == OP_ROW || only->operation == OP_LOOKUP ||
-             only->operation == OP_PARTITION_ROW)
-        only->as_text = only->type != TYPE_LIST && only->table->columns[only->index].written;
-    return only;
+        parser_require(&parser, value, type, "This value");
+    else if (has_own_spelling(value))
+        value->as_text = true;
+    return value;
 }
 
 const struct expression *compile_value(struct compiler *compiler, struct snippet snippet,
                                        enum type type)
 {
-    return parse_value(&(struct parser){compiler, compiler->reporter->arena, .snippet = snippet},
-                       type);
+    return parse_value(compiler, snippet, type);
 }
 
 const struct expression *compile_list(struct compiler *compiler, const struct snippet *items,
                                       size_t count)
 {
-    struct parser parser = {compiler, compiler->reporter->arena, .snippet = items[0]};
+    struct parser parser = parser_start(compiler, items[0]);
     struct expression *const list = parser_node(&parser, OP_LIST, TYPE_LIST, 0);
 
     for (size_t i = 0; i < count; i++) {
-        parser = (struct parser){compiler, parser.arena, .snippet = items[i]};
-        parser_attach(&parser, list, parse_value(&parser, TYPE_TEXT));
+        parser.snippet = items[i];
+        parser_attach(&parser, list, parse_value(compiler, items[i], TYPE_TEXT));
     }
     return list;
 }

@@ -1,3 +1,4 @@
+/* Cuts the text of an expression into names, literals and signs. */
 #include "rules/parser.h"
 
 #include <string.h>
@@ -17,15 +18,22 @@ struct place parser_place(const struct parser *parser, size_t offset)
     const struct source *const source = parser->snippet.place.source;
     const char *const text = parser->snippet.text;
     const char *at = source->text + place_offset(parser->snippet.place);
+    const bool starts_with_mark = *at && *at != *text;
 
-    if (*at && *at != *text)
-        at += strchr("|>", *at) ? strcspn(at, "\n") : 1;
+    /* The mark is a quote, or the "|" or ">" whose text starts on the next line. */
+    if (starts_with_mark && strchr("|>", *at))
+        at += strcspn(at, "\n");
+    else if (starts_with_mark)
+        at++;
     for (size_t i = 0; i <= offset && text[i]; i++) {
-        const char *const found = strchr(BLANKS, text[i]) ? NULL : strchr(at, text[i]);
+        if (strchr(BLANKS, text[i]))
+            continue;
+
+        const char *const found = strchr(at, text[i]);
         if (found)
             at = found + (i < offset);
     }
-    return place_at(source, (size_t)(at - source->text));
+    return place_ahead(parser->snippet.place, at);
 }
 
 /* A hyphen belongs to a literal only in 2025-03-31 and 7-00:00:00. Elsewhere it subtracts. */
@@ -36,7 +44,9 @@ static size_t literal_length(const char *text)
 
     if (text[first] == '-') {
         const size_t second = first + 1 + strspn(text + first + 1, DIGITS);
-        if (text[second] == ':' || (first == 4 && text[second] == '-'))
+        const bool is_time = text[second] == ':';
+        const bool is_date = first == strlen("2025") && text[second] == '-';
+        if (is_time || is_date)
             length = second + 1;
     }
     return length + strspn(text + length, NAME_CHARACTERS ".:");
@@ -64,16 +74,23 @@ static void read_literal(struct parser *parser, const char *text)
 /* Only a quote is escaped, so that a pattern's backslashes stay as they are. */
 static void read_text(struct parser *parser, const char *text)
 {
+    const char quote = *text;
     size_t end = 1;
 
-    for (; text[end] != *text; end += text[end] == '\\' && text[end + 1] ? 2 : 1)
+    while (text[end] != quote) {
         if (!text[end])
             PARSER_FAIL(parser, parser->token.offset, "This quote is never closed.");
+        if (text[end] == '\\' && text[end + 1])
+            end++;
+        end++;
+    }
 
     char *const value = arena_alloc(parser->arena, end, 1);
-    for (size_t in = 1, out = 0; in < end; in++)
-        if (text[in] != '\\' || text[in + 1] != *text || in + 1 == end)
+    for (size_t in = 1, out = 0; in < end; in++) {
+        const bool escapes_quote = text[in] == '\\' && text[in + 1] == quote && in + 1 < end;
+        if (!escapes_quote)
             value[out++] = text[in];
+    }
     parser->token.kind = TOKEN_LITERAL;
     parser->token.text = value;
     parser->token.value = text_value(value);

@@ -3,28 +3,40 @@
 
 #include <math.h>
 
+/* The column of an expression that is one cell of a table. Else NULL. */
 static const struct column *column_of(const struct expression *expression)
 {
     const enum operation operation = expression->operation;
 
-    return operation == OP_ROW || operation == OP_LOOKUP || operation == OP_PARTITION_ROW
-               ? &expression->table->columns[expression->index]
-               : NULL;
+    if (operation != OP_ROW && operation != OP_LOOKUP && operation != OP_PARTITION_ROW)
+        return NULL;
+    return &expression->table->columns[expression->index];
 }
 
-/* 0 and `unlimited` need no unit, a cell such as 1001 can be read as the name that it is, and a
- * column with no value at all fits anywhere. */
-static bool convert(const struct parser *parser, struct expression *expression, enum type type)
+bool has_own_spelling(const struct expression *expression)
+{
+    const struct column *const column = column_of(expression);
+
+    return column && column->written && expression->type != TYPE_LIST;
+}
+
+static bool needs_no_unit(const struct expression *expression)
 {
     const double number = expression->constant.number;
 
+    return expression_is_literal(expression, TYPE_NUMBER) &&
+           (fpclassify(number) == FP_ZERO || number >= (double)UNLIMITED);
+}
+
+/* 0 and `unlimited` need no unit, a cell such as 1001 can be read as the name that it is, and a
+ * column with no value at all fits anywhere. Returns whether the expression now has the type. */
+static bool convert(const struct parser *parser, struct expression *expression, enum type type)
+{
     if (expression->type == type)
         return true;
-    if (expression->operation == OP_CONSTANT && expression->type == TYPE_NUMBER &&
-        type_is_amount(type) && (fpclassify(number) == FP_ZERO || number >= (double)UNLIMITED))
+    if (type_is_amount(type) && needs_no_unit(expression))
         expression->constant.type = type;
-    else if (type == TYPE_TEXT && column_of(expression) && expression->type != TYPE_LIST &&
-             !parser->compiler->bare_columns && column_of(expression)->written)
+    else if (type == TYPE_TEXT && has_own_spelling(expression) && !parser->compiler->bare_columns)
         expression->as_text = true;
     else if (expression->type != TYPE_NONE)
         return false;
@@ -32,22 +44,30 @@ static bool convert(const struct parser *parser, struct expression *expression, 
     return true;
 }
 
+static const char *why_column_is_text(struct arena *arena, const struct column *column,
+                                      enum type wanted)
+{
+    const char *const problem = value_parse(arena, column->first_text, wanted, &(struct value){0});
+    const char *const cause =
+        text_format(arena, " Column %s is text because of \"%s\" at %s.", column->name,
+                    column->first_text, place_format(arena, column->first_text_place));
+
+    if (!problem)
+        return cause;
+    return text_join(arena, cause, ' ', problem);
+}
+
 const char *type_hint(const struct parser *parser, const struct expression *expression,
                       enum type wanted)
 {
     const struct column *const column = column_of(expression);
 
-    if (column && column->first_text && wanted != TYPE_LIST) {
-        const char *const problem =
-            value_parse(parser->arena, column->first_text, wanted, &(struct value){0});
-        return text_format(parser->arena, " Column %s is text because of \"%s\" at %s.%s%s",
-                           column->name, column->first_text,
-                           place_format(parser->arena, column->first_text_place),
-                           problem ? " " : "", problem ? problem : "");
-    }
-    if (expression->type == TYPE_NUMBER && (wanted == TYPE_SIZE || wanted == TYPE_DURATION))
-        return wanted == TYPE_SIZE ? " Give it a unit, such as 4G."
-                                   : " Give it a unit, such as 30min.";
+    if (column && column->first_text && wanted != TYPE_LIST)
+        return why_column_is_text(parser->arena, column, wanted);
+    if (expression->type == TYPE_NUMBER && wanted == TYPE_SIZE)
+        return " Give it a unit, such as 4G.";
+    if (expression->type == TYPE_NUMBER && wanted == TYPE_DURATION)
+        return " Give it a unit, such as 30min.";
     return "";
 }
 
@@ -62,28 +82,43 @@ void parser_require(struct parser *parser, struct expression *expression, enum t
 
 void parser_unify(struct parser *parser, struct expression *a, struct expression *b)
 {
-    if (a->type == TYPE_NONE ? !convert(parser, a, b->type)
-                             : !convert(parser, b, a->type) && !convert(parser, a, b->type))
+    /* A side with no type takes the other's. */
+    if (a->type != TYPE_NONE && convert(parser, b, a->type))
+        return;
+    if (!convert(parser, a, b->type))
         PARSER_FAIL(parser, b->offset, "This is %s, and the other side is %s.%s%s",
                     type_names[b->type], type_names[a->type], type_hint(parser, b, a->type),
                     type_hint(parser, a, b->type));
 }
 
+static enum type date_arithmetic_type(char sign, enum type a, enum type b)
+{
+    const bool is_sum = sign == '+' && (a == TYPE_DURATION || b == TYPE_DURATION);
+
+    if (is_sum || (sign == '-' && b == TYPE_DURATION))
+        return TYPE_DATE;
+    if (sign == '-' && a == b)
+        return TYPE_DURATION;
+    return TYPE_NONE;
+}
+
 enum type arithmetic_type(char sign, enum type a, enum type b)
 {
+    const bool scales = sign == '*' || sign == '/';
+
     if (sign == '+' && a == TYPE_TEXT && b == TYPE_TEXT)
         return TYPE_TEXT;
     if (!type_is_amount(a) || !type_is_amount(b))
         return TYPE_NONE;
-    if (a == TYPE_DATE)
-        return sign == '-' && b == TYPE_DATE                        ? TYPE_DURATION
-               : (sign == '+' || sign == '-') && b == TYPE_DURATION ? TYPE_DATE
-                                                                    : TYPE_NONE;
-    if (b == TYPE_DATE)
-        return sign == '+' && a == TYPE_DURATION ? TYPE_DATE : TYPE_NONE;
-    if (sign == '*')
-        return a == TYPE_NUMBER ? b : b == TYPE_NUMBER ? a : TYPE_NONE;
-    if (sign == '/')
-        return b == TYPE_NUMBER ? a : a == b ? TYPE_NUMBER : TYPE_NONE;
-    return a == b ? a : TYPE_NONE;
+    if (a == TYPE_DATE || b == TYPE_DATE)
+        return date_arithmetic_type(sign, a, b);
+    if (scales && b == TYPE_NUMBER)
+        return a;
+    if (sign == '*' && a == TYPE_NUMBER)
+        return b;
+    if (sign == '/' && a == b)
+        return TYPE_NUMBER;
+    if (!scales && a == b)
+        return a;
+    return TYPE_NONE;
 }

@@ -306,7 +306,7 @@ static void parse(void *data)
 {
     struct reading *const reading = data;
 
-    reading->root = tree_parse(&reading->reporter, reading->source, NULL);
+    reading->root = tree_parse(&reading->reporter, reading->source);
 }
 
 /* The parser's own messages are advice to the author of a policy, so only their place is kept. */

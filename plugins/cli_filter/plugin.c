@@ -161,7 +161,7 @@ static void filter_job(void *data)
     struct filter *const filter = data;
     const bool is_step = client_origin(filter->options) == ORIGIN_STEP;
 
-    filter->policy = local_policy_load(&filter->arena, NULL);
+    filter->policy = local_policy_load(&filter->arena);
     if (!filter->policy || (is_step && !filter->policy->has_step_rules))
         return;
     read_request(filter);

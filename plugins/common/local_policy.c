@@ -12,15 +12,13 @@ static bool is_configless(const char *path)
            text_starts_with(path, "/proc/");
 }
 
-const struct policy *local_policy_load(struct arena *arena, const char *only_with)
+const struct policy *local_policy_load(struct arena *arena)
 {
     const char *const path = host_policy_path(arena);
     const struct load_options options = {
         .path = is_configless(path) ? SLURM_CONFDIR "/policy.yaml" : path,
         .check_owners = true,
         .trusted_uid = slurm_conf.slurm_user_id,
-        .for_client = true,
-        .only_with = only_with,
     };
     const struct policy *const policy = policy_load_into(arena, &options);
 

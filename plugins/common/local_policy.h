@@ -5,7 +5,7 @@
 #include "policy.h"
 
 /* Returns NULL, and says nothing, if it is missing or the controller would call it broken. The
- * policy lives as long as the arena. For `only_with`, see struct load_options. */
-const struct policy *local_policy_load(struct arena *arena, const char *only_with);
+ * policy lives as long as the arena. */
+const struct policy *local_policy_load(struct arena *arena);
 
 #endif

@@ -64,7 +64,7 @@ static void set_variables(void *data)
     if (text_equal(task_variable(task, DONE_VARIABLE), done))
         return;
 
-    const struct policy *const policy = local_policy_load(&task->arena, NULL);
+    const struct policy *const policy = local_policy_load(&task->arena);
     if (!policy || policy->mode == MODE_AUDIT)
         return;
 

@@ -90,10 +90,10 @@ static void register_all(void *data)
 {
     const struct registration *const registration = data;
 
-    /* Arguments stand in for a broken policy, and only parsing it tells whether it is. */
-    policy = local_policy_load(&arena, registration->argument_count > 0 ? NULL : "options");
+    policy = local_policy_load(&arena);
     if (policy)
         register_from_policy(registration->spank);
+    /* The arguments in plugstack.conf stand in for a policy that is missing or broken. */
     for (int i = 0; !policy && i < registration->argument_count; i++)
         register_from_argument(registration->spank, registration->arguments[i]);
 }

@@ -115,7 +115,8 @@ TEST(what_is_legal_but_surely_wrong_is_warned_of)
     static const char *const cases[][2] = {
         {"partitions: {quad: {}}\n" RULE "when: partition in [\"qaud\"]",
          ":6:22: No partition is called \"qaud\". Did you mean \"quad\"?"},
-        {"partitions: {a: {}}\n" RULE "set: {partition: b}", "No partition is called \"b\"."},
+        {"hardware: policy\npartitions: {a: {}}\n" RULE "set: {partition: b}",
+         "No partition is called \"b\"."},
         {"sets: {none: []}", "The set none is empty."},
         {"sets: {idle: [a]}", ":2:8: The set idle is never used."},
         {"partitions: {a: {default_time: 2h, max_time: 1h}}",

@@ -87,3 +87,30 @@ TEST(cpus_per_gpu_is_never_written_together_with_cpus_per_task)
                     {"-n2 --gpus-per-task=1", "accept cpus_per_gpu=8"},
                     {"-n2 --gpus-per-task=1 -c4", "accept cpus_per_task= cpus_per_gpu=8"});
 }
+
+TEST(a_name_of_the_policys_own_wins_over_a_field)
+{
+    EXPECT_VERDICTS("sets: {comment: [a, b]}\ntables: {partition: [{name: a, most: 2}]}\n"
+                    "define: {nodes: tasks * 2}\nrules: [{name: r, when: 'qos in comment and "
+                    "nodes > partition[qos].most', set: {comment: x}}]\n"
+                    "tests: [{submit: -pa, accept: {partition: a}}]",
+                    {"-qa -n2", "accept comment=x"}, {"-qa", "accept"}, {"-qc -n2", "accept"});
+}
+
+TEST(what_rules_name_of_slurms_is_kept_once_for_each_name)
+{
+    const struct policy *const policy =
+        load(arena, "sets: {s: [Long, debug]}\nrules:\n"
+                    "- {name: a, when: 'qos in s or \"ib\" in features or account like \"x*\"', "
+                    "set: {qos: long, licenses: 'fs:2', constraint: 'a|b'}}\n"
+                    "- {name: b, when: 'license_count(\"m\") > 1', set: {reservation: '${user}'}}");
+    struct list names = {0};
+
+    for (size_t i = 0; i < policy->mention_count; i++) {
+        const struct mention *const mention = &policy->mentions[i];
+        list_add(arena, &names, text_join(arena, mention_nouns[mention->kind], ':', mention->name));
+    }
+    assert_string_equal(list_join(arena, &names, " "),
+                        "QOS:debug QOS:long feature:a feature:b feature:ib licence:fs licence:m");
+    assert_string_equal(place_format(arena, policy->mentions[1].place), "policy.yaml:4:19");
+}
