@@ -11,6 +11,8 @@ libpolicy_la_SOURCES += \
 	lib/job/job.h \
 	lib/job/moment.c \
 	lib/job/moment.h \
+	lib/job/numbers.c \
+	lib/job/numbers.h \
 	lib/job/option_rows.def \
 	lib/job/options.c \
 	lib/job/quirks.h \

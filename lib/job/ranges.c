@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "job/numbers.h"
 
 enum {
     /* Past either of these, the ranges of an array are added up even if they overlap. */
@@ -19,77 +20,92 @@ struct range {
     int64_t step;
 };
 
-/* Steps over the character, and returns true, if it comes next. */
-static bool take(const char **text, char c)
-{
-    if (**text != c)
-        return false;
-    ++*text;
-    return true;
-}
-
-/* Reads "first[-last][:step]". */
-static bool range_read(const char **text, struct range *range)
-{
-    if (!digits_read(text, &range->first))
-        return false;
-    range->last = range->first;
-    range->step = 1;
-    if (take(text, '-') && !digits_read(text, &range->last))
-        return false;
-    if (take(text, ':') && !digits_read(text, &range->step))
-        return false;
-    return range->first <= range->last && range->step > 0;
-}
-
 static int64_t range_size(const struct range *range)
 {
     return divide_up(range->last - range->first + 1, range->step);
 }
 
-/* Counts indexes by ticking them off, a bit for each. The ranges are known to be well formed. */
-static int64_t distinct_indexes(struct arena *arena, const char *ranges, int64_t highest)
+/* Slurm takes a missing number for 0, and lets a bracket close after any number. */
+static int64_t index_read(const char **text)
+{
+    int64_t index;
+
+    integer_read(text, &index);
+    character_take(text, ']');
+    return index;
+}
+
+/* Reads one entry of an array, "first[-last[:step]][%throttle]", and the commas after it. */
+static bool array_entry_read(const char **text, struct range *range)
+{
+    character_take(text, '[');
+    range->first = index_read(text);
+    range->last = range->first;
+    range->step = 1;
+    if (character_take(text, '-')) {
+        range->last = index_read(text);
+        if (character_take(text, ':'))
+            range->step = index_read(text);
+    }
+    /* Any entry may have the throttle, and more indexes may follow it. */
+    if (**text == '%')
+        *text += strcspn(*text, ",");
+    if (**text && **text != ',')
+        return false;
+    *text += strspn(*text, ",");
+    return range->first >= 0 && range->first <= range->last && range->step > 0;
+}
+
+/* Counts indexes by ticking them off, a bit for each. The entries are known to be well formed. */
+static int64_t distinct_indexes(struct arena *arena, const char *entries, int64_t highest)
 {
     unsigned char *const ticks = ARENA_NEW(arena, unsigned char, (size_t)highest / CHAR_BIT + 1);
     struct range range;
     int64_t count = 0;
 
-    while (range_read(&ranges, &range)) {
+    while (*entries && array_entry_read(&entries, &range))
         for (int64_t index = range.first; index <= range.last; index += range.step) {
             const unsigned char bit = (unsigned char)(1U << (index % CHAR_BIT));
             if (!(ticks[index / CHAR_BIT] & bit))
                 count++;
             ticks[index / CHAR_BIT] |= bit;
         }
-        if (!take(&ranges, ','))
-            break;
-    }
     return count;
 }
 
 int64_t array_size(struct arena *arena, const char *indexes)
 {
+    const char *const entries = indexes + strspn(indexes, ",");
     bool may_overlap = false;
     int64_t highest = -1;
     int64_t sum = 0;
 
-    take(&indexes, '[');
-
-    const char *at = indexes;
-    do {
+    for (const char *at = entries; *at;) {
         struct range range;
-        if (!range_read(&at, &range))
+        if (!array_entry_read(&at, &range))
             return 0;
         if (range.first <= highest)
             may_overlap = true;
         sum = plus(sum, range_size(&range));
         highest = larger(highest, range.last);
-    } while (take(&at, ','));
+    }
 
     const bool is_quick_to_tick = highest <= MAX_ARRAY_INDEX && sum <= MAX_TICKED_INDEXES;
     if (may_overlap && is_quick_to_tick)
-        return distinct_indexes(arena, indexes, highest);
+        return distinct_indexes(arena, entries, highest);
     return smaller(sum, highest + 1);
+}
+
+/* Reads "first[-last]" in a host list's brackets. */
+static bool host_range_read(const char **text, struct range *range)
+{
+    if (!digits_read(text, &range->first))
+        return false;
+    range->last = range->first;
+    range->step = 1;
+    if (character_take(text, '-') && !digits_read(text, &range->last))
+        return false;
+    return range->first <= range->last;
 }
 
 struct hostlist_cursor {
@@ -104,13 +120,13 @@ static int64_t read_brackets(struct hostlist_cursor *cursor)
 
     do {
         struct range range;
-        if (!range_read(&cursor->at, &range))
+        if (!host_range_read(&cursor->at, &range))
             return 0;
-        count = plus(count, range.last - range.first + 1);
+        count = plus(count, range_size(&range));
         if (++cursor->parts >= MAX_HOSTLIST_PARTS)
             return count;
-    } while (take(&cursor->at, ','));
-    return take(&cursor->at, ']') ? count : 0;
+    } while (character_take(&cursor->at, ','));
+    return character_take(&cursor->at, ']') ? count : 0;
 }
 
 /* The hosts in one name, such as "r[1-2]n[1-4]"; 0 if it is malformed. */
@@ -120,7 +136,7 @@ static int64_t read_name(struct hostlist_cursor *cursor)
 
     while (count > 0 && cursor->parts < MAX_HOSTLIST_PARTS) {
         cursor->at += strcspn(cursor->at, "[, ");
-        if (!take(&cursor->at, '['))
+        if (!character_take(&cursor->at, '['))
             break;
         count = times(count, read_brackets(cursor));
     }

@@ -10,6 +10,20 @@ TEST(an_array_counts_each_index_once)
     assert_int_equal(array_size(arena, "5-1"), 0);
 }
 
+TEST(an_array_is_counted_in_each_spelling_that_slurm_takes)
+{
+    static const char *const thousands[] = {
+        "1%5,2-1000", ",1-1000",    "1,,2-1000,", "+1-+1000",   " 1- 1000",
+        "[1-1000]",   "1,[2]-1000", "]-999",      "1-1000:+1%", "0001-1000%x",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(thousands); i++)
+        assert_int_equal(array_size(arena, thousands[i]), 1000);
+    assert_int_equal(array_size(arena, "-5"), 0);
+    assert_int_equal(array_size(arena, "1:2"), 0);
+    assert_int_equal(array_size(arena, "1-9x"), 0);
+}
+
 TEST(a_host_list_counts_its_ranges)
 {
     assert_int_equal(hostlist_size("a"), 1);
