@@ -46,6 +46,8 @@ static const struct text_field texts[] = {
     {AT(mail_user), OPT_MAIL_USER},
     {AT(dependency), OPT_DEPENDENCY},
     {AT(array_inx), OPT_ARRAY},
+    {AT(std_out), OPT_OUTPUT},
+    {AT(std_err), OPT_ERROR},
 };
 
 static const struct number_field numbers[] = {

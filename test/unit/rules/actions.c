@@ -114,3 +114,14 @@ TEST(what_rules_name_of_slurms_is_kept_once_for_each_name)
                         "QOS:debug QOS:long feature:a feature:b feature:ib licence:fs licence:m");
     assert_string_equal(place_format(arena, policy->mentions[1].place), "policy.yaml:4:19");
 }
+
+TEST(output_and_error_are_read_written_and_judged_on_update)
+{
+    EXPECT_VERDICTS(
+        "rules: [{name: home, when: 'output like \"/home/*\"', reject: No.},\n"
+        "        {name: split, when: given(output), default: {error: '${output}.err'}}]",
+        {"-D /home/alice -o log", "reject home"}, {"-o /tmp/log", "accept error=/tmp/log.err"},
+        {"-o /tmp/log -e none => StdOut=/home/log", "reject home"});
+    EXPECT_VERDICTS("sets: {output: [a]}\nrules: [{name: r, when: qos in output, reject: No.}]",
+                    {"-qa", "reject r"}, {"-o a", "accept"});
+}
