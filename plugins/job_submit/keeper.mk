@@ -2,6 +2,8 @@
 noinst_LTLIBRARIES += libkeeper.la
 libkeeper_la_LIBADD = -lpthread
 libkeeper_la_SOURCES = \
+	plugins/job_submit/directory.c \
+	plugins/job_submit/directory.h \
 	plugins/job_submit/keeper.c \
 	plugins/job_submit/keeper.h \
 	plugins/job_submit/log_line.c \

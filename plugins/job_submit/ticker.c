@@ -11,13 +11,42 @@ int64_t ticker_now_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+bool thread_start(pthread_t *thread, void *(*run)(void *data), void *data)
+{
+    sigset_t all;
+    sigset_t before;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+
+    const bool started = pthread_create(thread, NULL, run, data) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+void condition_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t due_ms)
+{
+    const struct timespec due = {due_ms / 1000, due_ms % 1000 * 1000000};
+
+    return pthread_cond_timedwait(condition, mutex, &due) == 0;
+}
+
 static bool wait_for_tick(struct ticker *ticker)
 {
     const int64_t due_ms = ticker_now_ms() + ticker->interval_ms;
-    const struct timespec due = {due_ms / 1000, due_ms % 1000 * 1000000};
 
     pthread_mutex_lock(&ticker->mutex);
-    while (ticker->running && pthread_cond_timedwait(&ticker->stopped, &ticker->mutex, &due) == 0)
+    while (ticker->running && wait_until(&ticker->stopped, &ticker->mutex, due_ms))
         continue;
     pthread_mutex_unlock(&ticker->mutex);
     return ticker->running;
@@ -34,23 +63,12 @@ static void *run(void *data)
 
 bool ticker_start(struct ticker *ticker, int64_t interval_ms, void (*tick)(void *data), void *data)
 {
-    pthread_condattr_t attributes;
-    sigset_t all;
-    sigset_t before;
-
     *ticker = (struct ticker){.tick = tick, .data = data, .interval_ms = interval_ms};
     pthread_mutex_init(&ticker->mutex, NULL);
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&ticker->stopped, &attributes);
-    pthread_condattr_destroy(&attributes);
-
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    condition_init(&ticker->stopped);
     ticker->running = true;
-    if (pthread_create(&ticker->thread, NULL, run, ticker) != 0)
+    if (!thread_start(&ticker->thread, run, ticker))
         ticker->running = false;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return ticker->running;
 }
 

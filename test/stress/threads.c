@@ -101,7 +101,7 @@ int main(void)
     umask(022);
     REQUIRE(example_count() > 0 && mkdtemp(folder) && chdir(folder) == 0);
     replace_policy(0, false);
-    names = names_start(10);
+    names = names_start_with(directory_ask, 10, 20000);
     keeper = keeper_start(&(struct keeper_options){"policy.yaml", "copy", getuid(), .poll_ms = 1,
                                                    .quiet_ms = 1, .log = count_load});
     REQUIRE(names && keeper);
