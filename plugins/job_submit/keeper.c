@@ -12,6 +12,10 @@
 #include "plugins/job_submit/log_line.h"
 #include "plugins/job_submit/ticker.h"
 
+enum {
+    POLLS_BETWEEN_RETRIES = 8
+};
+
 /* The state of a list of files. */
 struct snapshot {
     uint64_t hash;
@@ -29,7 +33,11 @@ struct keeper {
     struct lease *latest; /* the last load, good or not: it names the files to watch */
     uint64_t seen_hash;
     int64_t seen_since_ms;
-    bool up_to_date; /* the files as last seen have been put in force, or found broken */
+    bool up_to_date;      /* the files as last seen have been put in force, or found broken */
+    bool copy_is_behind;  /* the policy in force could not be saved */
+    bool copy_is_unread;  /* there is a copy, but it could not be read */
+    int64_t tried_ms;     /* of the last load, or the last try at the copy */
+    uint64_t logged_hash; /* of the files whose failure was logged last, and of the message */
 };
 
 static void hash_add(uint64_t *hash, uint64_t number)
@@ -104,10 +112,18 @@ static struct lease *load(const struct keeper *keeper, const char *packed, size_
     return lease;
 }
 
-static void put_in_force(struct keeper *keeper, struct lease *lease, const char *source)
+static void tell_of_load(const struct keeper *keeper, const struct policy *policy, bool from_copy)
+{
+    if (keeper->options.loaded)
+        keeper->options.loaded(policy, from_copy);
+}
+
+static void put_in_force(struct keeper *keeper, struct lease *lease, bool from_copy)
 {
     const struct policy *const policy = lease->policy;
+    const char *const source = from_copy ? keeper->options.copy_path : keeper->options.path;
 
+    tell_of_load(keeper, policy, from_copy);
     pthread_mutex_lock(&keeper->mutex);
     struct lease *const old = keeper->current;
     keeper->current = lease_share(lease);
@@ -138,27 +154,42 @@ static void log_copy_error(struct keeper *keeper, int number)
               strerror_r(number, buffer, sizeof(buffer)));
 }
 
-/* A backup controller may share the directory, so each writer has a temporary file of its own. */
-static void copy_save(struct keeper *keeper, const struct policy *policy)
+/* Returns 0 or an errno. A backup controller may share the directory, so each writer has a
+ * temporary file of its own. */
+static int copy_write(struct keeper *keeper, const struct policy *policy)
 {
     size_t length;
     const char *const packed = policy_pack(&keeper->scratch, policy, &length);
     char *const temporary = text_format(&keeper->scratch, "%s.XXXXXX", keeper->options.copy_path);
     const int file = mkostemp(temporary, O_CLOEXEC);
 
-    if (file < 0) {
-        log_copy_error(keeper, errno);
-        return;
-    }
+    if (file < 0)
+        return errno;
     errno = ENOSPC; /* what a short write means */
+
     const bool saved = write(file, packed, length) == (ssize_t)length && fsync(file) == 0 &&
                        rename(temporary, keeper->options.copy_path) == 0;
-    const int number = errno;
+    const int error = saved ? 0 : errno;
     close(file);
-    if (!saved) {
+    if (!saved)
         unlink(temporary);
-        log_copy_error(keeper, number);
-    }
+    return error;
+}
+
+static void copy_save(struct keeper *keeper, const struct policy *policy)
+{
+    const int error = copy_write(keeper, policy);
+
+    if (error && !keeper->copy_is_behind)
+        log_copy_error(keeper, error);
+    keeper->copy_is_behind = error != 0;
+}
+
+static void copy_save_again(void *data)
+{
+    struct keeper *const keeper = data;
+
+    copy_save(keeper, keeper->current->policy);
 }
 
 static void return_later(void *data)
@@ -179,18 +210,37 @@ static void copy_load(void *data)
     const size_t length = (size_t)status.st_size;
     char *const packed = ARENA_NEW(&keeper->scratch, char, length + 1);
     FILE *const file = fopen(keeper->options.copy_path, "re");
-    if (!file) {
+    if (!file && !keeper->copy_is_unread)
         log_copy_error(keeper, errno);
+    keeper->copy_is_unread = !file;
+    if (!file)
         return;
-    }
+
     const size_t read = fread(packed, 1, length, file);
     fclose(file);
     *lease = load(keeper, packed, read);
-    if (*lease && (*lease)->policy->error.message)
+    if (!*lease)
+        keeper->copy_is_unread = true;
+    else if ((*lease)->policy->error.message)
         log_error(keeper, "copy-failed", keeper->options.copy_path,
                   (*lease)->policy->error.message);
-    else if (*lease)
-        put_in_force(keeper, *lease, keeper->options.copy_path);
+    else
+        put_in_force(keeper, *lease, true);
+}
+
+/* A retry that fails as the last load did is not logged again. */
+static void report_failure(struct keeper *keeper, const struct policy *policy)
+{
+    uint64_t hash = keeper->seen_hash;
+
+    for (const char *c = policy->error.message; *c; c++)
+        hash_add(&hash, (unsigned char)*c);
+    if (hash == keeper->logged_hash)
+        return;
+    tell_of_load(keeper, policy, false);
+    log_error(keeper, "load-failed", place_format(&keeper->scratch, policy->error.place),
+              policy->error.message);
+    keeper->logged_hash = hash;
 }
 
 static void act_on_latest(void *data)
@@ -199,13 +249,13 @@ static void act_on_latest(void *data)
     const struct policy *const policy = keeper->latest->policy;
 
     if (policy->error.message) {
-        log_error(keeper, "load-failed", place_format(&keeper->scratch, policy->error.place),
-                  policy->error.message);
+        report_failure(keeper, policy);
         return;
     }
+    keeper->logged_hash = 0;
     /* Saved first, so that a policy that has been in force is never lost to a restart. */
     copy_save(keeper, policy);
-    put_in_force(keeper, keeper->latest, keeper->options.path);
+    put_in_force(keeper, keeper->latest, false);
 }
 
 static bool with_scratch(struct keeper *keeper, void (*work)(void *data))
@@ -233,6 +283,7 @@ static void reload(struct keeper *keeper)
 {
     struct lease *const lease = load(keeper, NULL, 0);
 
+    keeper->tried_ms = ticker_now_ms();
     if (!lease)
         return;
     lease_return(keeper->latest);
@@ -242,13 +293,33 @@ static void reload(struct keeper *keeper)
         keeper->up_to_date = with_scratch(keeper, act_on_latest);
 }
 
+/* Running out of descriptors, or a file server's outage, ends with no change to any file. */
+static void retry(struct keeper *keeper)
+{
+    keeper->tried_ms = ticker_now_ms();
+    if (keeper->latest->policy->error_may_pass)
+        reload(keeper);
+    if (keeper->current && keeper->copy_is_behind)
+        with_scratch(keeper, copy_save_again);
+    if (!keeper->current && keeper->copy_is_unread)
+        with_scratch(keeper, copy_load);
+}
+
 static void tick(void *data)
 {
     struct keeper *const keeper = data;
+    const struct keeper_options *const options = &keeper->options;
 
-    if (look(keeper) && !keeper->up_to_date &&
-        ticker_now_ms() - keeper->seen_since_ms >= keeper->options.quiet_ms)
+    if (!look(keeper))
+        return;
+
+    const int64_t now_ms = ticker_now_ms();
+    const bool files_are_quiet = now_ms - keeper->seen_since_ms >= options->quiet_ms;
+    const bool retry_is_due = now_ms - keeper->tried_ms >= POLLS_BETWEEN_RETRIES * options->poll_ms;
+    if (!keeper->up_to_date && files_are_quiet)
         reload(keeper);
+    else if (keeper->up_to_date && retry_is_due)
+        retry(keeper);
 }
 
 /* Files that have only just changed get the rest of their quiet time, and no more. */

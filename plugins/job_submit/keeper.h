@@ -1,5 +1,5 @@
 /* Keeps the last good policy in force: loads it, reloads it when its files change, and saves a copy
- * for the next start. It knows nothing of Slurm. */
+ * for the next start. It tries again after a failure that may pass. It knows nothing of Slurm. */
 #ifndef SPOLICY_PLUGINS_KEEPER_H
 #define SPOLICY_PLUGINS_KEEPER_H
 
@@ -12,6 +12,9 @@ struct keeper_options {
     int64_t poll_ms;
     int64_t quiet_ms; /* how long the files must stay as they are before they are loaded */
     void (*log)(bool is_error, const char *line);
+    /* Told of each load that is acted on: a good policy just before it is put in force, or a broken
+     * one, with its error. The policy lasts only for the call. It may be NULL. */
+    void (*loaded)(const struct policy *policy, bool from_copy);
 };
 
 /* A policy that stays valid until it is returned, whatever is loaded meanwhile. */

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "plugins/job_submit/keeper.h"
@@ -128,6 +130,43 @@ TEST(with_no_file_and_a_damaged_copy_there_is_no_policy_until_one_appears)
     await(&loads, 1);
     assert_help(keeper, "late");
     keeper_stop(keeper);
+}
+
+TEST(a_load_that_ran_out_of_descriptors_is_logged_once_and_tried_again)
+{
+    const struct keeper_options *const options = site_make(arena, 1);
+    const char *const next = text_format(arena, "%s.next", options->path);
+    struct rlimit usual;
+
+    policy_put(arena, options, "version: 1\nhelp: old\n");
+    file_write(next, O_TRUNC, "version: 1\nhelp: newer\n");
+    struct keeper *const keeper = keeper_start(options);
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}), 0);
+    assert_int_equal(rename(next, options->path), 0);
+    await(&failures, 1);
+    usleep(100 * 1000);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    await(&loads, 2);
+    assert_help(keeper, "newer");
+    assert_int_equal(failures, 1);
+    keeper_stop(keeper);
+}
+
+TEST(a_copy_that_could_not_be_written_is_written_once_it_can_be)
+{
+    const struct keeper_options *const options = site_make(arena, 1);
+
+    policy_put(arena, options, "version: 1\n");
+    assert_int_equal(mkdir(options->copy_path, 0700), 0);
+    struct keeper *const keeper = keeper_start(options);
+    await(&loads, 1);
+    assert_int_equal(rmdir(options->copy_path), 0);
+    for (int ms = 0; access(options->copy_path, F_OK) != 0 && ms < PATIENCE_MS; ms++)
+        usleep(1000);
+    keeper_stop(keeper);
+    assert_int_equal(access(options->copy_path, F_OK), 0);
+    assert_int_equal(failures, 1);
 }
 
 TEST(a_file_that_is_still_being_written_is_not_loaded)
