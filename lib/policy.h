@@ -32,7 +32,7 @@ struct policy_test {
     const char *default_qos;
     int64_t date; /* 0 for now */
     bool accepts;
-    struct list rejects; /* rules that must be among those that refuse it */
+    struct list rejects; /* rules that must be among those that refuse it; may be none */
     bool checks_warnings;
     struct list warnings; /* exactly the rules that warn */
     const char *advice;   /* the Try: line's options */
@@ -47,6 +47,8 @@ struct policy {
     const char *cluster;
     const char *help;
     const char *default_partition;
+    const char *journal; /* full paths of files that the controller writes */
+    const char *metrics;
     enum mode mode;
     struct site site;
     const struct rulebook *rules;

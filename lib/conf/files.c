@@ -92,11 +92,14 @@ static void read_from_disk(struct files *files, struct source *source, struct pl
 
 static void read_from_pack(const struct files *files, struct source *source, struct place place)
 {
-    for (size_t i = 0; i < files->packed_count; i++)
-        if (strcmp(files->packed[i].path, source->path) == 0) {
-            *source = files->packed[i];
+    /* The files were packed in the order in which they are read, so the first try finds it. */
+    for (size_t i = 0; i < files->packed_count; i++) {
+        const size_t index = (files->policy->source_count + i) % files->packed_count;
+        if (strcmp(files->packed[index].path, source->path) == 0) {
+            *source = files->packed[index];
             return;
         }
+    }
     report_error(files->reporter, place, "The copy of the policy lacks %s.", source->path);
 }
 
@@ -106,9 +109,6 @@ static const struct source *read_path(struct files *files, const char *path, str
     struct policy *const policy = files->policy;
     struct arena *const arena = &policy->arena;
 
-    for (size_t i = 0; i < policy->source_count; i++)
-        if (strcmp(policy->sources[i]->path, path) == 0)
-            return policy->sources[i];
     if (policy->source_count == MAX_FILES || strchr(path, '\n'))
         report_error(files->reporter, place,
                      "A policy has at most %d files, with no newline in their names.", MAX_FILES);
@@ -133,7 +133,16 @@ static const struct source *read_path(struct files *files, const char *path, str
 
 const struct source *files_read(struct files *files, const char *name, struct place place)
 {
-    return read_path(files, beside(files->reporter->arena, place.source->path, name), place);
+    const struct policy *const policy = files->policy;
+    const char *const path = beside(files->reporter->arena, place.source->path, name);
+
+    /* A file that is named twice is read once, so that the packed copy has one text for it. */
+    for (size_t i = 0; i < policy->source_count; i++) {
+        report_steps(files->reporter, place, 1);
+        if (strcmp(policy->sources[i]->path, path) == 0)
+            return policy->sources[i];
+    }
+    return read_path(files, path, place);
 }
 
 /* Reads the file that starts at `at`. Returns what follows it, or NULL if the copy is damaged. */

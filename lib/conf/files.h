@@ -9,7 +9,7 @@
 enum {
     MAX_FILE_BYTES = 8 * 1024 * 1024,
     MAX_POLICY_BYTES = 32 * 1024 * 1024,
-    MAX_FILES = 1024
+    MAX_FILES = 8192
 };
 
 /* The state of one load's reading. */

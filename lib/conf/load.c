@@ -17,6 +17,18 @@ static void read_hardware(struct loader *loader, const struct node *node, void *
         loader, node, hardware_source_names, COUNT_OF(hardware_source_names));
 }
 
+static void read_full_path(struct loader *loader, const struct node *node, void *target)
+{
+    const struct policy *const policy = loader->policy;
+    const char *const path = node_text(loader, node);
+
+    if (*path != '/' || path[strlen(path) - 1] == '/' || !text_is_plain(path))
+        LOAD_FAIL(loader, node, "Give a file's full path, such as /var/log/slurm/NAME.");
+    if (text_equal(path, policy->journal))
+        LOAD_FAIL(loader, node, "The metrics would replace the journal. Give each its own file.");
+    *(const char **)target = path;
+}
+
 #define AT(member) offsetof(struct policy, member)
 const struct section policy_section = {
     "policy",
@@ -27,6 +39,8 @@ const struct section policy_section = {
         {"help", read_text, AT(help)},
         {"default_partition", read_text, AT(default_partition)},
         {"mode", read_mode, AT(mode)},
+        {"journal", read_full_path, AT(journal)},
+        {"metrics", read_full_path, AT(metrics)},
         {"narrow", read_bool, AT(site.defaults.narrow)},
         {"checks", read_checks, AT(site)},
         {"hardware", read_hardware, AT(site.hardware_source)},

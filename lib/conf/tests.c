@@ -54,6 +54,18 @@ static void read_rule_names(struct loader *loader, const struct node *node, void
         expect_rule_or_check(loader, node, names->items[i]);
 }
 
+static bool is_true(const struct node *node)
+{
+    return node && !node->quoted && text_equal(node->text, "true");
+}
+
+/* `true` stands for a refusal by any rule. */
+static void read_reject(struct loader *loader, const struct node *node, void *target)
+{
+    if (!is_true(node))
+        read_rule_names(loader, node, target);
+}
+
 /* What a key of `accept` stands for: an option, or any expression. */
 static const struct expression *compile_subject(struct loader *loader, const struct node *key)
 {
@@ -124,7 +136,7 @@ const struct section test_section = {
         {"default_qos", read_text, AT(default_qos)},
         {"date", read_date, AT(date)},
         {"accept", read_accept, 0},
-        {"reject", read_rule_names, AT(rejects)},
+        {"reject", read_reject, AT(rejects)},
         {"warn", read_rule_names, AT(warnings)},
         {"try", read_text, AT(advice)},
         {"message", read_text, AT(message)},
@@ -144,7 +156,7 @@ void read_tests(struct loader *loader, const struct node *node)
             .place = item->place, .submit = "", .checks_warnings = node_get(item, "warn") != NULL};
         read_keys(loader, item, &test_section, test);
 
-        const bool rejects = test->rejects.count > 0;
+        const bool rejects = test->rejects.count > 0 || is_true(node_get(item, "reject"));
         /* A `warn` alone is about a job that is accepted. */
         if (test->checks_warnings && !rejects)
             test->accepts = true;

@@ -15,6 +15,8 @@ TEST(a_mistake_in_the_tables_has_its_place_and_its_likely_cure)
         {"partitions: {a: {max_time: 3600}}",
          ":2:28: \"3600\" is not a duration. A duration needs a unit"},
         {"help: a\nhelp: b", ":3:1: \"help\" is already set at policy.yaml:2:1."},
+        {"journal: log", ":2:10: Give a file's full path"},
+        {"journal: /a\nmetrics: /a", ":3:10: The metrics would replace"},
         {"help: &a b", ":2:7: YAML's anchors and aliases"},
         {"partitions: {a: {like: b}, b: {like: a}}", "goes in a circle"},
         {"partitions: {a: {nodes: [x]}}", ":2:26: There is no node type \"x\"."},

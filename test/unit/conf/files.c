@@ -103,3 +103,20 @@ TEST(a_packed_copy_loads_from_any_folder_and_a_cut_one_does_not)
         policy_free(policy);
     }
 }
+
+TEST(a_table_with_a_header_and_no_rows_loads_and_matches_nothing)
+{
+    assert_string_equal(read_csv(arena, "name,max_time\n"), "");
+    assert_string_equal(read_csv(arena, "\xef\xbb\xbfName;Max Time\r\n;\r\n"), "");
+}
+
+TEST(a_null_in_a_drop_in_file_takes_nothing_away_and_gets_a_warning)
+{
+    const struct policy *const policy =
+        load_files(arena, "partitions: {p: {max_time: 1h}}", "policy.d/1.yaml",
+                   "partitions: {p: {max_time: null}}", NULL);
+
+    assert_int_equal(site_partition(&policy->site, "p")->max_time_min, 60);
+    assert_int_equal(policy->warning_count, 1);
+    assert_contains(diagnosis(arena, policy->warnings), "policy.d/1.yaml:1:18: This does nothing.");
+}
