@@ -7,6 +7,7 @@
 #include "plugins/cli_filter/notes.h"
 #include "plugins/common/client.h"
 #include "plugins/common/local_policy.h"
+#include "plugins/common/quirks.h"
 
 EXPORTED const char plugin_name[] = "Site policy";
 EXPORTED const char plugin_type[] = "cli_filter/policy";
@@ -42,18 +43,24 @@ static void add_groups(struct arena *arena, struct context *context)
 static struct context context_of(struct filter *filter)
 {
     const struct job *const job = &filter->request.job;
-    const unsigned facts = filter->policy->facts_used;
-    const struct passwd *const user = facts & FACT_USER ? getpwuid(getuid()) : NULL;
-    const bool has_script = job->origin == ORIGIN_BATCH || job->origin == ORIGIN_CRON;
-
-    return (struct context){
+    const bool reads_user = (filter->policy->facts_used & FACT_USER) != 0;
+    const struct passwd *const user = reads_user ? getpwuid(getuid()) : NULL;
+    struct context context = {
         .unknown = FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS | FACT_DEFAULT_PARTITION |
-                   FACT_TIME_ZONE | (user ? 0U : FACT_USER) | (has_script ? FACT_SCRIPT : 0U),
+                   FACT_TIME_ZONE,
         .unknown_options = filter->request.unknown,
         .now = host_now(),
         .uid = getuid(),
-        .user = user ? text_clone(&filter->arena, user->pw_name) : NULL,
+        .quirks = quirks_of_this_release(),
     };
+
+    if (user)
+        context.user = text_clone(&filter->arena, user->pw_name);
+    else
+        context.unknown |= FACT_USER;
+    if (job->origin == ORIGIN_BATCH || job->origin == ORIGIN_CRON)
+        context.unknown |= FACT_SCRIPT;
+    return context;
 }
 
 /* Good enough for advice: this machine's time zone, and the policy's own default partition. */

@@ -1,6 +1,5 @@
 #include "plugins/common/client.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "plugins/common/relay.h"
 
 bool slurm_option_isset(struct client_options *options, const char *name);
+char *slurm_option_get(struct client_options *options, const char *name);
 bool slurm_option_get_next_set(struct client_options *options, char **name, char **value,
                                size_t *state);
 int slurm_option_set(struct client_options *options, const char *name, const char *value,
@@ -38,25 +38,33 @@ static const char *const rivals[][MAX_RIVALS] = {
 };
 
 /* Options whose effect on the request depends on the release, the client or slurm.conf. */
-static const char *const inscrutable[] = {"core-spec", "external", "extra-node-info", "gid",
-                                          "nodefile",  "reboot",   "thread-spec",     "uid"};
+static const char *const inscrutable[] = {"core-spec", "external",    "extra-node-info",
+                                          "gid",       "nodefile",    "reboot",
+                                          "resources", "thread-spec", "uid"};
 
-enum job_origin client_origin(struct client_options *options)
+/* Whether this client is the one that has the option, which must take no argument. */
+static bool has_option(struct client_options *options, const char *name)
 {
-    if (strcmp(program_invocation_short_name, "sbatch") == 0)
-        return ORIGIN_BATCH;
-    if (strcmp(program_invocation_short_name, "scrontab") == 0)
-        return ORIGIN_CRON;
-    /* Only srun takes this option, and it takes it from SLURM_JOB_ID too. */
-    return slurm_option_isset(options, "jobid") ? ORIGIN_STEP : ORIGIN_INTERACTIVE;
+    char *shown = slurm_option_get(options, name);
+    const bool has = shown && strcmp(shown, "invalid-context") != 0;
+
+    slurm_xfree((void **)&shown);
+    return has;
 }
 
-static bool is_known_client(void)
+/* The program's name tells nothing: sites rename a client to put a wrapper in its place. */
+enum job_origin client_origin(struct client_options *options)
 {
-    static const char *const names[] = {"sbatch", "salloc", "srun", "scrontab"};
+    const bool is_srun = has_option(options, "label");
 
-    return list_has(&(struct list){(const char **)names, COUNT_OF(names)},
-                    program_invocation_short_name);
+    if (has_option(options, "ignore-pbs"))
+        return ORIGIN_BATCH;
+    /* srun takes this option from SLURM_JOB_ID too. */
+    if (is_srun && slurm_option_isset(options, "jobid"))
+        return ORIGIN_STEP;
+    if (is_srun || has_option(options, "no-shell"))
+        return ORIGIN_INTERACTIVE;
+    return ORIGIN_CRON;
 }
 
 /* Slurm gives an option's value as it would display it. NULL if the option is not in effect. */
@@ -92,26 +100,35 @@ static bool has_word(const char *text, const char *word)
     return text && strstr(text, word);
 }
 
-static bool is_exact(const struct job *job)
+static bool has_rival_options(const struct job *job)
 {
-    const char *const hosts = job_text(job, OPT_NODELIST);
-    const char *const excluded = job_text(job, OPT_EXCLUDE);
+    const bool counts_cpus = job_named(job, "cpus-per-task") || job_named(job, "cpus-per-gpu");
 
     for (size_t i = 0; i < COUNT_OF(rivals); i++)
         if (count_given(job, rivals[i], MAX_RIVALS) > 1)
-            return false;
-    /* Clients read hosts from files, drop repeats, and count nodes and tasks from them. */
-    if ((hosts && strpbrk(hosts, "/{[, ")) || has_word(excluded, "/") || getenv("SLURM_HOSTFILE") ||
-        has_word(job_named(job, "distribution"), "arbitrary"))
-        return false;
-    /* srun counts tasks from these in a way of its own. */
-    if (job->origin == ORIGIN_INTERACTIVE && !job_named(job, "ntasks") &&
-        (job->present & OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_THREADS_PER_CORE)))
-        return false;
-    if (has_word(job_named(job, "tres-per-task"), "cpu") &&
-        count_given(job, rivals[1], MAX_RIVALS) > 0)
-        return false;
-    return count_given(job, inscrutable, COUNT_OF(inscrutable)) == 0 && is_known_client();
+            return true;
+    return counts_cpus && has_word(job_named(job, "tres-per-task"), "cpu");
+}
+
+/* Clients read hosts from files, drop repeats, and count nodes and tasks from them. */
+static bool works_on_hosts(const struct job *job)
+{
+    const char *const hosts = job_text(job, OPT_NODELIST);
+    const bool lists_hosts = hosts && strpbrk(hosts, "/{[, ");
+    const bool reads_file = has_word(job_text(job, OPT_EXCLUDE), "/") || getenv("SLURM_HOSTFILE");
+
+    return lists_hosts || reads_file || has_word(job_named(job, "distribution"), "arbitrary");
+}
+
+static bool is_exact(const struct job *job)
+{
+    const bool shapes_nodes =
+        (job->present & OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_THREADS_PER_CORE)) != 0;
+    const bool srun_counts_tasks =
+        job->origin == ORIGIN_INTERACTIVE && shapes_nodes && !job_named(job, "ntasks");
+    const bool is_inscrutable = count_given(job, inscrutable, COUNT_OF(inscrutable)) > 0;
+
+    return !has_rival_options(job) && !works_on_hosts(job) && !srun_counts_tasks && !is_inscrutable;
 }
 
 static void read_site_options(struct arena *arena, const struct policy *policy, struct job *job)
@@ -120,10 +137,10 @@ static void read_site_options(struct arena *arena, const struct policy *policy, 
         char *const name = (char *)policy->options[i].name;
         if (!spank_option_isset(name))
             continue;
-        job_set_named(arena, job, name,
-                      policy->options[i].type == TYPE_BOOL
-                          ? ""
-                          : host_text_take(arena, spank_option_get(name)));
+        if (policy->options[i].type == TYPE_BOOL)
+            job_set_named(arena, job, name, "");
+        else
+            job_set_named(arena, job, name, host_text_take(arena, spank_option_get(name)));
     }
 }
 

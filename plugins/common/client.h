@@ -15,9 +15,10 @@ struct client_job {
     option_set unknown; /* options that the client fills in later */
 };
 
-/* Which program this is. */
+/* Which client this is, whatever its file is called. */
 enum job_origin client_origin(struct client_options *options);
 
+/* Reads the options as they now stand, the site's own included. */
 void client_read(struct arena *arena, struct client_options *options, const struct policy *policy,
                  struct client_job *result);
 

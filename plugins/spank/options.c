@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "plugins/common/local_policy.h"
 #include "plugins/common/relay.h"
@@ -86,10 +87,32 @@ static void register_from_argument(spank_t spank, const char *argument)
                                                             .has_arg = takes_value});
 }
 
+/* Slurm hands a job's options to its steps in the environment, where a client that asks for a new
+ * job would take them for its own. */
+static void forget_outer_options(void)
+{
+    struct list names = {0};
+
+    for (char **entry = environ; *entry; entry++)
+        if (text_starts_with(*entry, "SLURM_SPANK_" SITE_OPTION_PREFIX))
+            list_add(&arena, &names, text_copy(&arena, *entry, strcspn(*entry, "=")));
+    for (size_t i = 0; i < names.count; i++)
+        unsetenv(names.items[i]);
+}
+
+static bool asks_for_new_job(void)
+{
+    const bool is_in_job = getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID");
+
+    return spank_context() == S_CTX_ALLOCATOR || !is_in_job;
+}
+
 static void register_all(void *data)
 {
     const struct registration *const registration = data;
 
+    if (asks_for_new_job())
+        forget_outer_options();
     policy = local_policy_load(&arena);
     if (policy)
         register_from_policy(registration->spank);

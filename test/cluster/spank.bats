@@ -58,6 +58,18 @@ prints() {
     done
 }
 
+@test "a job's options reach its steps, and no job that it submits" {
+    path=$(script <<'END'
+#!/bin/bash
+env | grep -c '^SLURM_SPANK_.*policy_'
+for options in '' --scratch-size=5G; do
+    squeue -h -o %k -j "$(sbatch --parsable --hold $options --wrap true)"
+done
+END
+    )
+    equals "$(prints --scratch-size=1G "$path")" "1 (null) scratch=5G"
+}
+
 @test "an option still counts when the job is updated" {
     accepted alice --hold --urgent -t 4 --wrap true
     as alice scontrol update "JobId=$job" TimeLimit=60
