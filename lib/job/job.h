@@ -23,6 +23,13 @@ enum sharing {
 };
 extern const char *const sharing_names[SHARING_COUNT];
 
+/* The values of OPT_HOLD, by who can release the job. */
+enum hold {
+    HOLD_NONE,
+    HOLD_BY_OWNER,
+    HOLD_BY_ADMIN
+};
+
 /* A set of options, a bit for each. */
 __extension__ typedef unsigned __int128 option_set;
 _Static_assert(OPTION_COUNT < 8 * sizeof(option_set), "An option_set needs a bit for each option");

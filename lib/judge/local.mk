@@ -11,6 +11,7 @@ libpolicy_la_SOURCES += \
 	lib/judge/update_baseline.c \
 	lib/judge/update_guess.c \
 	lib/judge/update_hidden.c \
+	lib/judge/update_priority.c \
 	lib/judge/update_record.c \
 	lib/judge/update_record.h \
 	lib/judge/update_review.c \

@@ -26,15 +26,33 @@ struct job_update job_update_offline(struct arena *arena, const struct job *aske
     };
 }
 
+bool job_update_concerns_rules(const struct job_update *update, const struct policy *policy)
+{
+    option_set options = update->touched;
+
+    if (update->ends_sooner)
+        options |= OPTION(OPT_TIME);
+    return (options & policy->options_used) != 0;
+}
+
+bool job_update_concerns_priority(const struct job_update *update, const struct policy *policy)
+{
+    if (update->nice_releases && (update->touched & OPTION(OPT_NICE)))
+        return true;
+    if (update->priority == PRIORITY_HOLD)
+        return policy && (policy->options_used & OPTION(OPT_HOLD));
+    return update->priority != PRIORITY_UNCHANGED;
+}
+
 option_set job_update_effect(const struct job_update *update)
 {
     const char *const qos = job_text(&update->change, OPT_QOS);
     const char *const shown_qos = job_text(&update->stored, OPT_QOS);
     option_set effect = update->touched & ~FIXED_OPTIONS;
 
-    /* A job that has started can only give resources back. */
+    /* A job that has started can only give resources back. It keeps a new memory when requeued. */
     if (update->started)
-        effect &= ~LAYOUT_OPTIONS;
+        effect &= ~LAYOUT_OPTIONS | NODE_OR_CPU_MEMORY;
     if (update->stored.present & NODE_OR_CPU_MEMORY)
         effect &= ~OPTION(OPT_MEMORY_PER_GPU);
     /* Told to use the QOS that it shows, Slurm sees no change, and keeps the whole list. */
@@ -148,19 +166,29 @@ static void judge_change(struct review *review, struct verdict *verdict)
         refuse_unsafe_stops(review, verdict);
 }
 
+static void judge_options(struct review *review, struct verdict *verdict)
+{
+    const option_set operator_only = review->update->touched & OPERATOR_OPTIONS;
+    const bool has_effect = (review->touched | review->changing) != 0;
+
+    if (operator_only)
+        review_refuse(review, verdict, own_refusals[REFUSAL_OPERATOR_ONLY],
+                      text_format(review->arena, "Only an operator can change a job's %s.",
+                                  option_names(review->arena, operator_only)));
+    else if (has_effect && !review_is_exempt(review))
+        judge_change(review, verdict);
+}
+
 void policy_judge_update(struct arena *arena, const struct policy *policy,
                          const struct job_update *update, const struct context *context,
                          struct verdict *verdict)
 {
     struct review review = review_start(arena, policy, update, context);
-    const option_set operator_only = update->touched & OPERATOR_OPTIONS;
 
     *verdict = (struct verdict){.job = review.merged};
-    if (operator_only)
-        review_refuse(&review, verdict, own_refusals[REFUSAL_OPERATOR_ONLY],
-                      text_format(arena, "Only an operator can change a job's %s.",
-                                  option_names(arena, operator_only)));
-    else if (review.touched && !review_is_exempt(&review))
-        judge_change(&review, verdict);
+    if (job_update_concerns_rules(update, policy))
+        judge_options(&review, verdict);
+    if (!verdict->refused)
+        judge_priority(&review, verdict);
     apply_policy_mode(arena, policy, &review.merged, verdict);
 }

@@ -10,10 +10,10 @@
     (OPTION(OPT_TASKS_PER_NODE) | OPTION(OPT_TASKS_PER_SOCKET) | OPTION(OPT_TASKS_PER_GPU) |       \
      OPTION(OPT_SHARING) | OPTION(OPT_CORE_SPEC))
 
-/* Slurm stores these at submission only. */
+/* Slurm stores these at submission only, or from an operator. */
 #define FIXED_OPTIONS                                                                              \
     (OPTION(OPT_ARRAY) | OPTION(OPT_TASKS_PER_CORE) | OPTION(OPT_OVERCOMMIT) |                     \
-     OPTION(OPT_USE_MIN_NODES))
+     OPTION(OPT_USE_MIN_NODES) | OPTION(OPT_DEADLINE))
 
 /* An update has no way to say "none" for these. */
 #define LASTING_OPTIONS                                                                            \
@@ -29,6 +29,14 @@ struct update_obstacle {
     enum job_option before; /* the first option that Slurm then leaves as it was */
 };
 
+/* What an update asks of the job's priority. */
+enum priority_request {
+    PRIORITY_UNCHANGED,
+    PRIORITY_HOLD,
+    PRIORITY_RELEASE,
+    PRIORITY_NUMBER
+};
+
 struct job_update {
     struct job stored; /* settled */
     struct submit_record record;
@@ -38,6 +46,9 @@ struct job_update {
 
     struct job change;
     option_set touched; /* those that `change` does not state are to be taken away */
+    enum priority_request priority;
+    bool nice_releases; /* a new nice gives a held job a priority, as under priority/basic */
+    bool ends_sooner;   /* it gives an end time, from which Slurm works out a new time limit */
     const struct update_obstacle *obstacles;
     size_t obstacle_count;
     /* There is no Slurm to reject a feature or a time limit, as in a policy's own tests. */
@@ -49,6 +60,18 @@ struct job_update {
 struct job_update job_update_offline(struct arena *arena, const struct job *asked,
                                      const struct job *accepted, const struct context *context);
 
+/* Whether the update changes anything that the policy's rules or checks read. This and the next
+ * look at the change alone, so that the stored job need be read only if one of them is true. */
+bool job_update_concerns_rules(const struct job_update *update, const struct policy *policy);
+
+/* Whether it might lift a hold, or otherwise give the job a priority that it should not have. The
+ * policy may be NULL. */
+bool job_update_concerns_priority(const struct job_update *update, const struct policy *policy);
+
+/* Whether the update, in which the options `changing` get new values, would release a job that
+ * `hold: admin` holds. */
+bool job_update_evades_approval(const struct job_update *update, option_set changing);
+
 /* The touched options that Slurm would act on. */
 option_set job_update_effect(const struct job_update *update);
 
@@ -57,7 +80,8 @@ bool job_update_loses_max_nodes(const struct job_update *update, const struct jo
 
 /* Judges the update, inside arena_try(). Only what it introduces or makes worse is refused. The
  * verdict's `changed` is what must be written over the update; an option in it that verdict->job
- * does not state must be cleared in the stored job. */
+ * does not state must be cleared in the stored job. The context is read only if the update concerns
+ * the rules. */
 void policy_judge_update(struct arena *arena, const struct policy *policy,
                          const struct job_update *update, const struct context *context,
                          struct verdict *verdict);
@@ -69,6 +93,7 @@ struct circumstances {
     const struct job *stored; /* NULL for the job as it was, of which `update` is false */
     option_set touched;       /* by the update */
     option_set changing;      /* those of them that it gives a new value */
+    option_set rederived;     /* stored values that the policy gave, and that the job now lacks */
     struct findings excuses;  /* what the job was guilty of before */
     struct findings frozen;   /* refusals by `freeze` that the job as it was has earned */
     int64_t steps_left;       /* of the allowance of work */

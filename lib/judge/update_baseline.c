@@ -44,7 +44,7 @@ static struct baseline baseline_from(struct review *review, const struct judgeme
 
     /* Deriving a value again is no reason to warn of it again. */
     for (size_t i = 0; i < bare.findings.count; i++)
-        if (bare.findings.items[i].level == MODE_WARN)
+        if (bare.findings.items[i].level != MODE_ENFORCE)
             *ARENA_PUSH(review->arena, excuses->items, excuses->count) = bare.findings.items[i];
     return baseline;
 }

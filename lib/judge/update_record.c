@@ -2,6 +2,7 @@
 #include "judge/update_record.h"
 
 #define STATED_KEY "stated="
+#define ADMIN_HOLD "hold=admin"
 #define QOS_KEY "qos="
 
 /* A list with a semicolon would add keys to the record. Slurm has no QOS of such a name. */
@@ -23,6 +24,7 @@ struct submit_record submit_record_make(struct arena *arena, const struct job *a
     return (struct submit_record){
         .exists = true,
         .stated = asked->present,
+        .held_for_approval = job_number(accepted, OPT_HOLD, 0) == HOLD_BY_ADMIN,
         .qos_list = qos_list_of(arena, accepted),
     };
 }
@@ -35,6 +37,8 @@ const char *submit_record_format(struct arena *arena, const struct submit_record
     FOR_EACH_OPTION (option, record->stated)
         list_add(arena, &names, option_table[option].name);
     list_add(arena, &parts, text_format(arena, STATED_KEY "%s", list_join(arena, &names, ",")));
+    if (record->held_for_approval)
+        list_add(arena, &parts, ADMIN_HOLD);
     if (record->qos_list)
         list_add(arena, &parts, text_format(arena, QOS_KEY "%s", record->qos_list));
     return list_join(arena, &parts, ";");
@@ -62,6 +66,8 @@ struct submit_record submit_record_parse(struct arena *arena, const char *text)
         if (text_starts_with(part, STATED_KEY)) {
             record.exists = true;
             record.stated = options_named(arena, part + strlen(STATED_KEY));
+        } else if (text_equal(part, ADMIN_HOLD)) {
+            record.held_for_approval = true;
         } else if (text_starts_with(part, QOS_KEY)) {
             record.qos_list = part + strlen(QOS_KEY);
         }

@@ -8,7 +8,8 @@
 /* All zeros is a job that was queued with no record. */
 struct submit_record {
     bool exists;
-    option_set stated;    /* the options that the user gave */
+    option_set stated;      /* the options that the user gave */
+    bool held_for_approval; /* by `hold: admin` */
     const char *qos_list; /* if the job was queued with several QOS; Slurm shows only one of them */
 };
 
@@ -16,7 +17,7 @@ struct submit_record {
 struct submit_record submit_record_make(struct arena *arena, const struct job *asked,
                                         const struct job *accepted);
 
-/* "stated=qos,time;qos=normal,urgent" */
+/* "stated=qos,time;hold=admin;qos=normal,urgent" */
 const char *submit_record_format(struct arena *arena, const struct submit_record *record);
 
 /* Reads such a text, and passes over the keys and options that it does not know. NULL is no record.

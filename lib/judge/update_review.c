@@ -49,6 +49,8 @@ struct review review_start(struct arena *arena, const struct policy *policy,
     if (review.touched & MEMORY_OPTIONS)
         replaced |= MEMORY_OPTIONS;
     review.changing = job_differences(&review.stored, &review.merged) & replaced;
+    if (update->started && update->ends_sooner)
+        review.changing |= OPTION(OPT_TIME);
     return review;
 }
 
@@ -78,6 +80,7 @@ struct verdict review_new_job(struct review *review, const struct baseline *base
         .stored = &review->stored,
         .touched = review->touched & options,
         .changing = options ? review->changing : 0,
+        .rederived = baseline->derived & ~options,
         .excuses = baseline->excuses,
         .frozen = baseline->frozen,
     };
@@ -101,19 +104,31 @@ struct verdict review_new_job(struct review *review, const struct baseline *base
     return verdict;
 }
 
-void review_refuse(const struct review *review, struct verdict *verdict, const char *name,
-                   const char *message)
+static void add_finding(const struct review *review, struct verdict *verdict, enum mode level,
+                        const char *name, const char *message)
 {
     struct findings *const findings = &verdict->findings;
 
     *ARENA_PUSH(review->arena, findings->items, findings->count) = (struct finding){
         .rule = name,
-        .level = MODE_ENFORCE,
+        .level = level,
         .code = CODE_DENIED,
         .message = message,
         .check = CHECK_COUNT,
     };
+}
+
+void review_refuse(const struct review *review, struct verdict *verdict, const char *name,
+                   const char *message)
+{
+    add_finding(review, verdict, MODE_ENFORCE, name, message);
     verdict->refused = true;
     verdict->code = CODE_DENIED;
     verdict->changed = 0;
+}
+
+void review_warn(const struct review *review, struct verdict *verdict, const char *name,
+                 const char *message)
+{
+    add_finding(review, verdict, MODE_WARN, name, message);
 }

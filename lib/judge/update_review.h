@@ -50,6 +50,10 @@ struct verdict review_new_job(struct review *review, const struct baseline *base
 void review_refuse(const struct review *review, struct verdict *verdict, const char *name,
                    const char *message);
 
+/* Adds a warning of the update's own to the verdict. */
+void review_warn(const struct review *review, struct verdict *verdict, const char *name,
+                 const char *message);
+
 /* update_baseline.c */
 
 /* The baseline in which all that the policy gave the job counts as derived. */
@@ -74,6 +78,11 @@ option_set guess_derived(struct review *review, option_set suspects,
 /* Refuses an accepted update after which Slurm would hide part of the job from later ones. */
 void refuse_hidden_requests(struct review *review, const struct baseline *baseline,
                             struct verdict *verdict);
+
+/* update_priority.c */
+
+/* Adds to the verdict on an accepted update what there is to say of the job's hold or priority. */
+void judge_priority(const struct review *review, struct verdict *verdict);
 
 /* update_steps.c */
 

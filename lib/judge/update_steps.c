@@ -152,7 +152,8 @@ static const struct step {
     STEP(OPTION(OPT_CONSTRAINT), if_bad_features),
     STEP(OPTION(OPT_PREFER), if_bad_features),
     STEP(GRES_OPTIONS | PER_GPU_OPTIONS, NULL),
-    STEP(OPTION(OPT_JOB_NAME) | OPTION(OPT_WORK_DIR), NULL),
+    STEP(OPTION(OPT_JOB_NAME) | OPTION(OPT_WORK_DIR) | OPTION(OPT_OUTPUT) | OPTION(OPT_ERROR),
+         NULL),
     STEP(OPTION(OPT_WCKEY), if_typed),
     STEP(OPTION(OPT_DEPENDENCY), if_typed),
     STEP(OPTION(OPT_BEGIN) | OPTION(OPT_LICENSES), NULL),
@@ -177,8 +178,32 @@ static const char *find_cause(const struct delta *delta, const struct step *step
     return NULL;
 }
 
-/* The rule or check that stands against the job if only the `applied` options are stored, or NULL.
- */
+/* The first rule or check that refuses, or NULL. A job that fits no node only waits. */
+static const char *first_refusal(const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *const finding = &findings->items[i];
+
+        if (finding->level == MODE_ENFORCE && finding->check != CHECK_NODE_FIT)
+            return finding->rule;
+    }
+    return NULL;
+}
+
+/* The first rule or check that would change the job or drop a member of its lists, or NULL. */
+static const char *first_correction(const struct verdict *verdict)
+{
+    const option_set changed = verdict->changed & ~LABEL_OPTIONS;
+
+    if (!changed)
+        return NULL;
+    for (size_t i = 0; i < verdict->reason_count; i++)
+        if (verdict->reasons[i].changed & changed)
+            return verdict->reasons[i].rule;
+    return first_refusal(&verdict->dropped);
+}
+
+/* The rule or check that stands against the job if only `applied` is stored, or NULL. */
 static const char *find_breach(struct review *review, const struct baseline *baseline,
                                const struct delta *delta, option_set applied)
 {
@@ -188,21 +213,12 @@ static const char *find_breach(struct review *review, const struct baseline *bas
         job_unset(&state, OPTION(OPT_CPUS));
 
     const struct verdict verdict = review_new_job(review, baseline, &state, applied);
+    const char *const refusal = first_refusal(&verdict.findings);
 
-    /* A job that fits no node only waits. */
-    for (size_t i = 0; i < verdict.findings.count; i++) {
-        const struct finding *const finding = &verdict.findings.items[i];
-
-        if (finding->level == MODE_ENFORCE && finding->check != CHECK_NODE_FIT)
-            return finding->rule;
-    }
     /* Nothing is derived for a job that has started. */
-    if (review->update->started)
-        return NULL;
-    for (size_t i = 0; i < verdict.reason_count; i++)
-        if (verdict.reasons[i].changed & verdict.changed & ~LABEL_OPTIONS)
-            return verdict.reasons[i].rule;
-    return NULL;
+    if (refusal || review->update->started)
+        return refusal;
+    return first_correction(&verdict);
 }
 
 static void refuse(const struct review *review, struct verdict *verdict, const char *cause,

@@ -43,7 +43,8 @@
 
 /* On any update of a job with a count of tasks per node, even a release, these releases round its
  * tasks up to that count times its nodes, unless the update states the tasks. */
-#define UPDATES_RECOUNT_TASKS (SLURM_SINCE(23, 2) && !SLURM_SINCE(26, 5))
+#define UPDATES_RECOUNT_TASKS                                                                      \
+    (SLURM_SINCE(23, 2) && SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(25, 5, 3))
 
 #if SLURM_SINCE(25, 11)
 #define JOB_ID_OF(message) ((message)->step_id.job_id)

@@ -43,6 +43,20 @@ static void prepare_to_write(struct arena *arena, job_desc_msg_t *delta)
     delta->het_job_offset = REWRITTEN;
 }
 
+static enum priority_request priority_request_of(const job_desc_msg_t *delta)
+{
+    switch (delta->priority) {
+    case NO_VAL:
+        return PRIORITY_UNCHANGED;
+    case 0:
+        return PRIORITY_HOLD;
+    case INFINITE:
+        return PRIORITY_RELEASE;
+    default:
+        return PRIORITY_NUMBER;
+    }
+}
+
 const char *update_read_change(struct arena *arena, const job_desc_msg_t *delta,
                                struct job_update *update)
 {
@@ -60,7 +74,13 @@ const char *update_read_change(struct arena *arena, const job_desc_msg_t *delta,
     if (delta->core_spec != NO_VAL16)
         reading.stated |= OPTION(OPT_CORE_SPEC);
     job_unset(&reading.job, ignored);
-    *update = (struct job_update){.change = reading.job, .touched = reading.stated & ~ignored};
+    *update = (struct job_update){
+        .change = reading.job,
+        .touched = reading.stated & ~ignored,
+        .priority = priority_request_of(delta),
+        .nice_releases = text_equal(slurm_conf.priority_type, "priority/basic"),
+        .ends_sooner = delta->end_time != 0,
+    };
     return reading.unreadable;
 }
 
@@ -129,6 +149,7 @@ static void find_obstacles(struct arena *arena, const job_desc_msg_t *delta,
     const bool reshapes = (update->touched & SHAPE_OPTIONS) != 0;
     const bool moves_nodes = (update->touched & LAYOUT_OPTIONS) != 0;
     const bool is_arbitrary = (copy->task_dist & SLURM_DIST_STATE_BASE) == SLURM_DIST_ARBITRARY;
+    const bool vets_features = slurm_conf.node_features_plugins != NULL;
     /* Slurm works the tasks per node out of these, and then refuses them to the owner. */
     const bool counts_tasks = (update->change.present | update->stored.present) &
                               (OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK));
@@ -146,6 +167,8 @@ static void find_obstacles(struct arena *arena, const job_desc_msg_t *delta,
         {{"Deadline", OPT_REQUEUE}, delta->deadline != 0},
         {{"Priority", OPT_NICE}, is_set(delta->priority)},
         {{"Contiguous", OPT_CONSTRAINT}, delta->contiguous != NO_VAL16},
+        {{"Features", OPT_CONSTRAINT}, vets_features && delta->features != NULL},
+        {{"Prefer", OPT_PREFER}, vets_features && delta->prefer != NULL},
         {{"ClusterFeatures", OPT_GRES}, delta->cluster_features != NULL},
         {{"Clusters", OPT_GRES}, delta->clusters != NULL},
         {{"GRES", OPT_DEPENDENCY}, counts_tasks && (update->touched & GRES_OPTIONS)},

@@ -13,6 +13,10 @@ libkeeper_la_SOURCES = \
 	plugins/job_submit/ticker.c \
 	plugins/job_submit/ticker.h
 
+TESTS += test/unit/plugins/request-fields.sh
+EXTRA_DIST += test/unit/plugins/request-fields.sh
+AM_TESTS_ENVIRONMENT = SLURM_H='$(slurm_prefix)/include/slurm/slurm.h'; export SLURM_H;
+
 if HAVE_CMOCKA
 check_PROGRAMS += test/unit/plugins/run
 TESTS += test/unit/plugins/run

@@ -189,43 +189,63 @@ static const job_desc_msg_t *stored_copy(struct request *request)
     return request->copy;
 }
 
+static void read_stored_job(struct request *request, struct job_update *update)
+{
+    update->started = !controller_job_is_pending(request->record);
+    update_read_stored(&request->arena, request->descriptor, stored_copy(request), request->policy,
+                       update);
+}
+
 static void judge_update(struct request *request, struct job_update *update)
 {
     struct arena *const arena = &request->arena;
-    const job_desc_msg_t *const copy = stored_copy(request);
-    struct context context;
+    const bool concerns_rules = job_update_concerns_rules(update, request->policy);
+    struct context context = {0};
     struct verdict verdict;
 
-    update->started = !controller_job_is_pending(request->record);
-    update_read_stored(arena, request->descriptor, copy, request->policy, update);
-    if (!context_fill(request, copy, &update->stored, &context))
+    read_stored_job(request, update);
+    /* A hold or a release must work while the directory is down. */
+    if (concerns_rules && !context_fill(request, request->copy, &update->stored, &context))
         return;
     context.unknown = FACT_SCRIPT;
     policy_judge_update(arena, request->policy, update, &context, &verdict);
     announce(request, &verdict, &update->stored);
-    if (verdict.refused || request->policy->mode == MODE_AUDIT)
+    if (!concerns_rules || verdict.refused || request->policy->mode == MODE_AUDIT)
         return;
-    if (!update_write(arena, request->descriptor, copy, update, &verdict))
+    if (!update_write(arena, request->descriptor, request->copy, update, &verdict))
         refuse_for_sizes(request, &(struct job){0});
+}
+
+/* An owner can still rename, hold and release a job, unless it waits for approval. */
+static bool passes_with_no_policy(struct request *request, struct job_update *update)
+{
+    const option_set labels = OPTION(OPT_JOB_NAME) | OPTION(OPT_COMMENT);
+
+    if (update->touched & ~labels)
+        return false;
+    if (!job_update_concerns_priority(update, NULL))
+        return true;
+    read_stored_job(request, update);
+    return !job_update_evades_approval(update, update->touched);
 }
 
 static void serve_owner(struct request *request)
 {
-    const option_set labels = OPTION(OPT_JOB_NAME) | OPTION(OPT_COMMENT);
+    const struct policy *const policy = request->policy;
     struct job_update update;
     const char *const unreadable =
         update_read_change(&request->arena, request->descriptor, &update);
 
-    if (!request->policy) {
-        if (update.touched & ~labels)
+    if (!policy) {
+        if (!passes_with_no_policy(request, &update))
             refuse_for_no_policy(request, &update.change);
         return;
     }
-    if (!(update.touched & request->policy->options_used))
-        return;
-    if (unreadable)
+
+    const bool concerns_rules = job_update_concerns_rules(&update, policy);
+    if (concerns_rules && unreadable)
         refuse_as_unreadable(request, &update.change, unreadable);
-    else
+    else if (concerns_rules || job_update_concerns_priority(&update, policy))
         judge_update(request, &update);
 }
 

@@ -72,3 +72,83 @@ TEST(a_warning_about_a_derived_value_is_not_given_again)
         "rules: [{name: r, when: not given(time) or time > 1h, warn: x, set: {time: 1h}}]",
         {"-Ja => JobName=b", "accept"}, {"-Ja => TimeLimit=90", "accept ?r time=01:00:00"});
 }
+
+#define GPU_ONLY                                                                                   \
+    "default_partition: cpu\n"                                                                     \
+    "partitions: {cpu: {}, gpu: {require_gpu: true}}\n"
+
+/* The verdict on an update that goes to a real Slurm, which may reject its fields. */
+static const char *verdict_online(struct arena *arena, const struct policy *policy,
+                                  struct job_update update)
+{
+    const struct context context = alice(arena, policy);
+    struct verdict verdict;
+
+    update.offline = false;
+    policy_judge_update(arena, policy, &update, &context, &verdict);
+    return brief(arena, &verdict);
+}
+
+TEST(an_update_is_refused_if_slurm_could_stop_it_in_breach)
+{
+    static const struct example examples[] = {
+        {"Partition=gpu Gres=gpu:1", "accept"},
+        {"Partition=gpu Gres=gpu:1 Features=typo", "reject split-update"},
+        {"Partition=cpu,gpu Gres=gpu:1 Features=typo", "reject split-update"},
+        {"Partition=gpu Gres=gpu:1 Prefer=typo", "reject split-update"},
+        {"Partition=gpu Gres=gpu:1 Nice=-1", "reject split-update"},
+        {"Partition=gpu Gres=gpu:1 TimeMin=20", "reject split-update"},
+        {"Partition=gpu Gres=gpu:1 TimeLimit=5 Nice=1", "accept"},
+        /* Slurm tests the first before it stores anything, and the second after the GPU. */
+        {"Partition=gpu Gres=gpu:1 Licenses=none:1", "accept"},
+        {"Partition=gpu Gres=gpu:1 Dependency=after:1", "accept"},
+        {"NumTasks=4 Features=typo Gres=gpu:1", "accept"},
+    };
+    const struct policy *const policy = load(arena, GPU_ONLY);
+
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        const struct job_update update = update_of(arena, policy, "-t10", examples[i].request);
+        assert_string_equal(verdict_online(arena, policy, update), examples[i].verdict);
+    }
+}
+
+TEST(an_owner_cannot_shed_the_policys_nice_by_giving_a_priority)
+{
+    const struct policy *const nicing = load(arena, "rules: [{name: r, set: {nice: 50}}]");
+    const struct policy *const silent = load(arena, GPU_ONLY);
+    struct job_update update = update_of(arena, nicing, "-t10", "");
+
+    update.priority = PRIORITY_NUMBER;
+    assert_string_equal(verdict_online(arena, nicing, update), "reject operator-only");
+    assert_string_equal(verdict_online(arena, silent, update), "accept");
+}
+
+TEST(an_end_time_cannot_change_a_frozen_time)
+{
+    const struct policy *const frozen = load(arena, "rules: [{name: r, freeze: [time]}]");
+    const struct policy *const limited = load(arena, SITE);
+    struct job_update update = update_of(arena, frozen, "-t10", "");
+
+    update.started = update.ends_sooner = true;
+    assert_string_equal(verdict_online(arena, frozen, update), "reject r");
+    assert_string_equal(verdict_online(arena, limited, update), "accept");
+}
+
+TEST(a_job_with_no_record_has_a_value_that_equals_the_default_derived_again)
+{
+    const struct policy *const policy = load(arena, SITE);
+    struct job_update update = update_of(arena, policy, "-t60 --mem-per-cpu=1G", "Partition=b");
+
+    update.record = submit_record_parse(arena, NULL);
+    assert_string_equal(verdict_online(arena, policy, update), "accept memory_per_cpu=2G");
+}
+
+TEST(a_record_reads_back_and_passes_over_what_a_later_release_adds)
+{
+    const char *const text = "stated=qos,time;hold=admin;qos=normal,urgent";
+    const struct submit_record record =
+        submit_record_parse(arena, "new=1;stated=time,novel,qos;hold=admin;qos=normal,urgent");
+
+    assert_true(record.exists && record.held_for_approval);
+    assert_string_equal(submit_record_format(arena, &record), text);
+}
