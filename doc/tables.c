@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "conf/loader.h"
+#include "site/check.h"
 
 static void print_fields(void)
 {

@@ -9,4 +9,5 @@ include lib/site/local.mk
 include lib/rules/local.mk
 include lib/conf/local.mk
 include lib/judge/local.mk
+include lib/advice/local.mk
 include lib/view/local.mk

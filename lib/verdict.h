@@ -20,6 +20,9 @@ struct verdict {
     option_set changed;      /* where that differs from the request; none if it is refused */
     struct reason *reasons;
     size_t reason_count;
+    /* Under `mode: audit`, the verdict that `mode: enforce` would have given, but for its advice.
+     * Otherwise NULL. */
+    const struct verdict *if_enforced;
 };
 
 /* These allocate from `arena`, so they must run inside arena_try(). The verdict borrows from the

@@ -122,17 +122,24 @@ static const struct expression *read_edit_value(struct loader *loader, const str
 /* A literal that could never be written is found now, on an empty job, and not by a user. */
 static void try_out(struct loader *loader, const struct node *node, const struct edit *edit)
 {
-    struct hearing hearing = {.docket = {loader->arena, &loader->policy->site},
-                              .steps_left = INT64_MAX};
-    struct trial trial;
-    struct scope scope = {.hearing = &hearing, .arena = loader->arena, .trial = &trial};
+    const struct job empty = {0};
+    const struct context no_facts = {0};
+    struct evaluation evaluation = {
+        .arena = loader->arena,
+        .site = &loader->policy->site,
+        .context = &no_facts,
+        .asked = &empty,
+        .steps_left = INT64_MAX,
+    };
+    struct candidate candidate =
+        candidate_new(&evaluation, NULL, &evaluation.site->defaults, &empty);
+    struct rule_run run = run_start(&candidate);
     struct edit forced = *edit;
 
     forced.verb = edit->verb < VERB_ADD ? VERB_SET : VERB_ADD;
-    trial_start(&trial, &hearing.docket, &loader->policy->site.defaults, NULL, &(struct job){0});
-    edit_apply(&forced, &scope);
-    if (scope.failure)
-        LOAD_FAIL(loader, node, "This cannot be done: %s.", scope.failure);
+    edit_apply(&forced, &run);
+    if (run.failure)
+        LOAD_FAIL(loader, node, "This cannot be done: %s.", run.failure);
 }
 
 static void note_names(struct loader *loader, const struct node *node, const struct edit *edit)

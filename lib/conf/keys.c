@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "site/check.h"
+
 static const char *const kind_names[] = {"empty", "a single value", "a list", "a map"};
 
 void expect_map(struct loader *loader, const struct node *node, const char *what)

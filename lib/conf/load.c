@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "site/check.h"
+
 static void read_version(struct loader *loader, const struct node *node, void *target)
 {
     (void)target;

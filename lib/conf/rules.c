@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "site/check.h"
+
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 
 enum {

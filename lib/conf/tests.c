@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "site/check.h"
+
 static void read_command(struct loader *loader, const struct node *node, void *target)
 {
     *(size_t *)target = node_choice(loader, node, command_names, COMMAND_COUNT);

@@ -14,16 +14,9 @@ struct scheduler_quirks {
     bool fills_tasks_per_node;
 
     /* The CPUs of all nodes are added up, and those too few for a task go to the job anyway.
-     * `-N2 -n18 -c13` takes all 120 CPUs of its first node in 22.05, where 9 tasks need 117. */
+     * `-N2 -n18 -c13 --mem=1G` takes all 120 CPUs of its first node in 22.05, where 9 tasks need
+     * 117. */
     bool pools_leftover_cpus;
-
-    /* A job on more nodes than it has --gpus gets no GPU on some of them.
-     * `-n200 --gpus=1` has a node with none in 22.05. Later releases give each node one. */
-    bool leaves_nodes_without_gpus;
-
-    /* A node that has the GPUs for one socket will do. `--sockets-per-node=2 --gpus-per-socket=2
-     * -n2` is accepted for a node with 2 GPUs in 22.05. */
-    bool takes_gpus_of_one_socket;
 
     /* On a node that has yet to boot, --gpus-per-socket is counted for each core, and the job gets
      * no GPU if that is too many. `--sockets-per-node=1 --gpus-per-socket=1 -n8` shows it in 22.05.
@@ -32,7 +25,7 @@ struct scheduler_quirks {
 
     /* With memory per CPU, a node's CPUs are rounded down to whole tasks, and with GPUs whole cores
      * are then taken off that count, which can leave a task one thread short. On two threads a
-     * core, 22.05 can refuse `--ntasks-per-node=2 -c3 --gpus-per-node=1 --mem-per-cpu=4G`. */
+     * core, 22.05 can refuse `-N1 --ntasks-per-node=2 -c3 --gpus-per-node=1 --mem-per-cpu=4G`. */
     bool loses_a_thread;
 
     /* An overcommitted job with --cpus-per-task is queued for ever unless its nodes have CPUs for

@@ -1,5 +1,5 @@
 /* Expressions that stand outside any rule: a replay's filter, and a test's expectations. */
-#include "judge/inquiry.h"
+#include "judge/pipeline.h"
 
 struct compilation {
     struct compiler compiler;
@@ -39,16 +39,17 @@ static struct value evaluate(struct arena *arena, const struct policy *policy,
 {
     const struct list names = asked_partitions(arena, job, context);
     const char *const name = names.count > 0 ? names.items[0] : NULL;
-    struct inquiry inquiry;
-    struct trial trial;
-    struct scope scope = {&inquiry.hearing,      arena,     &trial, names,
-                          .given = job->present, .row = row};
+    struct evaluation evaluation = evaluation_start(arena, policy, job, context);
+    struct candidate candidate = candidate_in(&evaluation, name, job);
+    struct rule_run run = run_start(&candidate);
 
-    inquiry_start(&inquiry, arena, policy, job, context);
-    trial_start(&trial, &inquiry.hearing.docket, site_partition(&policy->site, name), name, job);
+    candidate.partitions = names;
+    run.row = row;
 
-    const struct value value = expression_evaluate(expression, &scope);
-    return scope.failure ? (struct value){0} : value;
+    const struct value value = expression_evaluate(expression, &run);
+    if (run.failure)
+        return (struct value){0};
+    return value;
 }
 
 struct value policy_evaluate(struct arena *arena, const struct policy *policy,

@@ -1,11 +1,13 @@
 libpolicy_la_SOURCES += \
-	lib/judge/advice.c \
+	lib/judge/candidates.c \
 	lib/judge/condition.c \
-	lib/judge/inquiry.c \
-	lib/judge/inquiry.h \
-	lib/judge/member.c \
+	lib/judge/lines.c \
+	lib/judge/merge.c \
+	lib/judge/mode.c \
+	lib/judge/pipeline.c \
+	lib/judge/pipeline.h \
 	lib/judge/queued.c \
-	lib/judge/submission.c \
+	lib/judge/request_limits.c \
 	lib/judge/update.c \
 	lib/judge/update.h \
 	lib/judge/update_baseline.c \

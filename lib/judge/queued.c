@@ -1,31 +1,30 @@
 /* Judges a job that is already queued, on behalf of an update. */
-#include "judge/inquiry.h"
+#include "judge/pipeline.h"
 
 struct judgement policy_judge_queued(struct arena *arena, const struct policy *policy,
                                      const struct job *job, const struct context *context,
                                      const struct circumstances *circumstances)
 {
     struct judgement judgement = {0};
-    struct findings *const all = &judgement.findings;
-    struct inquiry inquiry;
+    struct evaluation evaluation = evaluation_start(arena, policy, job, context);
 
-    inquiry_start(&inquiry, arena, policy, job, context);
-    inquiry.hearing.docket.updating = true;
-    inquiry.hearing.docket.excuses = circumstances->excuses;
-    inquiry.hearing.stored = circumstances->stored;
-    inquiry.hearing.touched = circumstances->touched;
-    inquiry.hearing.changing = circumstances->changing;
-    inquiry.hearing.frozen = circumstances->frozen;
-    inquiry.hearing.steps_left = circumstances->steps_left;
-    inquiry_judge(&inquiry, &judgement.verdict);
+    evaluation.updating = true;
+    evaluation.excuses = circumstances->excuses;
+    evaluation.stored = circumstances->stored;
+    evaluation.touched = circumstances->touched;
+    evaluation.changing = circumstances->changing;
+    evaluation.rederived = circumstances->rederived;
+    evaluation.frozen = circumstances->frozen;
+    evaluation.steps_left = circumstances->steps_left;
+    evaluation_judge(&evaluation, &judgement.verdict);
 
-    judgement.steps_left = inquiry.hearing.steps_left;
-    judgement.frozen = inquiry.hearing.frozen;
-    for (size_t m = 0; m < inquiry.member_count; m++) {
-        const struct findings *const own = &inquiry.members[m]->outcome.findings;
+    judgement.steps_left = evaluation.steps_left;
+    judgement.frozen = evaluation.frozen;
+    for (size_t c = 0; c < evaluation.candidate_count; c++) {
+        const struct findings *const own = &evaluation.candidates[c]->findings;
 
         for (size_t i = 0; i < own->count; i++)
-            *ARENA_PUSH(arena, all->items, all->count) = own->items[i];
+            findings_add(arena, &judgement.findings, &own->items[i]);
     }
     return judgement;
 }

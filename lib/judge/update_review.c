@@ -2,7 +2,7 @@
 #include "judge/update_review.h"
 
 #include "job/derive.h"
-#include "judge/inquiry.h"
+#include "judge/pipeline.h"
 
 static struct judgement judge(struct review *review, const struct job *job,
                               struct circumstances *circumstances)

@@ -10,22 +10,22 @@ static struct list items_of(struct arena *arena, const struct value *value)
 }
 
 /* An option that takes no argument is given by `true` and taken away by `false`. */
-static const char *option_text(struct scope *scope, const struct edit *edit, const char *old,
+static const char *option_text(struct rule_run *run, const struct edit *edit, const char *old,
                                const struct value *value)
 {
     const struct sbatch_option *const known = sbatch_option_find(edit->option);
-    const char *const text = value_format(scope->arena, value);
+    const char *const text = value_format(run->arena, value);
 
     if (edit->verb == VERB_ADD || edit->verb == VERB_REMOVE) {
-        const struct list named = items_of(scope->arena, value);
-        const struct list before = list_split(scope->arena, old, ",");
+        const struct list named = items_of(run->arena, value);
+        const struct list before = list_split(run->arena, old, ",");
         struct list after = {0};
         for (size_t i = 0; i < before.count; i++)
             if (edit->verb == VERB_ADD || !list_has(&named, before.items[i]))
-                list_add(scope->arena, &after, before.items[i]);
+                list_add(run->arena, &after, before.items[i]);
         for (size_t i = 0; edit->verb == VERB_ADD && i < named.count; i++)
-            list_add_new(scope->arena, &after, named.items[i]);
-        return after.count > 0 ? list_join(scope->arena, &after, ",") : NULL;
+            list_add_new(run->arena, &after, named.items[i]);
+        return after.count > 0 ? list_join(run->arena, &after, ",") : NULL;
     }
     if (known && known->argument != ARGUMENT &&
         (text_equal(text, "true") || text_equal(text, "false")))
@@ -33,9 +33,9 @@ static const char *option_text(struct scope *scope, const struct edit *edit, con
     return text;
 }
 
-static void edit_option(struct scope *scope, const struct edit *edit, const struct value *value)
+static void edit_option(struct rule_run *run, const struct edit *edit, const struct value *value)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
     const struct sbatch_option *const known = sbatch_option_find(edit->option);
     const char *const old = job_named(job, edit->option);
     const option_set target = known && known->store ? OPTION(known->target) : 0;
@@ -44,17 +44,16 @@ static void edit_option(struct scope *scope, const struct edit *edit, const stru
         (old || (job->present & (target & MEMORY_OPTIONS ? MEMORY_OPTIONS : target))))
         return;
 
-    const char *const text = option_text(scope, edit, old, value);
-    if (!sbatch_option_apply(scope->arena, job, edit->option, text))
-        scope_fail(scope,
-                   text_format(scope->arena, "it gives --%s a value that Slurm does not take",
-                               edit->option));
+    const char *const text = option_text(run, edit, old, value);
+    if (!sbatch_option_apply(run->arena, job, edit->option, text))
+        run_fail(run, text_format(run->arena, "it gives --%s a value that Slurm does not take",
+                                  edit->option));
 }
 
 /* No value is less than any bound, but no time limit is more. */
-static bool is_beyond(struct scope *scope, const struct edit *edit, const struct value *bound)
+static bool is_beyond(struct rule_run *run, const struct edit *edit, const struct value *bound)
 {
-    const struct value now = field_get(scope, edit->field);
+    const struct value now = field_get(run, edit->field);
 
     if (now.type == TYPE_NONE)
         return (edit->verb == VERB_AT_MOST) == (edit->field->option == OPT_TIME);
@@ -62,45 +61,46 @@ static bool is_beyond(struct scope *scope, const struct edit *edit, const struct
 }
 
 /* Returns whether it wrote. */
-static bool edit_field(struct scope *scope, const struct edit *edit, struct value value)
+static bool edit_field(struct rule_run *run, const struct edit *edit, struct value value)
 {
     const struct field *const field = edit->field;
     const bool listing = edit->verb == VERB_ADD || edit->verb == VERB_REMOVE;
 
     if ((edit->verb == VERB_AT_LEAST || edit->verb == VERB_AT_MOST) &&
-        !is_beyond(scope, edit, &value))
+        !is_beyond(run, edit, &value))
         return false;
     if (edit->value && (listing || field->type == TYPE_LIST))
-        value = list_value(items_of(scope->arena, &value));
+        value = list_value(items_of(run->arena, &value));
     else if (edit->value && field->type == TYPE_TEXT)
-        value = text_value(value_format(scope->arena, &value));
+        value = text_value(value_format(run->arena, &value));
     if (listing)
-        field_edit_list(scope, field, &value.list, edit->verb == VERB_ADD);
+        field_edit_list(run, field, &value.list, edit->verb == VERB_ADD);
     else
-        field->set(scope, field, &value);
+        field->set(run, field, &value);
     return true;
 }
 
-bool edit_apply(const struct edit *edit, struct scope *scope)
+bool edit_apply(const struct edit *edit, struct rule_run *run)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
 
     if (edit->verb == VERB_DEFAULT && edit->field) {
-        scope->unsure |=
-            (field_writes(edit->field) & (scope->tainted | scope->hearing->docket.unknown)) != 0;
+        run->unsure |=
+            (field_writes(edit->field) &
+             (run->candidate->uncertain | run->evaluation->context->unknown_options)) != 0;
         if (field_is_stated(edit->field, job))
             return false;
     }
 
     const struct value value =
-        edit->value ? expression_evaluate(edit->value, scope) : (struct value){0};
-    if (scope->failure || (edit->value && value.type == TYPE_NONE))
+        edit->value ? expression_evaluate(edit->value, run) : (struct value){0};
+    if (run->failure || (edit->value && value.type == TYPE_NONE))
         return false;
     if (!edit->field)
-        edit_option(scope, edit, &value);
-    else if (!edit_field(scope, edit, value))
+        edit_option(run, edit, &value);
+    else if (!edit_field(run, edit, value))
         return false;
-    job_settle(scope->arena, job);
-    scope_job_changed(scope);
+    job_settle(run->arena, job);
+    candidate_job_changed(run->candidate);
     return edit->verb == VERB_DEFAULT && edit->field;
 }

@@ -58,7 +58,7 @@ struct expression {
     const struct function *function;
 };
 
-struct value expression_evaluate(const struct expression *expression, struct scope *scope);
+struct value expression_evaluate(const struct expression *expression, struct rule_run *run);
 
 enum {
     MAX_ARGUMENTS = 8
@@ -71,7 +71,7 @@ struct function {
      * x anything. A final + repeats the last. */
     const char *takes;
     enum type returns; /* TYPE_NONE: as its first argument */
-    struct value (*call)(struct scope *scope, const struct value *arguments, size_t count);
+    struct value (*call)(struct rule_run *run, const struct value *arguments, size_t count);
     bool takes_no_value; /* otherwise no value in gives no value out */
     option_set reads;
     const char *synopsis;

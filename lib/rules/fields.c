@@ -5,11 +5,12 @@
 #include "job/derive.h"
 
 #define GETTER(name)                                                                               \
-    static struct value name(struct scope *scope, __attribute__((unused)) const struct field *field)
+    static struct value name(struct rule_run *run,                                                 \
+                             __attribute__((unused)) const struct field *field)
 
-static const struct job *job_of(const struct scope *scope)
+static const struct job *job_of(const struct rule_run *run)
 {
-    return &scope->trial->job;
+    return &run->candidate->job;
 }
 
 static struct value amount(enum type type, int64_t number)
@@ -17,13 +18,13 @@ static struct value amount(enum type type, int64_t number)
     return number_value(type, (double)number);
 }
 
-static struct value option_value(struct scope *scope, const struct job *job,
+static struct value option_value(struct rule_run *run, const struct job *job,
                                  const struct field *field)
 {
     if (field->type == TYPE_TEXT)
         return text_value(job_text(job, field->option));
     if (field->type == TYPE_LIST)
-        return list_value(list_split(scope->arena, job_text(job, field->option), ","));
+        return list_value(list_split(run->arena, job_text(job, field->option), ","));
     if (!job_has(job, field->option) && field->type != TYPE_BOOL)
         return (struct value){0};
     return amount(field->type, job_number(job, field->option, 0));
@@ -31,144 +32,144 @@ static struct value option_value(struct scope *scope, const struct job *job,
 
 GETTER(with_defaults)
 {
-    return option_value(scope, &scope_effective(scope)->job, field);
+    return option_value(run, &run_with_defaults(run)->job, field);
 }
 
 GETTER(user)
 {
-    scope_need(scope, FACT_USER);
-    return text_value(scope->hearing->context->user);
+    run_need(run, FACT_USER);
+    return text_value(run->evaluation->context->user);
 }
 
 GETTER(uid)
 {
-    const int64_t id = scope->hearing->context->uid;
+    const int64_t id = run->evaluation->context->uid;
 
     /* Every job has an owner, but a trace need not record the id. */
-    scope->unsure |= id < 0 && scope->hearing->docket.unknown;
+    run->unsure |= id < 0 && run->evaluation->context->unknown_options;
     return id < 0 ? (struct value){0} : amount(TYPE_NUMBER, id);
 }
 
 GETTER(group)
 {
-    scope_need(scope, FACT_GROUPS);
-    return text_value(scope->hearing->context->group);
+    run_need(run, FACT_GROUPS);
+    return text_value(run->evaluation->context->group);
 }
 
 GETTER(groups)
 {
-    scope_need(scope, FACT_GROUPS);
-    return list_value(scope->hearing->context->groups);
+    run_need(run, FACT_GROUPS);
+    return list_value(run->evaluation->context->groups);
 }
 
 GETTER(account)
 {
-    if (job_has(job_of(scope), OPT_ACCOUNT))
-        return text_value(job_text(job_of(scope), OPT_ACCOUNT));
-    scope_need(scope, FACT_DEFAULT_ACCOUNT);
-    return text_value(scope->hearing->context->default_account);
+    if (job_has(job_of(run), OPT_ACCOUNT))
+        return text_value(job_text(job_of(run), OPT_ACCOUNT));
+    run_need(run, FACT_DEFAULT_ACCOUNT);
+    return text_value(run->evaluation->context->default_account);
 }
 
 GETTER(qos)
 {
-    const struct context *const context = scope->hearing->context;
+    const struct context *const context = run->evaluation->context;
 
-    if (job_has(job_of(scope), OPT_QOS))
-        return text_value(job_text(job_of(scope), OPT_QOS));
-    scope_need(scope, FACT_DEFAULT_QOS);
+    if (job_has(job_of(run), OPT_QOS))
+        return text_value(job_text(job_of(run), OPT_QOS));
+    run_need(run, FACT_DEFAULT_QOS);
     if (!context->default_qos)
         return (struct value){0};
     return text_value(
-        context->default_qos(context->data, account(scope, field).text, scope->trial->name));
+        context->default_qos(context->data, account(run, field).text, run->candidate->name));
 }
 
 GETTER(partition)
 {
-    scope->unsure |= scope->name_unknown;
-    return text_value(scope->trial->name);
+    run->unsure |= run->candidate->name_is_unknown;
+    return text_value(run->candidate->name);
 }
 
 GETTER(partitions)
 {
-    scope->unsure |= scope->name_unknown;
-    return list_value(scope->partitions);
+    run->unsure |= run->candidate->name_is_unknown;
+    return list_value(run->candidate->partitions);
 }
 
 GETTER(interactive)
 {
-    scope_need(scope, FACT_COMMAND);
-    return bool_value(job_of(scope)->origin == ORIGIN_INTERACTIVE ||
-                      job_of(scope)->origin == ORIGIN_STEP);
+    run_need(run, FACT_COMMAND);
+    return bool_value(job_of(run)->origin == ORIGIN_INTERACTIVE ||
+                      job_of(run)->origin == ORIGIN_STEP);
 }
 
 GETTER(step)
 {
-    return bool_value(job_of(scope)->origin == ORIGIN_STEP);
+    return bool_value(job_of(run)->origin == ORIGIN_STEP);
 }
 
 GETTER(cron)
 {
-    scope_need(scope, FACT_COMMAND);
-    return bool_value(job_of(scope)->origin == ORIGIN_CRON);
+    run_need(run, FACT_COMMAND);
+    return bool_value(job_of(run)->origin == ORIGIN_CRON);
 }
 
 GETTER(heterogeneous)
 {
     /* A client learns of later components only after it has shown us the first. */
-    if (!job_of(scope)->heterogeneous)
-        scope_need(scope, FACT_SCRIPT);
-    return bool_value(job_of(scope)->heterogeneous);
+    if (!job_of(run)->heterogeneous)
+        run_need(run, FACT_SCRIPT);
+    return bool_value(job_of(run)->heterogeneous);
 }
 
 GETTER(update)
 {
-    return bool_value(scope->hearing->stored != NULL);
+    return bool_value(run->evaluation->stored != NULL);
 }
 
 GETTER(now)
 {
-    scope_need(scope, FACT_CLOCK);
-    scope_need(scope, FACT_TIME_ZONE);
-    return amount(TYPE_DATE, scope->hearing->context->now);
+    run_need(run, FACT_CLOCK);
+    run_need(run, FACT_TIME_ZONE);
+    return amount(TYPE_DATE, run->evaluation->context->now);
 }
 
 GETTER(begin)
 {
-    return amount(TYPE_DATE, larger((int64_t)now(scope, field).number,
-                                    job_number(job_of(scope), OPT_BEGIN, 0)));
+    return amount(TYPE_DATE,
+                  larger((int64_t)now(run, field).number, job_number(job_of(run), OPT_BEGIN, 0)));
 }
 
 GETTER(arguments)
 {
-    scope_need(scope, FACT_SCRIPT);
-    return list_value(job_of(scope)->arguments);
+    run_need(run, FACT_SCRIPT);
+    return list_value(job_of(run)->arguments);
 }
 
 GETTER(modules)
 {
-    const struct module_loads *const loads = trial_modules(scope->trial);
+    const struct module_loads *const loads = evaluation_modules(run->evaluation);
     struct list words = {0};
 
-    scope_need(scope, FACT_SCRIPT);
+    run_need(run, FACT_SCRIPT);
     for (size_t i = 0; i < loads->count; i++)
-        list_add(scope->arena, &words, loads->items[i].word);
+        list_add(run->arena, &words, loads->items[i].word);
     return list_value(words);
 }
 
 GETTER(array_tasks)
 {
-    return amount(TYPE_NUMBER, trial_array_size(scope->trial));
+    return amount(TYPE_NUMBER, evaluation_array_size(run->evaluation));
 }
 
-static struct layout layout_of(struct scope *scope)
+static struct layout layout_of(struct rule_run *run)
 {
-    return trial_smallest_layout(scope_effective(scope));
+    return candidate_smallest_layout(run_with_defaults(run));
 }
 
 #define LAYOUT_GETTER(name, member)                                                                \
     GETTER(name)                                                                                   \
     {                                                                                              \
-        return amount(field->type, layout_of(scope).member);                                       \
+        return amount(field->type, layout_of(run).member);                                         \
     }
 LAYOUT_GETTER(nodes, nodes)
 LAYOUT_GETTER(tasks, total.tasks)
@@ -180,16 +181,16 @@ LAYOUT_GETTER(cpus_per_node, busiest.cpus)
 /* Most jobs ask for none, and then no layout is needed. */
 GETTER(gpus)
 {
-    if (!(job_of(scope)->present & GPU_OPTIONS))
+    if (!(job_of(run)->present & GPU_OPTIONS))
         return amount(TYPE_NUMBER, 0);
 
-    const struct layout layout = layout_of(scope);
+    const struct layout layout = layout_of(run);
     return amount(TYPE_NUMBER, field->option == OPT_GPUS ? layout.total.gpus : layout.busiest.gpus);
 }
 
 GETTER(max_nodes)
 {
-    return amount(TYPE_NUMBER, job_number(job_of(scope), OPT_MAX_NODES, layout_of(scope).nodes));
+    return amount(TYPE_NUMBER, job_number(job_of(run), OPT_MAX_NODES, layout_of(run).nodes));
 }
 
 /* `dividend` for each of `divisor`, and no value where either is 0. */
@@ -201,34 +202,34 @@ static struct value ratio(enum type type, int64_t dividend, int64_t divisor)
 
 GETTER(cpus_per_task)
 {
-    return amount(TYPE_NUMBER, job_number(job_of(scope), OPT_CPUS_PER_TASK, 1));
+    return amount(TYPE_NUMBER, job_number(job_of(run), OPT_CPUS_PER_TASK, 1));
 }
 
 GETTER(cpus_per_gpu)
 {
-    const struct share total = layout_of(scope).total;
+    const struct share total = layout_of(run).total;
 
     return ratio(TYPE_NUMBER, total.cpus, total.gpus);
 }
 
 GETTER(gpus_per_task)
 {
-    const struct share total = layout_of(scope).total;
+    const struct share total = layout_of(run).total;
 
     return number_value(TYPE_NUMBER, (double)total.gpus / (double)total.tasks);
 }
 
 GETTER(threads_per_core)
 {
-    const struct node_type *const type = trial_best_fit(scope_effective(scope))->smallest;
+    const struct node_type *const type = candidate_best_fit(run_with_defaults(run))->smallest;
 
-    return amount(TYPE_NUMBER, job_number(job_of(scope), OPT_THREADS_PER_CORE,
-                                          type ? type->threads_per_core : 1));
+    return amount(TYPE_NUMBER,
+                  job_number(job_of(run), OPT_THREADS_PER_CORE, type ? type->threads_per_core : 1));
 }
 
 GETTER(memory)
 {
-    const struct layout layout = layout_of(scope);
+    const struct layout layout = layout_of(run);
 
     switch (field->option) {
     case OPT_MEMORY_PER_NODE:
@@ -244,56 +245,56 @@ GETTER(memory)
 
 GETTER(all_memory)
 {
-    return bool_value(job_number(job_of(scope), OPT_MEMORY_PER_NODE, 1) == 0);
+    return bool_value(job_number(job_of(run), OPT_MEMORY_PER_NODE, 1) == 0);
 }
 
 GETTER(exclusive)
 {
-    return bool_value(trial_placement(scope_effective(scope))->demand.whole_nodes);
+    return bool_value(candidate_placement(run_with_defaults(run))->demand.whole_nodes);
 }
 
 GETTER(sharing)
 {
-    return text_value(job_format(scope->arena, &scope_effective(scope)->job, OPT_SHARING));
+    return text_value(job_format(run->arena, &run_with_defaults(run)->job, OPT_SHARING));
 }
 
 GETTER(requeue)
 {
-    return job_has(job_of(scope), OPT_REQUEUE) ? option_value(scope, job_of(scope), field)
-                                               : (struct value){0};
+    return job_has(job_of(run), OPT_REQUEUE) ? option_value(run, job_of(run), field)
+                                             : (struct value){0};
 }
 
 GETTER(gpu_type)
 {
-    return text_value(job_gpu_type(scope->arena, job_of(scope)));
+    return text_value(job_gpu_type(run->arena, job_of(run)));
 }
 
 GETTER(gres)
 {
-    const struct demand *const demand = &trial_placement(scope->trial)->demand;
+    const struct demand *const demand = &candidate_placement(run->candidate)->demand;
     struct list names = {0};
 
     for (size_t i = 0; i < demand->gres_count; i++)
-        list_add_new(scope->arena, &names, demand->gres[i].name);
+        list_add_new(run->arena, &names, demand->gres[i].name);
     return list_value(names);
 }
 
 GETTER(features)
 {
     const struct list names =
-        constraint_features(scope->arena, job_text(job_of(scope), OPT_CONSTRAINT));
+        constraint_features(run->arena, job_text(job_of(run), OPT_CONSTRAINT));
 
-    scope_spend(scope, STEPS_PER_ITEM_SPLIT * names.count);
+    run_spend(run, STEPS_PER_ITEM_SPLIT * names.count);
     return list_value(names);
 }
 
 GETTER(licenses)
 {
-    struct list names = list_split(scope->arena, job_text(job_of(scope), OPT_LICENSES), ",;|");
+    struct list names = list_split(run->arena, job_text(job_of(run), OPT_LICENSES), ",;|");
 
     for (size_t i = 0; i < names.count; i++)
-        names.items[i] = text_copy(scope->arena, names.items[i], strcspn(names.items[i], ":=*"));
-    scope_spend(scope, STEPS_PER_ITEM_SPLIT * names.count);
+        names.items[i] = text_copy(run->arena, names.items[i], strcspn(names.items[i], ":=*"));
+    run_spend(run, STEPS_PER_ITEM_SPLIT * names.count);
     return list_value(names);
 }
 
@@ -429,7 +430,7 @@ const struct field *field_find(const char *name)
     return NULL;
 }
 
-struct value field_get(struct scope *scope, const struct field *field)
+struct value field_get(struct rule_run *run, const struct field *field)
 {
     /* GPUs that a trace does not record leave the CPUs known, but not the GPUs. */
     const option_set own = field->given & GPU_OPTIONS & GRES_OPTIONS ? GPU_OPTIONS | field->given
@@ -439,8 +440,8 @@ struct value field_get(struct scope *scope, const struct field *field)
     /* One way of asking is enough to go by, and the fewest nodes follow from the tasks. */
     const option_set telling = own & OPTION(OPT_MIN_NODES) ? own | OPTION(OPT_TASKS) : own;
 
-    scope->unsure |= ((field->given | field->depends) & scope->tainted) ||
-                     ((own & scope->hearing->docket.unknown) &&
-                      !(field->depends == LAYOUT_OPTIONS && (telling & job_of(scope)->present)));
-    return field->get ? field->get(scope, field) : option_value(scope, job_of(scope), field);
+    run->unsure |= ((field->given | field->depends) & run->candidate->uncertain) ||
+                   ((own & run->evaluation->context->unknown_options) &&
+                    !(field->depends == LAYOUT_OPTIONS && (telling & job_of(run)->present)));
+    return field->get ? field->get(run, field) : option_value(run, job_of(run), field);
 }

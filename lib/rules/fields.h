@@ -2,16 +2,16 @@
 #ifndef SPOLICY_RULES_FIELDS_H
 #define SPOLICY_RULES_FIELDS_H
 
-#include "rules/scope.h"
+#include "rules/run.h"
 
 struct field {
     const char *name;
     enum type type;
     const char *meaning;
     /* The value that will take effect. NULL reads `option` as it stands. */
-    struct value (*get)(struct scope *scope, const struct field *field);
+    struct value (*get)(struct rule_run *run, const struct field *field);
     /* NULL for a field that rules cannot write. No value takes the request away. */
-    void (*set)(struct scope *scope, const struct field *field, const struct value *value);
+    void (*set)(struct rule_run *run, const struct field *field, const struct value *value);
     enum job_option option;
     option_set given;   /* any of these makes given() true; 0 if it makes no sense */
     option_set depends; /* what else the value follows */
@@ -24,7 +24,7 @@ extern const size_t field_count;
 
 const struct field *field_find(const char *name);
 
-struct value field_get(struct scope *scope, const struct field *field);
+struct value field_get(struct rule_run *run, const struct field *field);
 
 /* The options that a write to the field may change. */
 option_set field_writes(const struct field *field);
@@ -33,15 +33,15 @@ option_set field_writes(const struct field *field);
 bool field_is_stated(const struct field *field, const struct job *job);
 
 /* The writers, in writers.c. */
-void write_option(struct scope *scope, const struct field *field, const struct value *value);
-void write_nodes(struct scope *scope, const struct field *field, const struct value *value);
-void write_exclusive(struct scope *scope, const struct field *field, const struct value *value);
-void write_gpus(struct scope *scope, const struct field *field, const struct value *value);
-void write_gpu_type(struct scope *scope, const struct field *field, const struct value *value);
-void write_gres(struct scope *scope, const struct field *field, const struct value *value);
+void write_option(struct rule_run *run, const struct field *field, const struct value *value);
+void write_nodes(struct rule_run *run, const struct field *field, const struct value *value);
+void write_exclusive(struct rule_run *run, const struct field *field, const struct value *value);
+void write_gpus(struct rule_run *run, const struct field *field, const struct value *value);
+void write_gpu_type(struct rule_run *run, const struct field *field, const struct value *value);
+void write_gres(struct rule_run *run, const struct field *field, const struct value *value);
 
 /* Adds items to a list field, or removes them, and keeps the rest of what the user gave. */
-void field_edit_list(struct scope *scope, const struct field *field, const struct list *items,
+void field_edit_list(struct rule_run *run, const struct field *field, const struct list *items,
                      bool adding);
 
 /* What the job asks for of a licence, 0 if nothing. */

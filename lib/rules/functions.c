@@ -4,8 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "site/narrowing/narrowing.h"
+
 #define FUNCTION(name)                                                                             \
-    static struct value name(__attribute__((unused)) struct scope *scope,                          \
+    static struct value name(__attribute__((unused)) struct rule_run *run,                         \
                              const struct value *arguments, __attribute__((unused)) size_t count)
 
 static struct value extreme(const struct value *arguments, size_t count, double sign)
@@ -60,7 +62,7 @@ FUNCTION(call_len)
 
 FUNCTION(call_lower)
 {
-    return text_value(text_lower(scope->arena, arguments->text));
+    return text_value(text_lower(run->arena, arguments->text));
 }
 
 FUNCTION(call_number)
@@ -78,77 +80,74 @@ FUNCTION(call_first)
 
 FUNCTION(call_join)
 {
-    return text_value(list_join(scope->arena, &arguments[0].list, arguments[1].text));
+    return text_value(list_join(run->arena, &arguments[0].list, arguments[1].text));
 }
 
-static struct value filter(struct scope *scope, const struct value *arguments, bool wanted)
+static struct value filter(struct rule_run *run, const struct value *arguments, bool wanted)
 {
     const struct list *const list = &arguments[0].list;
     struct list kept = {0};
 
-    if (!arguments[1].sorted && !scope_spend(scope, list->count * arguments[1].list.count))
+    if (!arguments[1].sorted && !run_spend(run, list->count * arguments[1].list.count))
         return (struct value){0};
     for (size_t i = 0; i < list->count; i++)
         if (value_contains(&arguments[1], list->items[i], false) == wanted)
-            list_add(scope->arena, &kept, list->items[i]);
+            list_add(run->arena, &kept, list->items[i]);
     return list_value(kept);
 }
 
 FUNCTION(call_common)
 {
-    return filter(scope, arguments, true);
+    return filter(run, arguments, true);
 }
 
 FUNCTION(call_without)
 {
-    return filter(scope, arguments, false);
+    return filter(run, arguments, false);
 }
 
 FUNCTION(call_gres_count)
 {
-    struct trial *const trial = scope_effective(scope);
-    const struct layout layout = trial_smallest_layout(trial);
-    const struct demand *const demand = &trial->placement.demand;
+    const struct candidate *const candidate = run_with_defaults(run);
+    const struct layout layout = candidate_smallest_layout(candidate);
+    const struct demand *const demand = candidate_demand(candidate);
     int64_t total = 0;
 
     for (size_t i = 0; i < demand->gres_count; i++) {
         const struct gres_need *const need = &demand->gres[i];
         const char *const typed =
-            text_format(scope->arena, "%s:%s", need->name, need->type ? need->type : "");
+            text_format(run->arena, "%s:%s", need->name, need->type ? need->type : "");
         if (strcmp(need->name, arguments->text) == 0 || strcmp(typed, arguments->text) == 0)
             total =
                 plus(total, larger(larger(need->per_node, divide_up(need->per_job, layout.nodes)),
                                    times(need->per_task, layout.busiest.tasks)));
     }
-    scope_spend(scope, 16 * demand->gres_count);
+    run_spend(run, 16 * demand->gres_count);
     return number_value(TYPE_NUMBER, (double)total);
 }
 
 FUNCTION(call_gres_size)
 {
-    return number_value(TYPE_SIZE, call_gres_count(scope, arguments, count).number / (1024 * 1024));
+    return number_value(TYPE_SIZE, call_gres_count(run, arguments, count).number / (1024 * 1024));
 }
 
 FUNCTION(call_license_count)
 {
-    const char *const licenses = job_text(&scope->trial->job, OPT_LICENSES);
+    const char *const licenses = job_text(&run->candidate->job, OPT_LICENSES);
 
-    scope_spend(scope, licenses ? strlen(licenses) : 0);
+    run_spend(run, licenses ? strlen(licenses) : 0);
     return number_value(TYPE_NUMBER,
-                        (double)license_count(scope->arena, &scope->trial->job, arguments->text));
+                        (double)license_count(run->arena, &run->candidate->job, arguments->text));
 }
 
 FUNCTION(call_fits)
 {
-    const struct partition *const partition =
-        site_partition(scope->hearing->docket.site, arguments->text);
-    struct trial *const probe = ARENA_NEW(scope->arena, struct trial, 1);
+    struct candidate there = candidate_in(run->evaluation, arguments->text, &run->candidate->job);
 
-    if (!scope_spend(scope, scope_trial_steps(partition, &scope->trial->job)))
+    if (!run_spend(run, candidate_cost(&there)))
         return (struct value){0};
-    trial_start(probe, &scope->hearing->docket, partition, arguments->text, &scope->trial->job);
-    probe->waived = scope->trial->waived;
-    return bool_value(!trial_run(probe, CHECK(CHECK_MODULE_VERSION)));
+    there.waived = run->candidate->waived;
+    return bool_value(!narrowing_try(&there, &there.job).failed);
 }
 
 const struct function functions[] = {

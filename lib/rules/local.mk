@@ -17,8 +17,8 @@ libpolicy_la_SOURCES += \
 	lib/rules/pattern.h \
 	lib/rules/rule.c \
 	lib/rules/rule.h \
-	lib/rules/scope.c \
-	lib/rules/scope.h \
+	lib/rules/run.c \
+	lib/rules/run.h \
 	lib/rules/table.c \
 	lib/rules/template.c \
 	lib/rules/token.c \

@@ -1,3 +1,4 @@
+/* How one rule runs: whether it is in force, whether it fires, and what it then does. */
 #include "rules/rule.h"
 
 #include <string.h>
@@ -9,232 +10,277 @@ enum {
 
 enum certainty exemption_covers(const struct exemption *exemption, const struct context *context)
 {
+    const bool names_users = exemption->users.list.count > 0;
+    const bool names_groups = exemption->groups.list.count > 0;
+
     if (context->user && value_contains(&exemption->users, context->user, false))
         return SURELY;
-    for (size_t i = 0; exemption->groups.list.count > 0 && i < context->groups.count; i++)
+    for (size_t i = 0; names_groups && i < context->groups.count; i++)
         if (value_contains(&exemption->groups, context->groups.items[i], false))
             return SURELY;
-    if ((exemption->users.list.count > 0 && (context->unknown & FACT_USER)) ||
-        (exemption->groups.list.count > 0 && (context->unknown & FACT_GROUPS)))
+    if (names_users && (context->unknown & FACT_USER))
+        return PERHAPS;
+    if (names_groups && (context->unknown & FACT_GROUPS))
         return PERHAPS;
     return SURELY_NOT;
 }
 
+/* Whether today is between the rule's `from` and `until`. */
 static enum certainty in_season(const struct rule_summary *rule, const struct context *context)
 {
-    const int64_t doubt = context->unknown & FACT_TIME_ZONE ? ZONE_GAP_SECONDS : 0;
-
     if (rule->from == 0 && rule->until == UNLIMITED)
         return SURELY;
     if (context->unknown & FACT_CLOCK)
         return PERHAPS;
-    if (context->now + doubt < rule->from || context->now - doubt > rule->until)
+
+    const int64_t doubt = context->unknown & FACT_TIME_ZONE ? ZONE_GAP_SECONDS : 0;
+    const int64_t earliest = context->now - doubt;
+    const int64_t latest = context->now + doubt;
+    if (latest < rule->from || earliest > rule->until)
         return SURELY_NOT;
-    return context->now - doubt >= rule->from && context->now + doubt <= rule->until ? SURELY
-                                                                                     : PERHAPS;
+    if (earliest >= rule->from && latest <= rule->until)
+        return SURELY;
+    return PERHAPS;
 }
 
-static bool holds(const struct expression *condition, struct scope *scope)
+/* No condition at all always holds. */
+static bool holds(const struct expression *condition, struct rule_run *run)
 {
-    const struct value value = condition ? expression_evaluate(condition, scope) : bool_value(true);
+    if (!condition)
+        return !run->failure;
 
-    return value_is_true(&value) && !scope->failure;
+    const struct value value = expression_evaluate(condition, run);
+    return value_is_true(&value) && !run->failure;
 }
 
-/* Evidence is taken from the row that fits, or else from the last one tried. */
-static bool select_rows(const struct selection *select, struct scope *scope)
+/* Whether the run has worked out all that it read. */
+static bool is_sound(const struct rule_run *run)
 {
-    const bool recording = scope->recording;
+    return !run->unsure && !run->failure;
+}
+
+/* Finds the first row that fits, or all of them. Returns whether there is one. */
+static bool select_rows(const struct selection *select, struct rule_run *run)
+{
+    const bool recording = run->recording;
     const size_t count = select->table->row_count;
 
-    scope->recording = false;
-    for (size_t i = 0; i < count && !scope->failure && (select->all || scope->row_count == 0);
-         i++) {
-        scope->row = select->rows[i];
-        if (scope_spend(scope, 1) && holds(select->where, scope))
-            *ARENA_PUSH(scope->arena, scope->rows, scope->row_count) = scope->row;
+    run->recording = false;
+    for (size_t i = 0; i < count && !run->failure; i++) {
+        run->row = select->rows[i];
+        if (!run_spend(run, 1) || !holds(select->where, run))
+            continue;
+        *ARENA_PUSH(run->arena, run->rows, run->row_count) = run->row;
+        if (!select->all)
+            break;
     }
-    scope->recording = recording;
-    scope->row = scope->row_count > 0 ? scope->rows[0] : scope->row;
-    if (recording && count > 0 && !scope->failure)
-        holds(select->where, scope);
-    return scope->row_count > 0;
+    run->recording = recording;
+
+    /* Evidence is taken from the first row that fits, or else from the last one tried. */
+    if (run->row_count > 0)
+        run->row = run->rows[0];
+    if (recording && count > 0 && !run->failure)
+        holds(select->where, run);
+    return run->row_count > 0;
+}
+
+static const struct evidence *evidence_named(const struct finding *finding, const char *name)
+{
+    for (size_t i = 0; i < finding->evidence_count; i++)
+        if (strcmp(finding->evidence[i].name, name) == 0)
+            return &finding->evidence[i];
+    return NULL;
 }
 
 /* Whether the update leaves each value that the rule read as it was, or smaller. */
-static bool is_no_worse(const struct finding *old, const struct scope *scope)
+static bool is_no_worse(const struct finding *old, const struct rule_run *run)
 {
-    for (size_t i = 0; i < scope->evidence_count; i++) {
-        const struct evidence *const now = &scope->evidence[i];
-        const struct evidence *before = NULL;
-        for (size_t j = 0; j < old->evidence_count; j++)
-            before = strcmp(old->evidence[j].name, now->name) == 0 ? &old->evidence[j] : before;
-        if (!before || (now->given & scope->hearing->changing) ||
-            !(text_equal(before->value, now->value) || now->number <= before->number))
+    for (size_t i = 0; i < run->evidence_count; i++) {
+        const struct evidence *const now = &run->evidence[i];
+        const struct evidence *const before = evidence_named(old, now->name);
+        if (!before || (now->given & run->evaluation->changing))
+            return false;
+
+        const bool is_same = text_equal(before->value, now->value);
+        const bool is_smaller = now->number <= before->number;
+        if (!is_same && !is_smaller)
             return false;
     }
     return true;
 }
 
-static bool is_excused(const struct rule *rule, enum mode level, const struct scope *scope)
+/* Whether the stored job drew the same finding from this rule, and the update adds nothing to it.
+ */
+static bool is_excused(const struct rule *rule, enum mode level, const struct rule_run *run)
 {
-    const struct findings *const excuses = &scope->hearing->docket.excuses;
+    const struct findings *const excuses = &run->evaluation->excuses;
 
-    for (size_t i = 0; i < excuses->count; i++)
-        if (excuses->items[i].rule == rule->summary.name && excuses->items[i].level == level &&
-            is_no_worse(&excuses->items[i], scope))
+    for (size_t i = 0; i < excuses->count; i++) {
+        const struct finding *const old = &excuses->items[i];
+        const bool is_same_finding =
+            old->rule == rule->summary.name && old->level == milder_mode(level, rule->summary.mode);
+        if (is_same_finding && is_no_worse(old, run))
             return true;
+    }
     return false;
 }
 
-static struct finding *add_finding(const struct rule *rule, struct scope *scope,
+static struct finding *add_finding(const struct rule *rule, struct rule_run *run,
                                    struct findings *findings, enum mode level, const char *message)
 {
-    struct finding *const finding = ARENA_PUSH(scope->arena, findings->items, findings->count);
-
-    *finding = (struct finding){
+    const struct finding finding = {
         .rule = rule->summary.name,
-        .level = level > rule->summary.mode ? level : rule->summary.mode,
-        .message = text_printable(scope->arena, message, MAX_MESSAGE_BYTES),
-        .partition = scope->trial->name,
+        .level = milder_mode(level, rule->summary.mode),
+        .message = text_printable(run->arena, message, MAX_MESSAGE_BYTES),
+        .partition = run->candidate->name,
         .check = CHECK_COUNT,
-        .evidence = scope->evidence,
-        .evidence_count = scope->evidence_count,
+        .evidence = run->evidence,
+        .evidence_count = run->evidence_count,
     };
-    return finding;
+
+    return findings_add(run->arena, findings, &finding);
 }
 
+/* Carries out `reject` or `warn`, whose message may be NULL. */
 static void say(const struct rule *rule, const struct actions *actions, enum mode level,
-                struct scope *scope, struct findings *findings)
+                const struct expression *message, struct rule_run *run)
 {
-    const struct expression *const message =
-        level == MODE_ENFORCE ? actions->reject : actions->warn;
-
-    if (!message ||
-        is_excused(rule, level > rule->summary.mode ? level : rule->summary.mode, scope))
+    if (!message || is_excused(rule, level, run))
         return;
 
-    const struct value text = expression_evaluate(message, scope);
-    const struct value advice =
-        actions->advice ? expression_evaluate(actions->advice, scope) : (struct value){0};
-    if (scope->failure)
+    const struct value text = expression_evaluate(message, run);
+    struct value advice = {0};
+    if (actions->advice)
+        advice = expression_evaluate(actions->advice, run);
+    if (run->failure)
         return;
 
-    struct finding *const finding = add_finding(rule, scope, findings, level, text.text);
+    struct finding *const finding =
+        add_finding(rule, run, &run->candidate->findings, level, text.text);
     finding->code = actions->code;
-    finding->advice = value_format(scope->arena, &advice);
+    finding->advice = value_format(run->arena, &advice);
+}
+
+static void act(const struct rule *rule, const struct actions *actions, struct rule_run *run)
+{
+    struct evaluation *const evaluation = run->evaluation;
+    struct candidate *const candidate = run->candidate;
+
+    say(rule, actions, MODE_ENFORCE, actions->reject, run);
+    say(rule, actions, MODE_WARN, actions->warn, run);
+    if (actions->frozen & evaluation->changing)
+        add_finding(rule, run, &evaluation->frozen, MODE_ENFORCE,
+                    text_format(run->arena, "This job's %s cannot be changed after submission.",
+                                list_join(run->arena, &actions->frozen_names, ", ")));
+    for (size_t i = 0; i < actions->edit_count; i++) {
+        const struct edit *const edit = &actions->edits[i];
+        if (edit_apply(edit, run))
+            candidate->defaulted |= OPTION(edit->field->option);
+    }
+    if (actions->hold)
+        job_set_number(&candidate->job, OPT_HOLD, 1);
+}
+
+/* A rule in audit mode says what it would have changed, and changes nothing. */
+static void audit(const struct rule *rule, struct rule_run *run, const struct candidate *before)
+{
+    struct candidate *const candidate = run->candidate;
+    const option_set changed = job_differences(&before->job, &candidate->job);
+    struct findings findings = candidate->findings;
+
+    if (changed)
+        add_finding(rule, run, &findings, MODE_AUDIT,
+                    text_format(run->arena, "It would set %s.",
+                                job_format_options(run->arena, &candidate->job, changed)));
+    *candidate = *before;
+    candidate->findings = findings;
+}
+
+static void fire(const struct rule *rule, const struct actions *actions, struct rule_run *run)
+{
+    struct candidate *const candidate = run->candidate;
+    const struct candidate before = *candidate;
+
+    act(rule, actions, run);
+    /* A rule acts whole or not at all. */
+    if (!is_sound(run)) {
+        *candidate = before;
+        return;
+    }
+    if (rule->summary.mode == MODE_AUDIT) {
+        audit(rule, run, &before);
+        return;
+    }
+    if (run->evaluation->tracing)
+        *ARENA_PUSH(run->arena, candidate->reasons, candidate->reason_count) = (struct reason){
+            .rule = rule->summary.name,
+            .partition = candidate->name,
+            .changed = job_differences(&before.job, &candidate->job),
+            .evidence = run->evidence,
+            .evidence_count = run->evidence_count,
+        };
+    if (actions->waived) {
+        candidate->waived |= actions->waived;
+        candidate_job_changed(candidate);
+    }
+    candidate->stopped = actions->stop;
+}
+
+static void might_have_done(const struct actions *actions, struct candidate *candidate)
+{
+    candidate->uncertain |= actions->writes;
+    candidate->waived |= actions->waived;
+    candidate->perhaps_stopped |= actions->stop;
 }
 
 /* What an unknown fact decides is not done, and whatever it might have changed becomes unknown. */
-static void stand_aside(const struct rule *rule, struct scope *scope, struct outcome *outcome)
+static void stand_aside(const struct rule *rule, struct candidate *candidate)
 {
-    const struct actions *const both[] = {&rule->actions, rule->select.otherwise};
-
-    list_add_new(scope->arena, &outcome->unchecked, rule->summary.name);
-    for (size_t i = 0; i < COUNT_OF(both) && both[i] && rule->summary.mode != MODE_AUDIT; i++) {
-        scope->tainted |= both[i]->writes;
-        scope->trial->waived |= both[i]->waived;
-        scope->perhaps_stopped |= both[i]->stop;
-    }
-}
-
-static void act(const struct rule *rule, const struct actions *actions, struct scope *scope,
-                struct outcome *outcome)
-{
-    struct hearing *const hearing = scope->hearing;
-    struct job *const job = &scope->trial->job;
-
-    say(rule, actions, MODE_ENFORCE, scope, &outcome->findings);
-    say(rule, actions, MODE_WARN, scope, &outcome->findings);
-    if (actions->frozen & hearing->changing)
-        add_finding(rule, scope, &hearing->frozen, MODE_ENFORCE,
-                    text_format(scope->arena, "This job's %s cannot be changed after submission.",
-                                list_join(scope->arena, &actions->frozen_names, ", ")));
-    for (size_t i = 0; i < actions->edit_count; i++) {
-        const struct edit *const edit = &actions->edits[i];
-        if (edit_apply(edit, scope))
-            outcome->defaulted |= OPTION(edit->field->option);
-    }
-    if (actions->hold)
-        job_set_number(job, OPT_HOLD, 1);
-}
-
-static void fire(const struct rule *rule, const struct actions *actions, struct scope *scope,
-                 struct outcome *outcome)
-{
-    struct job *const job = &scope->trial->job;
-    const struct job before = *job;
-    const struct outcome so_far = *outcome;
-    const bool audit = rule->summary.mode == MODE_AUDIT;
-
-    act(rule, actions, scope, outcome);
-
-    const option_set changed = audit || scope->hearing->tracing ? job_differences(&before, job) : 0;
-    if (scope->unsure || scope->failure) {
-        outcome->findings.count = so_far.findings.count;
-    } else if (audit && changed) {
-        add_finding(rule, scope, &outcome->findings, MODE_AUDIT,
-                    text_format(scope->arena, "It would set %s.",
-                                job_format_options(scope->arena, job, changed)));
-    }
-    if (scope->unsure || scope->failure || audit) {
-        *job = before;
-        outcome->defaulted = so_far.defaulted;
-        scope_job_changed(scope);
+    list_add_new(candidate->evaluation->arena, &candidate->unchecked, rule->summary.name);
+    if (rule->summary.mode == MODE_AUDIT)
         return;
-    }
-    if (scope->hearing->tracing)
-        *ARENA_PUSH(scope->arena, outcome->reasons, outcome->reason_count) =
-            (struct reason){rule->summary.name, scope->trial->name,   NULL, changed,
-                            scope->evidence,    scope->evidence_count};
-    if (actions->waived) {
-        scope->trial->waived |= actions->waived;
-        scope_job_changed(scope);
-    }
-    outcome->stopped = actions->stop;
+    might_have_done(&rule->actions, candidate);
+    if (rule->select.otherwise)
+        might_have_done(rule->select.otherwise, candidate);
 }
 
-static void start_rule(const struct rule *rule, struct scope *scope)
+/* Does what a rule whose condition holds is to do, after its `select` if it has one. */
+static void choose_and_fire(const struct rule *rule, struct rule_run *run)
 {
-    const struct hearing *const hearing = scope->hearing;
+    const struct actions *actions = &rule->actions;
 
-    scope->given =
-        hearing->stored && rule->reads_update ? hearing->touched : hearing->asked->present;
-    scope->row = NULL;
-    scope->rows = NULL;
-    scope->evidence = NULL;
-    scope->failure = NULL;
-    scope->row_count = scope->evidence_count = 0;
-    scope->recording = hearing->tracing;
-    scope->unsure = false;
-    memset(scope->captures, 0, sizeof(scope->captures));
+    if (rule->select.table && !select_rows(&rule->select, run))
+        actions = rule->select.otherwise;
+    run->recording = false;
+    if (actions && is_sound(run))
+        fire(rule, actions, run);
 }
 
-void rule_apply(const struct rule *rule, struct scope *scope, struct outcome *outcome)
+void rule_apply(const struct rule *rule, struct candidate *candidate)
 {
-    const enum certainty season = in_season(&rule->summary, scope->hearing->context);
-    const enum certainty exempt = exemption_covers(&rule->exempt, scope->hearing->context);
+    const struct evaluation *const evaluation = candidate->evaluation;
+    const enum certainty season = in_season(&rule->summary, evaluation->context);
+    const enum certainty exempt = exemption_covers(&rule->exempt, evaluation->context);
 
     if (season == SURELY_NOT || exempt == SURELY)
         return;
-    start_rule(rule, scope);
 
-    const bool fires = holds(rule->when, scope);
-    if (!fires && !scope->unsure && !scope->failure)
+    struct rule_run run = run_start(candidate);
+    run.recording = evaluation->tracing;
+    if (evaluation->stored && rule->reads_update)
+        run.given = evaluation->touched;
+
+    const bool fires = holds(rule->when, &run);
+    if (!fires && is_sound(&run))
         return;
-    scope->unsure |= season == PERHAPS || exempt == PERHAPS || scope->perhaps_stopped;
-    if (fires && !scope->unsure) {
-        const struct actions *const actions =
-            !rule->select.table || select_rows(&rule->select, scope) ? &rule->actions
-                                                                     : rule->select.otherwise;
-        scope->recording = false;
-        if (actions && !scope->unsure && !scope->failure)
-            fire(rule, actions, scope, outcome);
-    }
-    if (scope->unsure)
-        stand_aside(rule, scope, outcome);
-    else if (scope->failure && !is_excused(rule, rule->summary.mode, scope))
-        add_finding(
-            rule, scope, &outcome->findings, MODE_ENFORCE,
-            text_format(scope->arena, "A site rule cannot judge this job: %s.", scope->failure));
+    if (season == PERHAPS || exempt == PERHAPS || candidate->perhaps_stopped)
+        run.unsure = true;
+    if (fires && !run.unsure)
+        choose_and_fire(rule, &run);
+
+    if (run.unsure)
+        stand_aside(rule, candidate);
+    else if (run.failure && !is_excused(rule, MODE_ENFORCE, &run))
+        add_finding(rule, &run, &candidate->findings, MODE_ENFORCE,
+                    text_format(run.arena, "A site rule cannot judge this job: %s.", run.failure));
 }

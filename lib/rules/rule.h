@@ -18,6 +18,7 @@ enum verb {
     VERB_REMOVE
 };
 
+/* One change to one field. */
 struct edit {
     enum verb verb;
     const struct field *field;
@@ -25,6 +26,7 @@ struct edit {
     const struct expression *value; /* NULL takes the request away */
 };
 
+/* All that a rule does when it fires. An expression that it lacks is NULL. */
 struct actions {
     const struct expression *reject;
     const struct expression *warn;
@@ -40,6 +42,7 @@ struct actions {
     bool stop;
 };
 
+/* A rule's `select`. */
 struct selection {
     const struct table *table; /* NULL if the rule selects nothing */
     const struct value **rows;
@@ -79,22 +82,14 @@ enum certainty {
     SURELY,
     PERHAPS
 };
+
+/* Whether the job's owner is exempt; PERHAPS if that hangs on an unknown fact. */
 enum certainty exemption_covers(const struct exemption *exemption, const struct context *context);
 
-/* What the rules have had to say about one member. */
-struct outcome {
-    struct findings findings;
-    struct reason *reasons;
-    size_t reason_count;
-    struct list unchecked;
-    option_set defaulted; /* by `default` */
-    bool stopped;
-};
+/* Runs the rule on the candidate, which gets its changes and findings. */
+void rule_apply(const struct rule *rule, struct candidate *candidate);
 
-/* Runs the rule on the scope's job. */
-void rule_apply(const struct rule *rule, struct scope *scope, struct outcome *outcome);
-
-/* Carries out one edit. Returns whether it gave a default. */
-bool edit_apply(const struct edit *edit, struct scope *scope);
+/* Carries out one edit on the run's candidate. Returns whether it gave a default. */
+bool edit_apply(const struct edit *edit, struct rule_run *run);
 
 #endif

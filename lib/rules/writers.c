@@ -40,19 +40,19 @@ bool field_is_stated(const struct field *field, const struct job *job)
     return false;
 }
 
-static void refuse_value(struct scope *scope, const struct field *field, const struct value *value)
+static void refuse_value(struct rule_run *run, const struct field *field, const struct value *value)
 {
     enum {
         SHOWN_BYTES = 60
     };
 
-    scope_fail(scope, text_format(scope->arena, "%s cannot be %s", field->name,
-                                  text_printable(scope->arena, value_format(scope->arena, value),
-                                                 SHOWN_BYTES)));
+    run_fail(run,
+             text_format(run->arena, "%s cannot be %s", field->name,
+                         text_printable(run->arena, value_format(run->arena, value), SHOWN_BYTES)));
 }
 
 /* Times round up and other amounts down. Fails for what Slurm could not store. */
-static bool whole_amount(struct scope *scope, const struct field *field, const struct value *value,
+static bool whole_amount(struct rule_run *run, const struct field *field, const struct value *value,
                          int64_t least, int64_t *amount)
 {
     const double slack = 1e-9;
@@ -61,7 +61,7 @@ static bool whole_amount(struct scope *scope, const struct field *field, const s
     const bool endless = value->type == TYPE_DURATION && number >= (double)UNLIMITED;
 
     if (number < (double)least || (!endless && number > (double)option_table[field->option].max)) {
-        refuse_value(scope, field, value);
+        refuse_value(run, field, value);
         return false;
     }
     *amount = endless ? UNLIMITED : (int64_t)number;
@@ -76,21 +76,21 @@ static void forget_derived_tasks(struct job *job)
         job_unset(job, OPTION(OPT_TASKS));
 }
 
-static void write_text(struct scope *scope, const struct field *field, const struct value *value)
+static void write_text(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    const char *text = value_format(scope->arena, value);
+    const char *text = value_format(run->arena, value);
 
     if (field->option == OPT_MAIL_TYPE)
-        text = mail_type_normalize(scope->arena, text);
+        text = mail_type_normalize(run->arena, text);
     if (text && (int64_t)strlen(text) <= option_table[field->option].max)
-        job_set_text(&scope->trial->job, field->option, text);
+        job_set_text(&run->candidate->job, field->option, text);
     else
-        refuse_value(scope, field, value);
+        refuse_value(run, field, value);
 }
 
-void write_option(struct scope *scope, const struct field *field, const struct value *value)
+void write_option(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
     const enum job_option option = field->option;
     const int64_t least = option == OPT_NICE
                               ? -option_table[option].max
@@ -100,8 +100,8 @@ void write_option(struct scope *scope, const struct field *field, const struct v
     if (value->type == TYPE_NONE) {
         job_unset(job, OPTION(option));
     } else if (option_table[option].kind == KIND_TEXT) {
-        write_text(scope, field, value);
-    } else if (whole_amount(scope, field, value, least, &amount)) {
+        write_text(run, field, value);
+    } else if (whole_amount(run, field, value, least, &amount)) {
         if (option == OPT_TASKS_PER_NODE)
             forget_derived_tasks(job);
         if (option == OPT_TIME && job_number(job, OPT_TIME_MIN, 0) > amount)
@@ -111,15 +111,15 @@ void write_option(struct scope *scope, const struct field *field, const struct v
     }
 }
 
-void write_nodes(struct scope *scope, const struct field *field, const struct value *value)
+void write_nodes(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
     int64_t nodes;
 
     forget_derived_tasks(job);
     if (value->type == TYPE_NONE) {
         job_unset(job, field->given);
-    } else if (whole_amount(scope, field, value, 1, &nodes)) {
+    } else if (whole_amount(run, field, value, 1, &nodes)) {
         /* A ceiling must not become the size that Slurm aims for. */
         if (field->option == OPT_MAX_NODES && !job_has(job, OPT_MAX_NODES))
             job_set_number(job, OPT_USE_MIN_NODES, 1);
@@ -129,9 +129,9 @@ void write_nodes(struct scope *scope, const struct field *field, const struct va
     }
 }
 
-void write_exclusive(struct scope *scope, const struct field *field, const struct value *value)
+void write_exclusive(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
 
     if (value_is_true(value))
         job_set_number(job, field->option, SHARING_EXCLUSIVE);
@@ -139,59 +139,59 @@ void write_exclusive(struct scope *scope, const struct field *field, const struc
         job_unset(job, field->given);
 }
 
-void write_gpus(struct scope *scope, const struct field *field, const struct value *value)
+void write_gpus(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
     int64_t count = 0;
 
-    if (value->type != TYPE_NONE && !whole_amount(scope, field, value, 0, &count))
+    if (value->type != TYPE_NONE && !whole_amount(run, field, value, 0, &count))
         return;
-    job_set_gpus(scope->arena, job, field->option == OPT_GPUS ? PER_JOB : PER_NODE, count);
+    job_set_gpus(run->arena, job, field->option == OPT_GPUS ? PER_JOB : PER_NODE, count);
     job_unset(job, GPU_OPTIONS & ~OPTION(field->option));
 }
 
-void write_gpu_type(struct scope *scope, const struct field *field, const struct value *value)
+void write_gpu_type(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
 
     if (value->text && (!*value->text || strpbrk(value->text, ":,= "))) {
-        refuse_value(scope, field, value);
+        refuse_value(run, field, value);
         return;
     }
     for (enum gres_scope per = 0; per < SCOPE_COUNT; per++) {
-        const struct gres gpus = {"gpu", value->text, job_gpus(scope->arena, job, per)};
+        const struct gres gpus = {"gpu", value->text, job_gpus(run->arena, job, per)};
         if (gpus.count > 0)
             job_set_text(job, (enum job_option)(OPT_GPUS + per),
-                         gres_format(scope->arena, &gpus) + strlen("gpu:"));
+                         gres_format(run->arena, &gpus) + strlen("gpu:"));
     }
 }
 
 /* New entries replace the job's own of the same name. */
-static void edit_gres(struct scope *scope, const struct field *field, const struct list *items,
+static void edit_gres(struct rule_run *run, const struct field *field, const struct list *items,
                       bool adding)
 {
-    struct job *const job = &scope->trial->job;
+    struct job *const job = &run->candidate->job;
     struct gres_list named = {0};
 
-    if (!gres_parse(scope->arena, list_join(scope->arena, items, ","), NULL, &named)) {
-        refuse_value(scope, field, &(struct value){.type = TYPE_LIST, .list = *items});
+    if (!gres_parse(run->arena, list_join(run->arena, items, ","), NULL, &named)) {
+        refuse_value(run, field, &(struct value){.type = TYPE_LIST, .list = *items});
         return;
     }
     for (enum gres_scope per = 0; per < SCOPE_COUNT; per++) {
-        struct gres_list list = job_gres(scope->arena, job, per);
+        struct gres_list list = job_gres(run->arena, job, per);
         for (size_t i = 0; i < list.count; i++)
             if (gres_total(&named, list.items[i].name) > 0)
                 list.items[i].count = 0;
         for (size_t i = 0; adding && per == PER_NODE && i < named.count; i++)
-            *ARENA_PUSH(scope->arena, list.items, list.count) = named.items[i];
-        job_set_gres(scope->arena, job, per, &list);
+            *ARENA_PUSH(run->arena, list.items, list.count) = named.items[i];
+        job_set_gres(run->arena, job, per, &list);
     }
 }
 
-void write_gres(struct scope *scope, const struct field *field, const struct value *value)
+void write_gres(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    job_unset(&scope->trial->job, GRES_OPTIONS);
-    edit_gres(scope, field, &value->list, true);
+    job_unset(&run->candidate->job, GRES_OPTIONS);
+    edit_gres(run, field, &value->list, true);
 }
 
 static size_t license_name_length(const char *entry)
@@ -227,64 +227,64 @@ static bool has_item(const struct field *field, const struct list *list, const c
 }
 
 /* Only terms of a plain "a&b" or "a|b" can be taken out. */
-static const char *constraint_without(struct scope *scope, const struct field *field,
+static const char *constraint_without(struct rule_run *run, const struct field *field,
                                       const char *constraint, const struct list *items)
 {
-    const struct list terms = constraint_features(scope->arena, constraint);
+    const struct list terms = constraint_features(run->arena, constraint);
     struct list kept = {0};
 
     for (size_t i = 0; i < terms.count; i++)
         if (!has_item(field, items, terms.items[i]))
-            list_add(scope->arena, &kept, terms.items[i]);
+            list_add(run->arena, &kept, terms.items[i]);
     if (kept.count == terms.count)
         return constraint;
     if (strpbrk(constraint, "([*") || (strchr(constraint, '|') && strpbrk(constraint, "&,")))
-        scope_fail(scope, "a feature cannot be taken out of this constraint");
-    return list_join(scope->arena, &kept, strchr(constraint, '|') ? "|" : "&");
+        run_fail(run, "a feature cannot be taken out of this constraint");
+    return list_join(run->arena, &kept, strchr(constraint, '|') ? "|" : "&");
 }
 
-static const char *edited(struct scope *scope, const struct field *field, const char *text,
+static const char *edited(struct rule_run *run, const struct field *field, const char *text,
                           const struct list *items, bool adding)
 {
-    const struct list old = list_split(scope->arena, text, ",");
+    const struct list old = list_split(run->arena, text, ",");
     struct list result = {0};
 
-    if (!scope_spend(scope, (old.count + 1) * items->count))
+    if (!run_spend(run, (old.count + 1) * items->count))
         return text;
     for (size_t i = 0; adding && i < items->count; i++)
         if (!has_item(field, &old, items->items[i]))
-            text =
-                text ? text_format(scope->arena, "%s,%s", text, items->items[i]) : items->items[i];
+            text = text ? text_format(run->arena, "%s,%s", text, items->items[i]) : items->items[i];
     for (size_t i = 0; !adding && i < old.count; i++)
         if (!has_item(field, items, old.items[i]))
-            list_add(scope->arena, &result, old.items[i]);
-    return adding || result.count == old.count ? text : list_join(scope->arena, &result, ",");
+            list_add(run->arena, &result, old.items[i]);
+    return adding || result.count == old.count ? text : list_join(run->arena, &result, ",");
 }
 
-void field_edit_list(struct scope *scope, const struct field *field, const struct list *items,
+void field_edit_list(struct rule_run *run, const struct field *field, const struct list *items,
                      bool adding)
 {
-    const char *text = field->option == OPT_PARTITION ? scope->trial->name
-                                                      : job_text(&scope->trial->job, field->option);
+    const char *text = field->option == OPT_PARTITION
+                           ? run->candidate->name
+                           : job_text(&run->candidate->job, field->option);
 
     if (field->option == OPT_GRES) {
-        edit_gres(scope, field, items, adding);
+        edit_gres(run, field, items, adding);
         return;
     }
     if (field->option != OPT_CONSTRAINT)
-        text = edited(scope, field, text, items, adding);
+        text = edited(run, field, text, items, adding);
     else if (!adding)
-        text = constraint_without(scope, field, text, items);
+        text = constraint_without(run, field, text, items);
     for (size_t i = 0; field->option == OPT_CONSTRAINT && adding && i < items->count; i++)
-        if (scope_spend(scope, text ? strlen(text) : 1)) {
-            text = constraint_and(scope->arena, text, items->items[i]);
+        if (run_spend(run, text ? strlen(text) : 1)) {
+            text = constraint_and(run->arena, text, items->items[i]);
             if (!text)
-                scope_fail(scope, "it must add a feature, which Slurm would ignore in a "
-                                  "--constraint that counts nodes with *");
+                run_fail(run, "it must add a feature, which Slurm would ignore in a "
+                              "--constraint that counts nodes with *");
         }
     /* A list with no member left, as against no list, which means the default partition. */
     if (field->option == OPT_PARTITION && text && !*text)
         text = ",";
     if (text)
-        write_text(scope, field, &(struct value){.type = TYPE_TEXT, .text = text});
+        write_text(run, field, &(struct value){.type = TYPE_TEXT, .text = text});
 }

@@ -1,6 +1,5 @@
 #include "site/constraint.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -11,15 +10,9 @@ enum {
 static const char operators[] = "&|,()[]*";
 static const struct type_set every_type = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
 
-static void combine(struct type_set *set, const struct type_set *other, bool either)
-{
-    for (size_t i = 0; i < COUNT_OF(set->words); i++)
-        set->words[i] = either ? set->words[i] | other->words[i] : set->words[i] & other->words[i];
-}
-
 struct parser {
     struct arena *arena;
-    const struct partition *partition;
+    const struct hardware *hardware;
     const char *next;
     struct constraint result;
     struct type_set *choices;
@@ -30,7 +23,7 @@ struct parser {
 static struct type_set read_feature(struct parser *parser)
 {
     const size_t length = strcspn(parser->next, operators);
-    const struct hardware *const hardware = &parser->partition->hardware;
+    const struct hardware *const hardware = parser->hardware;
     const struct feature *const found =
         hardware_feature(hardware, text_copy(parser->arena, parser->next, length));
     struct type_set types = hardware->unlabelled;
@@ -38,12 +31,13 @@ static struct type_set read_feature(struct parser *parser)
     parser->malformed |= length == 0;
     parser->next += length;
     if (found)
-        combine(&types, &found->types, true);
+        type_set_join(&types, &found->types);
     return types;
 }
 
 static struct type_set read_sequence(struct parser *parser, char close, int depth);
 
+/* A feature or a group, with its count if it has one. Returns the types that it allows. */
 static struct type_set read_term(struct parser *parser, int depth)
 {
     const char open = *parser->next;
@@ -76,7 +70,10 @@ static struct type_set read_sequence(struct parser *parser, char close, int dept
     parser->malformed |= depth > MAX_DEPTH;
     for (char joint = '&'; !parser->malformed; joint = *parser->next++) {
         const struct type_set term = read_term(parser, depth);
-        combine(&types, &term, joint == '|');
+        if (joint == '|')
+            type_set_join(&types, &term);
+        else
+            type_set_intersect(&types, &term);
         any_both |= terms++ > 0 && joint != '|';
         parser->either_outside_brackets |= joint == '|' && depth == 0;
         if (close == ']' && parser->result.choice_count <= MAX_CHOICES)
@@ -103,12 +100,14 @@ static int64_t least_nodes(const struct constraint *constraint, bool in_brackets
     int64_t nodes = 0;
 
     for (size_t i = 0; i < constraint->quota_count; i++)
-        nodes = in_brackets ? plus(nodes, constraint->quotas[i].nodes)
-                            : larger(nodes, constraint->quotas[i].nodes);
+        if (in_brackets)
+            nodes = plus(nodes, constraint->quotas[i].nodes);
+        else
+            nodes = larger(nodes, constraint->quotas[i].nodes);
     return nodes;
 }
 
-struct constraint constraint_read(struct arena *arena, const struct partition *partition,
+struct constraint constraint_read(struct arena *arena, const struct hardware *hardware,
                                   const char *expression)
 {
     static const struct constraint anything = {.choices = &every_type, .choice_count = 1};
@@ -116,19 +115,22 @@ struct constraint constraint_read(struct arena *arena, const struct partition *p
     if (!expression)
         return anything;
 
-    struct parser parser = {.arena = arena, .partition = partition, .next = expression};
+    struct parser parser = {.arena = arena, .hardware = hardware, .next = expression};
     struct constraint *const result = &parser.result;
     const struct type_set types = read_sequence(&parser, '\0', 0);
     if (parser.malformed || (result->quota_count > 0 && parser.either_outside_brackets))
         return anything;
-    if (result->choice_count == 0 || result->choice_count > MAX_CHOICES ||
-        parser.either_outside_brackets) {
+
+    /* Choices that cannot be followed are taken as one, which allows more than Slurm will. */
+    const bool follows_choices = result->choice_count > 0 && result->choice_count <= MAX_CHOICES &&
+                                 !parser.either_outside_brackets;
+    if (!follows_choices) {
         result->choice_count = 0;
         *ARENA_PUSH(arena, parser.choices, result->choice_count) = every_type;
     }
     /* Beside a count, Slurm ignores the features that have none. */
     for (size_t i = 0; i < result->choice_count && result->quota_count == 0; i++)
-        combine(&parser.choices[i], &types, false);
+        type_set_intersect(&parser.choices[i], &types);
     result->choices = parser.choices;
     result->least_nodes = least_nodes(result, expression[0] == '[');
     return *result;
@@ -145,6 +147,20 @@ struct list constraint_features(struct arena *arena, const char *expression)
     return names;
 }
 
+/* Whether every node that the expression allows must match `term`: it stands between two &, with no
+ * | after it. A term with a | of its own has that force only at the start. */
+static bool requires_term(struct arena *arena, const char *expression, const char *term,
+                          bool only_at_start)
+{
+    const char *const padded = text_format(arena, "&%s&", expression);
+    const char *const wanted = text_format(arena, "&%s&", term);
+    const char *const found = strstr(padded, wanted);
+
+    if (!found || (only_at_start && found != padded))
+        return false;
+    return !strchr(found + strlen(wanted), '|');
+}
+
 const char *constraint_and(struct arena *arena, const char *expression, const char *addition)
 {
     if (!expression || strcmp(expression, addition) == 0)
@@ -152,38 +168,30 @@ const char *constraint_and(struct arena *arena, const char *expression, const ch
     if (strchr(expression, '*') || strchr(addition, '*'))
         return NULL;
 
-    const char *const term = strchr(addition, '|') && !strpbrk(addition, "([")
-                                 ? text_format(arena, "(%s)", addition)
-                                 : addition;
-    /* Already there if it is a whole term with no | after it, or starts the expression as such. */
-    const char *const padded = text_format(arena, "&%s&", expression);
-    const char *const spellings[] = {term, addition};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        const char *const wanted = text_format(arena, "&%s&", spellings[i]);
-        const char *const found = strstr(padded, wanted);
-        if (found && (i == 0 || found == padded) && !strchr(found + strlen(wanted), '|') &&
-            !strchr(expression, '['))
-            return expression;
-    }
+    const bool needs_parentheses = strchr(addition, '|') && !strpbrk(addition, "([");
+    const char *const term = needs_parentheses ? text_format(arena, "(%s)", addition) : addition;
+
     /* Slurm takes nothing after a bracket group as applying to all nodes. */
-    if (strchr(expression, '['))
-        return text_starts_with(padded + 1, text_format(arena, "%s&", term))
-                   ? expression
-                   : text_format(arena, "%s&%s", term, expression);
+    if (strchr(expression, '[')) {
+        const char *const prefix = text_format(arena, "%s&", term);
+        if (text_starts_with(text_format(arena, "%s&", expression), prefix))
+            return expression;
+        return text_format(arena, "%s%s", prefix, expression);
+    }
+    if (requires_term(arena, expression, term, false) ||
+        requires_term(arena, expression, addition, true))
+        return expression;
     return text_format(arena, "%s&%s", expression, term);
 }
 
-bool job_avoid_types(struct arena *arena, struct job *job, const struct partition *partition,
+bool job_avoid_types(struct arena *arena, struct job *job, const struct hardware *hardware,
                      const struct type_set *types)
 {
     struct list features = {0};
 
-    for (size_t i = 0; i < partition->hardware.feature_count; i++) {
-        struct type_set shared = partition->hardware.features[i].types;
-        combine(&shared, types, false);
-        if (memcmp(&shared, &(struct type_set){{0}}, sizeof(shared)) == 0)
-            list_add(arena, &features, partition->hardware.features[i].name);
-    }
+    for (size_t i = 0; i < hardware->feature_count; i++)
+        if (!type_sets_overlap(&hardware->features[i].types, types))
+            list_add(arena, &features, hardware->features[i].name);
     if (features.count == 0)
         return false;
 

@@ -21,7 +21,7 @@ struct constraint {
 
 /* NULL, or an expression that cannot be read, allows every type: Slurm will refuse what is wrong.
  */
-struct constraint constraint_read(struct arena *arena, const struct partition *partition,
+struct constraint constraint_read(struct arena *arena, const struct hardware *hardware,
                                   const char *expression);
 
 /* The features that an expression names. */
@@ -32,7 +32,7 @@ struct list constraint_features(struct arena *arena, const char *expression);
 const char *constraint_and(struct arena *arena, const char *expression, const char *addition);
 
 /* Adds to the job's constraint the features that none of these types has. False if it cannot. */
-bool job_avoid_types(struct arena *arena, struct job *job, const struct partition *partition,
+bool job_avoid_types(struct arena *arena, struct job *job, const struct hardware *hardware,
                      const struct type_set *types);
 
 #endif

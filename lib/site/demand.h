@@ -2,15 +2,17 @@
 #ifndef SPOLICY_SITE_DEMAND_H
 #define SPOLICY_SITE_DEMAND_H
 
+#include "job/quirks.h"
 #include "site/site.h"
 
+/* All that the job asks for of one generic resource and type. */
 struct gres_need {
     const char *name;
-    const char *type;
+    const char *type; /* NULL for any */
     bool gpu;
     int64_t per_job;
     int64_t per_node;       /* per socket included */
-    int64_t least_per_node; /* 22.05 makes do with a node that has enough for one socket */
+    int64_t least_per_node; /* Slurm takes a node that has those of one socket */
     int64_t per_task;
 };
 
@@ -31,7 +33,7 @@ struct demand {
     int64_t threads_per_core;
     struct gres_need *gres;
     size_t gres_count;
-    int64_t gpus_per_job;
+    int64_t gpus_per_job; /* these four are over all types of GPU */
     int64_t gpus_per_node;
     int64_t least_gpus_per_node;
     int64_t gpus_per_task;
@@ -44,8 +46,11 @@ struct demand {
     bool whole_nodes;
 };
 
-void demand_read(struct arena *arena, const struct job *job, struct demand *demand);
+/* What a settled job demands under a Slurm with these quirks. */
+struct demand demand_of(struct arena *arena, const struct job *job,
+                        const struct scheduler_quirks *quirks);
 
+/* Whether it asks for a GPU, in any way. */
 static inline bool demand_has_gpus(const struct demand *demand)
 {
     return demand->gpus_per_job > 0 || demand->gpus_per_node > 0 || demand->gpus_per_task > 0;
@@ -57,32 +62,10 @@ int64_t demand_narrowest(const struct demand *demand);
 /* The most nodes that Slurm could give the job. */
 int64_t demand_widest(const struct demand *demand);
 
-/* One node's part of a job. */
-struct share {
-    int64_t tasks;
-    int64_t gpus;
-    int64_t cpus;
-    int64_t cores;
-    int64_t memory_mib;
-    /* Slurm gives whole cores, and memory for each of their threads that the job may use. */
-    int64_t allocated_cpus;
-    int64_t allocated_memory_mib;
-};
+/* The fewest tasks that one of its nodes can get. */
+int64_t demand_least_tasks(const struct demand *demand);
 
-/* What that many tasks and at least that many GPUs take of a node, which may be NULL for one of
- * unknown size. `cores` is what they need, even where the job is given the whole node. */
-struct share demand_share(const struct demand *demand, const struct node_type *type, int64_t tasks,
-                          int64_t gpus);
-
-/* A job spread evenly over some nodes. */
-struct layout {
-    int64_t nodes;
-    struct share busiest; /* of those nodes */
-    struct share total;
-    int64_t allocated_gpus; /* a whole node comes with all of its GPUs */
-};
-
-struct layout demand_layout(const struct demand *demand, const struct node_type *type,
-                            int64_t nodes);
+/* The tasks that Slurm wants room for on a node before it uses it. */
+int64_t demand_entry_tasks(const struct demand *demand);
 
 #endif

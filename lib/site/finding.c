@@ -32,10 +32,54 @@ const char *const refusal_code_names[CODE_COUNT] = {
     [CODE_LIMIT] = "limits",
 };
 
-bool findings_refuse(const struct findings *findings)
+const struct finding *findings_first_refusal(const struct findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].level == MODE_ENFORCE)
+            return &findings->items[i];
+    return NULL;
+}
+
+bool findings_refuse(const struct findings *findings)
+{
+    return findings_first_refusal(findings) != NULL;
+}
+
+static bool findings_say(const struct findings *findings, const struct finding *finding)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].rule == finding->rule &&
+            text_equal(findings->items[i].message, finding->message))
             return true;
     return false;
+}
+
+void findings_add_new(struct arena *arena, struct findings *findings, const struct findings *more)
+{
+    for (size_t i = 0; i < more->count && findings->count < MAX_FINDINGS; i++)
+        if (!findings_say(findings, &more->items[i]))
+            findings_add(arena, findings, &more->items[i]);
+}
+
+struct finding *findings_add(struct arena *arena, struct findings *findings,
+                             const struct finding *finding)
+{
+    struct finding *const added = ARENA_PUSH(arena, findings->items, findings->count);
+
+    *added = *finding;
+    return added;
+}
+
+struct finding *findings_refuse_request(struct arena *arena, struct findings *findings,
+                                        enum refusal_code code, const char *message)
+{
+    const struct finding refusal = {
+        .rule = own_refusals[REFUSAL_REQUEST],
+        .level = MODE_ENFORCE,
+        .code = code,
+        .message = message,
+        .check = CHECK_COUNT,
+    };
+
+    return findings_add(arena, findings, &refusal);
 }

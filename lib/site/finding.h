@@ -56,7 +56,7 @@ struct finding {
     enum mode level;
     enum refusal_code code;
     const char *message;   /* one printable line, without the rule's name */
-    const char *partition; /* the member that it is about; may be NULL */
+    const char *partition; /* of the candidate that it is about; may be NULL */
     enum check_id check;   /* CHECK_COUNT for a rule */
     int64_t amount;        /* how much was asked, to tell whether an update makes it worse */
     const char *advice;    /* a rule's own `try` */
@@ -64,11 +64,40 @@ struct finding {
     size_t evidence_count;
 };
 
+enum {
+    MAX_FINDINGS = 256 /* in one verdict */
+};
+
 struct findings {
     struct finding *items;
     size_t count;
 };
 
+/* Whether any of them is enforced. */
 bool findings_refuse(const struct findings *findings);
+
+/* The first that is, or NULL. */
+const struct finding *findings_first_refusal(const struct findings *findings);
+
+/* Adds those of `more` that say something new, up to MAX_FINDINGS in all. */
+void findings_add_new(struct arena *arena, struct findings *findings, const struct findings *more);
+
+/* Adds a copy of the finding, and returns it. */
+struct finding *findings_add(struct arena *arena, struct findings *findings,
+                             const struct finding *finding);
+
+/* Adds a refusal of the request as such, which is no rule's or check's, and returns it. */
+struct finding *findings_refuse_request(struct arena *arena, struct findings *findings,
+                                        enum refusal_code code, const char *message);
+
+/* A rule that fired, or a default or a rewrite that changed the job. */
+struct reason {
+    const char *rule; /* or the check that the default or rewrite serves */
+    const char *partition;
+    const char *note; /* the words of a default or rewrite: "the nextgen default" */
+    option_set changed;
+    const struct evidence *evidence;
+    size_t evidence_count;
+};
 
 #endif

@@ -1,4 +1,10 @@
 libpolicy_la_SOURCES += \
+	lib/site/candidate.c \
+	lib/site/candidate.h \
+	lib/site/capacity.c \
+	lib/site/capacity.h \
+	lib/site/check.c \
+	lib/site/check.h \
 	lib/site/checks/gpu_reserve.c \
 	lib/site/checks/limits.c \
 	lib/site/checks/max_nodes.c \
@@ -6,8 +12,6 @@ libpolicy_la_SOURCES += \
 	lib/site/checks/max_time.c \
 	lib/site/checks/memory.c \
 	lib/site/checks/module_version.c \
-	lib/site/checks/narrowing.c \
-	lib/site/checks/narrowing.h \
 	lib/site/checks/node_fit.c \
 	lib/site/checks/require_gpu.c \
 	lib/site/checks/whole_nodes.c \
@@ -15,19 +19,33 @@ libpolicy_la_SOURCES += \
 	lib/site/cluster.h \
 	lib/site/constraint.c \
 	lib/site/constraint.h \
+	lib/site/context.h \
+	lib/site/defaults.c \
+	lib/site/defaults.h \
 	lib/site/demand.c \
 	lib/site/demand.h \
+	lib/site/evaluation.c \
+	lib/site/evaluation.h \
 	lib/site/finding.c \
 	lib/site/finding.h \
 	lib/site/fit.c \
 	lib/site/fit.h \
 	lib/site/hardware.c \
 	lib/site/hardware.h \
-	lib/site/modest.c \
-	lib/site/modest.h \
-	lib/site/remedy.c \
-	lib/site/remedy.h \
+	lib/site/layout.c \
+	lib/site/layout.h \
+	lib/site/narrowing/gpu_options.c \
+	lib/site/narrowing/keep_reserve.c \
+	lib/site/narrowing/keep_size.c \
+	lib/site/narrowing/lost_thread.c \
+	lib/site/narrowing/lost_thread.h \
+	lib/site/narrowing/narrowing.c \
+	lib/site/narrowing/narrowing.h \
+	lib/site/narrowing/node_cap.c \
+	lib/site/narrowing/rewrites.h \
+	lib/site/reserve.c \
+	lib/site/reserve.h \
 	lib/site/site.c \
 	lib/site/site.h \
-	lib/site/trial.c \
-	lib/site/trial.h
+	lib/site/size.c \
+	lib/site/size.h

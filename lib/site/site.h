@@ -13,6 +13,13 @@ enum mode {
 };
 extern const char *const mode_names[MODE_AUDIT + 1];
 
+/* Where two settings bear on one finding, the milder counts. */
+static inline enum mode milder_mode(enum mode a, enum mode b)
+{
+    return a > b ? a : b;
+}
+
+/* In the order in which they run, and in which a user is told of them. */
 enum check_id {
     CHECK_REQUIRE_GPU,
     CHECK_WHOLE_NODES,
@@ -26,6 +33,10 @@ enum check_id {
     CHECK_MODULE_VERSION,
     CHECK_COUNT
 };
+
+/* A set of enum check_id. */
+typedef unsigned check_set;
+#define CHECK(id) (1U << (id))
 
 struct variable {
     const char *name;
@@ -104,6 +115,7 @@ struct site {
  * row for a partition that cannot be known. */
 const struct partition *site_partition(const struct site *site, const char *name);
 
+/* Whether the row's name is a pattern, which may stand for several partitions. */
 bool partition_is_glob(const struct partition *partition);
 
 /* The time that a job gets if it asks for none, or UNLIMITED. */

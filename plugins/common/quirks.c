@@ -17,8 +17,6 @@ static struct scheduler_quirks quirks_of(int64_t release)
     return (struct scheduler_quirks){
         .fills_tasks_per_node = like_22_05 || like_26_05,
         .pools_leftover_cpus = like_22_05,
-        .leaves_nodes_without_gpus = like_22_05,
-        .takes_gpus_of_one_socket = like_22_05,
         .loses_socket_gpus = like_22_05,
         .loses_a_thread = like_22_05,
         .strands_overcommitted_tasks = like_24_11,

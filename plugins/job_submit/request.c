@@ -8,7 +8,7 @@
 #include "plugins/common/update.h"
 #include "plugins/common/variables.h"
 #include "plugins/job_submit/log_line.h"
-#include "site/trial.h"
+#include "site/check.h"
 
 enum {
     MAX_QUOTED_BYTES = 80

@@ -71,6 +71,8 @@ struct context alice(struct arena *arena, const struct policy *policy)
                               .default_partition = policy->default_partition};
     bool whole_day;
 
+    /* No release has them all, but so each workaround is in play. */
+    memset(&context.quirks, true, sizeof context.quirks);
     assert_null(date_parse("2025-03-10 12:00", &context.now, &whole_day));
     return context;
 }

@@ -2,37 +2,45 @@
  */
 #include <inttypes.h>
 
-#include "site/trial.h"
+#include "site/check.h"
 
-static void test_total(struct trial *trial, const char *what, int64_t asked, int64_t for_user,
-                       int64_t for_account)
+static void test_total(const struct candidate *candidate, struct findings *findings,
+                       const char *what, int64_t asked, int64_t for_user, int64_t for_account)
 {
-    if (asked > smaller(for_user, for_account))
-        trial_report(trial, CODE_LIMIT, asked,
+    const int64_t limit = smaller(for_user, for_account);
+
+    if (asked > limit)
+        check_report(candidate, findings, CODE_LIMIT, asked,
                      "%s can have %" PRId64 " %s. You asked for %" PRId64 ".",
-                     for_user <= for_account ? "One user" : "One account",
-                     smaller(for_user, for_account), what, asked);
+                     limit == for_user ? "One user" : "One account", limit, what, asked);
 }
 
-static void test(struct trial *trial)
+static bool limits_resources(const struct totals *totals)
 {
-    const struct totals *const user = &trial->docket->site->user_limits;
-    const struct totals *const account = &trial->docket->site->account_limits;
+    return totals->cores < UNLIMITED || totals->gpus < UNLIMITED;
+}
 
-    if (smaller(smaller(user->cores, account->cores), smaller(user->gpus, account->gpus)) <
-        UNLIMITED) {
-        const struct layout layout = trial_smallest_layout(trial);
-        test_total(trial, "cores in use", layout.total.cores, user->cores, account->cores);
-        test_total(trial, "GPUs in use", layout.allocated_gpus, user->gpus, account->gpus);
+static void test(const struct candidate *candidate, struct findings *findings)
+{
+    const struct evaluation *const evaluation = candidate->evaluation;
+    const struct totals *const user = &evaluation->site->user_limits;
+    const struct totals *const account = &evaluation->site->account_limits;
+
+    if (limits_resources(user) || limits_resources(account)) {
+        const struct layout layout = candidate_smallest_layout(candidate);
+        test_total(candidate, findings, "cores in use", layout.total.cores, user->cores,
+                   account->cores);
+        test_total(candidate, findings, "GPUs in use", layout.allocated_gpus, user->gpus,
+                   account->gpus);
     }
-    if (job_has(&trial->job, OPT_ARRAY))
-        test_total(trial, "jobs submitted, array tasks included", trial_array_size(trial),
-                   user->submitted_jobs, account->submitted_jobs);
+    if (job_has(&candidate->job, OPT_ARRAY))
+        test_total(candidate, findings, "jobs submitted, array tasks included",
+                   evaluation_array_size(evaluation), user->submitted_jobs,
+                   account->submitted_jobs);
 }
 
 const struct check limits_check = {
     .name = "limits",
     .reads = LAYOUT_OPTIONS | OPTION(OPT_ARRAY),
     .test = test,
-    .knobs = {KNOB_NODES, KNOB_TASKS, KNOB_GPUS},
 };

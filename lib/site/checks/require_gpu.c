@@ -1,24 +1,24 @@
 /* require-gpu: a partition that takes no CPU-only job. */
-#include "site/checks/narrowing.h"
+#include "site/check.h"
 
-static void test(struct trial *trial)
+static bool applies(const struct candidate *candidate)
 {
-    if (trial->placement.partition->require_gpu && !(trial->job.present & GPU_OPTIONS) &&
-        !trial_lacks(trial, GPU_OPTIONS))
-        trial_report(trial, CODE_GRES, 0, "A job in %s needs at least one GPU. You asked for none.",
-                     trial_where(trial));
+    return candidate->partition->require_gpu;
 }
 
-static void narrow(struct trial *trial)
+static void test(const struct candidate *candidate, struct findings *findings)
 {
-    if (job_has(&trial->job, OPT_GPUS_PER_SOCKET) && trial->placement.partition->require_gpu)
-        narrow_socket_gpus(trial);
+    if (!(candidate->job.present & GPU_OPTIONS))
+        check_report(candidate, findings, CODE_GRES, 0,
+                     "A job in %s needs at least one GPU. You asked for none.",
+                     candidate_where(candidate));
 }
 
 const struct check require_gpu_check = {
     .name = "require-gpu",
     .reads = GPU_OPTIONS,
+    .applies = applies,
+    .needs = GPU_OPTIONS,
+    .one_will_do = true,
     .test = test,
-    .narrow = narrow,
-    .knobs = {KNOB_ADD_GPU},
 };

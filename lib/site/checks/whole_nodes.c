@@ -1,33 +1,24 @@
 /* whole-nodes: a partition whose nodes are never shared. */
-#include "site/trial.h"
+#include "site/check.h"
 
-static bool is_exclusive(const struct job *job)
+static bool applies(const struct candidate *candidate)
 {
-    return job_number(job, OPT_SHARING, SHARING_COUNT) == SHARING_EXCLUSIVE;
+    return candidate->partition->whole_nodes != WHOLE_NODES_OFF;
 }
 
-static void prepare(struct trial *trial)
+static void test(const struct candidate *candidate, struct findings *findings)
 {
-    if (trial->placement.partition->whole_nodes != WHOLE_NODES_FORCE || is_exclusive(&trial->job) ||
-        (trial->waived & CHECK(CHECK_WHOLE_NODES)))
-        return;
-    job_set_number(&trial->job, OPT_SHARING, SHARING_EXCLUSIVE);
-    trial_note(trial, OPTION(OPT_SHARING), "its nodes are allocated whole");
-}
-
-static void test(struct trial *trial)
-{
-    if (trial->placement.partition->whole_nodes != WHOLE_NODES_OFF && !is_exclusive(&trial->job) &&
-        !trial_lacks(trial, OPTION(OPT_SHARING)))
-        trial_report(trial, CODE_NODE_CONFIG, 0,
+    if (!job_is_exclusive(&candidate->job))
+        check_report(candidate, findings, CODE_NODE_CONFIG, 0,
                      "A job in %s must take whole nodes. You did not ask for --exclusive.",
-                     trial_where(trial));
+                     candidate_where(candidate));
 }
 
 const struct check whole_nodes_check = {
     .name = "whole-nodes",
     .reads = OPTION(OPT_SHARING),
-    .prepare = prepare,
+    .applies = applies,
+    .needs = OPTION(OPT_SHARING),
+    .one_will_do = true,
     .test = test,
-    .knobs = {KNOB_EXCLUSIVE},
 };

@@ -1,3 +1,3 @@
 test_unit_site_run_SOURCES = $(unit_sources) \
-	test/unit/site/checks.c test/unit/site/modest.c test/unit/site/properties.c
+	test/unit/site/checks.c test/unit/site/properties.c
 test_unit_site_run_LDADD = $(unit_libs)

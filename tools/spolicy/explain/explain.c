@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "explanation.h"
+#include "plugins/common/quirks.h"
 #include "tools/spolicy/common/submit.h"
 #include "tools/spolicy/live/live.h"
 
@@ -160,7 +161,7 @@ static void note_missing_facts(struct arena *arena, const struct job *job,
 static enum exit_status run(const struct invocation *invocation)
 {
     struct arena *const arena = invocation->arena;
-    struct context context = {.now = date_now(), .trace = true};
+    struct context context = {.now = date_now(), .trace = true, .quirks = quirks_of_this_release()};
     struct request request = {0};
     struct submission submission = {0};
     bool whole_day;

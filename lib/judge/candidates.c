@@ -1,0 +1,242 @@
+/* The first two stages: which candidates a request has, and what the rules make of each. */
+#include "judge/pipeline.h"
+
+struct list asked_partitions(struct arena *arena, const struct job *job,
+                             const struct context *context)
+{
+    struct list names = list_split(arena, job_text(job, OPT_PARTITION), ",");
+
+    if (names.count == 0 && context->default_partition)
+        list_add(arena, &names, context->default_partition);
+    return names;
+}
+
+/* What the policy itself costs in one of its partitions is no fault of the request. The factors
+ * leave room for the texts and layouts that rules read. */
+static void grant_steps(const struct candidate *candidate)
+{
+    struct evaluation *const evaluation = candidate->evaluation;
+    const struct rulebook *const rulebook = evaluation->policy->rules;
+    const int64_t node_types = (int64_t)candidate->partition->hardware.share_count;
+    const int64_t for_checks = STEPS_PER_CANDIDATE + STEPS_PER_NODE_TYPE * node_types;
+    const int64_t for_groups = (int64_t)(evaluation->context->groups.count * rulebook->rule_count);
+
+    /* Merging may judge each candidate a second time, and that is the last to be paid for. */
+    const bool is_paid_for = candidate->partition->name && !evaluation->allowance_is_fixed &&
+                             evaluation->candidates_made / 2 < MAX_CANDIDATES;
+    if (is_paid_for)
+        evaluation->steps_left += rulebook->steps + 6 * for_checks + 4 * for_groups;
+}
+
+/* Moves a new candidate into the arena, and counts it. */
+static struct candidate *keep(struct candidate made, const struct list *partitions)
+{
+    struct candidate *const candidate = ARENA_NEW(made.evaluation->arena, struct candidate, 1);
+
+    *candidate = made;
+    candidate->partitions = *partitions;
+    grant_steps(candidate);
+    candidate->evaluation->candidates_made++;
+    return candidate;
+}
+
+static void add_candidate(struct candidate *candidate)
+{
+    struct evaluation *const evaluation = candidate->evaluation;
+
+    *ARENA_PUSH(evaluation->arena, evaluation->candidates, evaluation->candidate_count) = candidate;
+}
+
+static bool has_room(const struct evaluation *evaluation)
+{
+    return evaluation->candidates_made <= MAX_CANDIDATES;
+}
+
+/* The job in the nth partition of its list. */
+static struct candidate *list_member(struct evaluation *evaluation, const struct job *job,
+                                     const struct list *names, size_t n)
+{
+    struct job in_one = *job;
+
+    job_set_text(&in_one, OPT_PARTITION, names->items[n]);
+    return keep(candidate_in(evaluation, names->items[n], &in_one), names);
+}
+
+/* Whether the nth name of a list stands earlier in it too. */
+static bool is_repeated(const struct list *names, size_t n)
+{
+    const struct list earlier = {.items = names->items, .count = n};
+
+    return list_has(&earlier, names->items[n]);
+}
+
+/* The one candidate of a job that names no partition. */
+static struct candidate *default_candidate(struct evaluation *evaluation)
+{
+    const char *name = evaluation->default_partition;
+    const struct partition *row = evaluation->default_row;
+    struct job job = *evaluation->asked;
+    struct list names = {0};
+
+    /* A reservation may bring a partition of its own, which Slurm does not tell a plugin. */
+    if (job_has(&job, OPT_RESERVATION))
+        name = NULL;
+    else if (!row && !name && evaluation_guesses_partition(evaluation))
+        row = &evaluation->site->defaults;
+    if (!row)
+        row = site_partition(evaluation->site, name);
+    if (name)
+        list_add(evaluation->arena, &names, name);
+    job_unset(&job, OPTION(OPT_PARTITION));
+
+    struct candidate *const candidate = keep(candidate_new(evaluation, name, row, &job), &names);
+    const bool row_serves_many =
+        !name || (row == evaluation->default_row && partition_is_glob(row));
+    candidate->name_is_unknown = evaluation_guesses_partition(evaluation) &&
+                                 !job_has(&job, OPT_RESERVATION) && row_serves_many;
+    return candidate;
+}
+
+void candidates_list(struct evaluation *evaluation)
+{
+    const struct job *const job = evaluation->asked;
+    const struct list names = list_split(evaluation->arena, job_text(job, OPT_PARTITION), ",");
+
+    if (names.count == 0)
+        add_candidate(default_candidate(evaluation));
+    for (size_t i = 0; i < names.count && has_room(evaluation); i++)
+        if (!is_repeated(&names, i))
+            add_candidate(list_member(evaluation, job, &names, i));
+}
+
+static bool rule_runs_here(const struct rule *rule, const struct candidate *candidate)
+{
+    const bool is_step = candidate->job.origin == ORIGIN_STEP;
+
+    return rule->summary.at_client == candidate->evaluation->at_client &&
+           (rule->for_steps || !is_step);
+}
+
+/* Runs the rules from the candidate's first, until one changes the partition. Returns that one, or
+ * NULL if none does. */
+static const struct rule *run_until_rerouted(struct candidate *candidate)
+{
+    const struct evaluation *const evaluation = candidate->evaluation;
+    const struct rulebook *const rulebook = evaluation->policy->rules;
+    const char *const partition = job_text(&candidate->job, OPT_PARTITION);
+
+    for (size_t i = candidate->first_rule; i < rulebook->rule_count && !candidate->stopped; i++) {
+        const struct rule *const rule = &rulebook->rules[i];
+
+        /* Each further rule would only repeat that the allowance is used up. */
+        if (evaluation->steps_left < 0 && candidate_is_refused(candidate))
+            break;
+        if (!rule_runs_here(rule, candidate))
+            continue;
+        rule_apply(rule, candidate);
+        if (!text_equal(job_text(&candidate->job, OPT_PARTITION), partition))
+            return rule;
+    }
+    return NULL;
+}
+
+/* Each successor goes on with its own copy of all that the rules have found and done so far. */
+static void inherit(struct candidate *successor, const struct candidate *parent)
+{
+    struct arena *const arena = parent->evaluation->arena;
+
+    for (size_t i = 0; i < parent->findings.count; i++)
+        findings_add(arena, &successor->findings, &parent->findings.items[i]);
+    for (size_t i = 0; i < parent->reason_count; i++)
+        *ARENA_PUSH(arena, successor->reasons, successor->reason_count) = parent->reasons[i];
+    for (size_t i = 0; i < parent->unchecked.count; i++)
+        list_add(arena, &successor->unchecked, parent->unchecked.items[i]);
+    successor->defaulted = parent->defaulted;
+    successor->waived = parent->waived;
+    successor->uncertain = parent->uncertain;
+    successor->stopped = parent->stopped;
+    successor->perhaps_stopped = parent->perhaps_stopped;
+}
+
+/* Whether the same rule has sent the same job to that partition already, from another one. */
+static bool was_sent_before(const struct candidate *parent, const char *name, size_t next_rule)
+{
+    const struct evaluation *const evaluation = parent->evaluation;
+
+    for (size_t i = 0; i < evaluation->candidate_count; i++) {
+        const struct candidate *const other = evaluation->candidates[i];
+        const bool came_the_same_way =
+            other->first_rule == next_rule && text_equal(other->name, name);
+
+        if (came_the_same_way && !candidate_is_refused(other) &&
+            !(job_differences(&other->job, &parent->job) & ~OPTION(OPT_PARTITION)))
+            return true;
+    }
+    return false;
+}
+
+static void refuse_for_no_partition(struct candidate *candidate, const struct rule *rule)
+{
+    struct arena *const arena = candidate->evaluation->arena;
+    struct finding *const refusal = findings_refuse_request(
+        arena, &candidate->findings, CODE_PARTITION,
+        text_format(arena, "This job cannot use %s.", candidate_where(candidate)));
+
+    refusal->rule = rule->summary.name;
+    candidate->has_no_partition = true;
+}
+
+/* Adds the candidate to the evaluation's once the rules are done with it, or else its successors.
+ */
+static void follow_rules(struct candidate *candidate)
+{
+    struct evaluation *const evaluation = candidate->evaluation;
+    const struct rule *const router = run_until_rerouted(candidate);
+
+    if (!router) {
+        add_candidate(candidate);
+        return;
+    }
+
+    const size_t next_rule = (size_t)(router - evaluation->policy->rules->rules) + 1;
+    const struct list names =
+        list_split(evaluation->arena, job_text(&candidate->job, OPT_PARTITION), ",");
+    evaluation->was_rerouted = true;
+    if (names.count == 0) {
+        refuse_for_no_partition(candidate, router);
+        add_candidate(candidate);
+    }
+    for (size_t i = 0; i < names.count && has_room(evaluation); i++) {
+        if (is_repeated(&names, i) || was_sent_before(candidate, names.items[i], next_rule))
+            continue;
+
+        struct candidate *const successor = list_member(evaluation, &candidate->job, &names, i);
+        inherit(successor, candidate);
+        successor->first_rule = next_rule;
+        follow_rules(successor);
+    }
+}
+
+void candidates_apply_rules(struct evaluation *evaluation)
+{
+    struct candidate *const *const listed = evaluation->candidates;
+    const size_t count = evaluation->candidate_count;
+
+    evaluation->candidates = NULL;
+    evaluation->candidate_count = 0;
+    for (size_t i = 0; i < count && has_room(evaluation); i++)
+        follow_rules(listed[i]);
+}
+
+struct candidate *candidate_rule_again(const struct candidate *model, const struct job *job)
+{
+    struct candidate *const again = keep(candidate_with_job(model, job), &model->partitions);
+
+    /* What the rules that now run again waived, they must waive again. */
+    again->first_rule = model->first_rule;
+    if (model->first_rule == 0)
+        again->waived = 0;
+    if (run_until_rerouted(again) || job_differences(job, &again->job))
+        return NULL;
+    return again;
+}

@@ -1,0 +1,56 @@
+/* The way from a request to its verdict. pipeline.c names the stages, in order. */
+#ifndef SPOLICY_JUDGE_PIPELINE_H
+#define SPOLICY_JUDGE_PIPELINE_H
+
+#include "policy.h"
+#include "rules/rule.h"
+
+enum {
+    MAX_CANDIDATES = 256, /* for one request, those that rules send elsewhere included */
+    MAX_JOB_GRES = 16     /* entries in all of its options */
+};
+
+/* pipeline.c */
+
+/* An evaluation of a submission that has not begun. It borrows all that it is given. */
+struct evaluation evaluation_start(struct arena *arena, const struct policy *policy,
+                                   const struct job *job, const struct context *context);
+
+/* Takes the request through every stage. The policy's own `mode` is not applied. */
+void evaluation_judge(struct evaluation *evaluation, struct verdict *verdict);
+
+/* The stages up to narrowing, which leave the evaluation with its judged candidates. */
+void evaluation_judge_candidates(struct evaluation *evaluation);
+
+/* The stages from the defaults to narrowing, for a candidate that has been through the rules. */
+void candidate_judge(struct candidate *candidate);
+
+/* request_limits.c */
+
+/* A refusal for each limit of ours that the request is past, and each site option that is wrong. */
+struct findings request_faults(const struct evaluation *evaluation);
+
+/* candidates.c */
+
+/* The job's partitions, or else the default one, if that is known. */
+struct list asked_partitions(struct arena *arena, const struct job *job,
+                             const struct context *context);
+
+/* Gives the evaluation a candidate for each partition that Slurm could pick. */
+void candidates_list(struct evaluation *evaluation);
+
+/* Runs the rules on each candidate. One that a rule sends elsewhere gives way to a candidate for
+ * each of its new partitions, on which the remaining rules run. */
+void candidates_apply_rules(struct evaluation *evaluation);
+
+/* A new candidate: `model` with another job, after the rules that `model` went through. NULL if one
+ * of them changes that job. It is not among the evaluation's candidates. */
+struct candidate *candidate_rule_again(const struct candidate *model, const struct job *job);
+
+/* merge.c */
+
+/* Makes one verdict of the judged candidates: one job that suits all that are kept, or a refusal
+ * if none is. */
+void candidates_merge(struct evaluation *evaluation, struct verdict *verdict);
+
+#endif

@@ -1,0 +1,92 @@
+#include "site/evaluation.h"
+
+#include "job/ranges.h"
+
+enum {
+    MAX_MODULE_PROBLEMS = 20
+};
+
+/* A list of partitions must not have a script of megabytes read once for each of them. */
+struct long_texts {
+    const char *array; /* the text that `array_size` was counted from */
+    int64_t array_size;
+    const char *script; /* the text that `loads` were found in */
+    struct module_loads loads;
+    const struct module_policy *module_policy; /* the one that `module_problems` are under */
+    struct list module_problems;
+};
+
+struct long_texts *long_texts_new(struct arena *arena)
+{
+    return ARENA_NEW(arena, struct long_texts, 1);
+}
+
+bool evaluation_spend(struct evaluation *evaluation, size_t steps)
+{
+    evaluation->steps_left -= (int64_t)steps;
+    return evaluation->steps_left >= 0;
+}
+
+bool evaluation_lacks(const struct evaluation *evaluation, option_set options)
+{
+    return (evaluation->context->unknown_options & options) != 0;
+}
+
+bool evaluation_guesses_partition(const struct evaluation *evaluation)
+{
+    return (evaluation->context->unknown & FACT_DEFAULT_PARTITION) && !evaluation->at_client &&
+           !job_has(evaluation->asked, OPT_PARTITION);
+}
+
+int64_t evaluation_array_size(const struct evaluation *evaluation)
+{
+    struct long_texts *const read = evaluation->long_texts;
+    const char *const indexes = job_text(evaluation->asked, OPT_ARRAY);
+
+    if (!indexes)
+        return 1;
+    if (indexes != read->array) {
+        read->array_size = larger(array_size(evaluation->arena, indexes), 1);
+        read->array = indexes;
+    }
+    return read->array_size;
+}
+
+const struct module_loads *evaluation_modules(const struct evaluation *evaluation)
+{
+    struct long_texts *const read = evaluation->long_texts;
+    const char *const script = evaluation->asked->script;
+
+    if (script != read->script) {
+        read->loads = modules_scan(evaluation->arena, script);
+        read->script = script;
+        read->module_policy = NULL;
+    }
+    return &read->loads;
+}
+
+/* Most partitions take their module policy from the same defaults. */
+static bool module_policies_agree(const struct module_policy *a, const struct module_policy *b)
+{
+    return a->require_version == b->require_version && a->exempt.items == b->exempt.items &&
+           a->versions == b->versions && a->catalog == b->catalog;
+}
+
+const struct list *evaluation_module_problems(const struct evaluation *evaluation,
+                                              const struct module_policy *policy)
+{
+    const struct module_loads *const loads = evaluation_modules(evaluation);
+    struct long_texts *const read = evaluation->long_texts;
+    struct list *const problems = &read->module_problems;
+
+    if (read->module_policy && module_policies_agree(read->module_policy, policy))
+        return problems;
+    read->module_policy = policy;
+    *problems = (struct list){0};
+    for (size_t i = 0; i < loads->count && problems->count < MAX_MODULE_PROBLEMS; i++) {
+        const char *const problem = module_problem(evaluation->arena, policy, &loads->items[i]);
+        if (problem)
+            list_add(evaluation->arena, problems, problem);
+    }
+    return problems;
+}

@@ -1,0 +1,20 @@
+/* The cores that are kept for a node's GPUs: whether Slurm could give them away, and how to tell
+ * the user. */
+#ifndef SPOLICY_SITE_RESERVE_H
+#define SPOLICY_SITE_RESERVE_H
+
+#include "site/candidate.h"
+
+/* Whether some allocation that Slurm could make would take reserved cores on a node of the
+ * partition's nth type. */
+bool reserve_is_at_risk_on(const struct placement *placement, size_t index);
+
+/* The same for any of its types. */
+bool reserve_is_at_risk(const struct placement *placement);
+
+/* Adds a refusal that sets the cores which the job would take, on so many of the fit's nodes,
+ * against those which it may. Returns it. */
+struct finding *reserve_report(const struct candidate *candidate, struct findings *findings,
+                               const struct fit *fit, int64_t nodes);
+
+#endif
