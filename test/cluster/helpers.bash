@@ -32,7 +32,7 @@ within() {
     local deadline=$((${EPOCHREALTIME/./} + $1 * 1000000))
     until "${@:2}"; do
         ((${EPOCHREALTIME/./} < deadline)) || fail "not within $1 s: ${*:2}" || return
-        sleep 0.1
+        sleep 0.05
     done
 }
 

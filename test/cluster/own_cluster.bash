@@ -54,6 +54,12 @@ accounting() {
     touch "$DESCRIPTION/accounting"
 }
 
+# eager: the scheduler runs forty times a second, for a test that starts many jobs in turn.
+eager() {
+    [[ -e /run/eager.so ]] || cc -D_GNU_SOURCE -shared -fPIC /src/test/cluster/eager.c -o /run/eager.so
+    touch "$DESCRIPTION/eager"
+}
+
 common_settings() {
     echo ClusterName=sandbox
     echo GresTypes=gpu
@@ -88,7 +94,11 @@ start() {
         cluster pid mariadb >/dev/null || start_database
         start_accounting
     fi
-    cluster start
+    if [[ -e $DESCRIPTION/eager ]]; then
+        SLURMCTLD_PRELOAD=/run/eager.so cluster start
+    else
+        cluster start
+    fi
 }
 
 # start_afresh [PLUGINS]: restarts slurmctld with no job, and with the nodes and partitions of
@@ -224,13 +234,20 @@ allocation() {
         sed -E 's/\(IDX:[^)]*\)//g; s/=365-00:00:00/=UNLIMITED/' | paste -sd' '
 }
 
-# outcome OPTIONS SECONDS: prints what the request gets when it is alone on the cluster.
+# The scheduler has given $job its nodes, or a reason to wait.
+was_tried() {
+    [[ $(squeue --noheader --jobs="$job" --format=%t:%r) != PD:None ]]
+}
+
+# outcome OPTIONS [SECONDS]: prints what the request gets when it is alone on the cluster. A job that
+# the scheduler has passed over once is given that much longer.
 outcome() {
     if ! submit_options "$1"; then
         echo "refused: ${said//$'\n'/ }"
         return
     fi
-    if started "$2" 2>/dev/null; then
+    within 15 was_tried
+    if started "${2:-0}" 2>/dev/null; then
         echo "starts: $(allocation)"
     else
         echo "waits: $(field Reason)"
@@ -242,9 +259,10 @@ outcome() {
 note_bare_outcomes() {
     local requests request bare
     mapfile -t requests
+    eager
     start_afresh ''
     for request in "${requests[@]}"; do
-        bare=$(outcome "$request" 3)
+        bare=$(outcome "$request")
         [[ $bare != starts:* ]] || printf '%s\t%s\n' "$request" "$bare"
     done >"$DESCRIPTION/bare"
     [[ -s $DESCRIPTION/bare ]] || fail "bare Slurm starts none of the requests"
@@ -254,7 +272,7 @@ note_bare_outcomes() {
 same_as_bare() {
     local request bare judged differences=0
     while IFS=$'\t' read -r request bare; do
-        judged=$(outcome "$request" 15)
+        judged=$(outcome "$request" 5)
         if [[ $judged != "$bare" ]]; then
             printf '%s\n' "$request" "    bare Slurm  $bare" "    with policy $judged" >&2
             differences=$((differences + 1))
