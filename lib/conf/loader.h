@@ -18,6 +18,7 @@ struct loader {
     struct files files;
     struct policy *policy;
     struct rulebook *rulebook;
+    struct rule *rules; /* the rulebook's, while they may still change */
     const struct node *root; /* of all YAML files, merged */
     struct compiler compiler;
     size_t cells;   /* of all tables so far */
@@ -88,6 +89,7 @@ key_reader read_positive; /* int64_t, 1 or more */
 key_reader read_size;     /* int64_t, MiB */
 key_reader read_duration; /* int64_t, minutes, 1 or more */
 key_reader read_date;     /* int64_t */
+key_reader read_until; /* int64_t: a date, where a whole day stands for its last second */
 key_reader read_mode;     /* enum mode */
 key_reader read_names;    /* struct list, from a list or from "a, b"; $name stands for a set */
 
@@ -101,11 +103,19 @@ void read_partitions(struct loader *loader);
 void read_exemption(struct loader *loader, const struct node *node, struct exemption *exemption);
 /* Reads and compiles `rules`, once all that they can name is known. */
 void read_rules(struct loader *loader, const struct node *node);
+/* Reads a rule's `select`, and leaves the compiler able to read the selected rows. */
+void read_select(struct loader *loader, const struct node *node, struct selection *select);
 /* Reads the actions among the map's keys. Returns whether they do anything. */
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions);
 /* Reads `tests`, once the rules are known. */
 void read_tests(struct loader *loader, const struct node *node);
 
+/* Fails unless the node is a name that a log line can carry with no quotes. */
+void check_name(struct loader *loader, const struct node *node);
+/* One of the rules that have been read, or NULL. */
+struct rule *rule_named(const struct loader *loader, const char *name);
+/* Fails at `node` unless a rule or a check has the name. */
+void expect_rule_or_check(struct loader *loader, const struct node *node, const char *name);
 /* Fails at `node` if there is no such check. */
 enum check_id node_check(struct loader *loader, const struct node *node, const char *name);
 

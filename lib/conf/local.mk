@@ -11,9 +11,11 @@ libpolicy_la_SOURCES += \
 	lib/conf/load.c \
 	lib/conf/loader.h \
 	lib/conf/node_types.c \
+	lib/conf/options.c \
 	lib/conf/owners.c \
 	lib/conf/partitions.c \
 	lib/conf/rules.c \
+	lib/conf/select.c \
 	lib/conf/site_tables.c \
 	lib/conf/symbols.c \
 	lib/conf/tables.c \

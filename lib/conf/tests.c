@@ -28,32 +28,14 @@ static void read_script(struct loader *loader, const struct node *node, void *ta
     *(const char **)target = text;
 }
 
-static void expect_rule_or_check(struct loader *loader, const struct node *node, const char *name)
-{
-    const struct rulebook *const rulebook = loader->rulebook;
-    struct guess guess = {.word = name};
-
-    report_steps(&loader->reporter, node->place, rulebook->rule_count);
-    if (check_named(name) < CHECK_COUNT || strcmp(name, own_refusals[REFUSAL_REQUEST]) == 0)
-        return;
-    for (size_t i = 0; i < rulebook->rule_count; i++)
-        if (strcmp(rulebook->rules[i].summary.name, name) == 0)
-            return;
-    for (size_t i = 0; i < CHECK_COUNT; i++)
-        guess_offer(&guess, checks[i]->name);
-    for (size_t i = 0; i < rulebook->rule_count; i++)
-        guess_offer(&guess, rulebook->rules[i].summary.name);
-    LOAD_FAIL(loader, node, "There is no rule or check \"%s\".%s", name,
-              guess_hint(loader->arena, &guess));
-}
-
 static void read_rule_names(struct loader *loader, const struct node *node, void *target)
 {
     struct list *const names = target;
 
     read_names(loader, node, names);
     for (size_t i = 0; i < names->count; i++)
-        expect_rule_or_check(loader, node, names->items[i]);
+        if (!text_equal(names->items[i], own_refusals[REFUSAL_REQUEST]))
+            expect_rule_or_check(loader, node, names->items[i]);
 }
 
 static bool is_true(const struct node *node)
