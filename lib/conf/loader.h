@@ -18,7 +18,7 @@ struct loader {
     struct files files;
     struct policy *policy;
     struct rulebook *rulebook;
-    struct rule *rules; /* the rulebook's, while they may still change */
+    struct rule *rules;      /* the rulebook's, while they may still change */
     const struct node *root; /* of all YAML files, merged */
     struct compiler compiler;
     size_t cells;   /* of all tables so far */
@@ -89,7 +89,7 @@ key_reader read_positive; /* int64_t, 1 or more */
 key_reader read_size;     /* int64_t, MiB */
 key_reader read_duration; /* int64_t, minutes, 1 or more */
 key_reader read_date;     /* int64_t */
-key_reader read_until; /* int64_t: a date, where a whole day stands for its last second */
+key_reader read_until;    /* int64_t: a date, where a whole day stands for its last second */
 key_reader read_mode;     /* enum mode */
 key_reader read_names;    /* struct list, from a list or from "a, b"; $name stands for a set */
 

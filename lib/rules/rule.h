@@ -45,7 +45,10 @@ struct actions {
 /* A rule's `select`. */
 struct selection {
     const struct table *table; /* NULL if the rule selects nothing */
-    const struct value **rows;
+    size_t *order;             /* the columns of `order_by` */
+    size_t order_count;
+    const struct value **rows; /* in that order */
+    size_t steps_per_row;      /* ample for `where` */
     bool all;
     const struct expression *where;
     struct actions *otherwise;
