@@ -5,16 +5,10 @@ host_sources = plugins/common/host.c plugins/common/host.h plugins/common/relay.
 noinst_LTLIBRARIES += libquirks.la
 libquirks_la_SOURCES = plugins/common/quirks.c plugins/common/quirks.h
 
-include plugins/job_submit/keeper.mk
-
-plugins += job_submit_policy.la
-# With -z now, a symbol that slurmctld lacks is named in its log at once, not found by a crash.
-job_submit_policy_la_LDFLAGS = $(plugin_ldflags) -Wl,-z,now
-job_submit_policy_la_LIBADD = libkeeper.la libquirks.la libpolicy.la
-job_submit_policy_la_SOURCES = \
+# Between Slurm's request and the library's job. It needs no more of Slurm than libslurm exports.
+noinst_LTLIBRARIES += libadapter.la
+libadapter_la_SOURCES = \
 	$(host_sources) \
-	plugins/common/controller.c \
-	plugins/common/controller.h \
 	plugins/common/descriptor.c \
 	plugins/common/descriptor.h \
 	plugins/common/submission.c \
@@ -24,7 +18,17 @@ job_submit_policy_la_SOURCES = \
 	plugins/common/update.c \
 	plugins/common/update.h \
 	plugins/common/variables.c \
-	plugins/common/variables.h \
+	plugins/common/variables.h
+
+include plugins/job_submit/keeper.mk
+
+plugins += job_submit_policy.la
+# With -z now, a symbol that slurmctld lacks is named in its log at once, not found by a crash.
+job_submit_policy_la_LDFLAGS = $(plugin_ldflags) -Wl,-z,now
+job_submit_policy_la_LIBADD = libadapter.la libkeeper.la libquirks.la libpolicy.la
+job_submit_policy_la_SOURCES = \
+	plugins/common/controller.c \
+	plugins/common/controller.h \
 	plugins/job_submit/plugin.c \
 	plugins/job_submit/request.c \
 	plugins/job_submit/request.h

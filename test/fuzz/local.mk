@@ -2,10 +2,13 @@
 EXTRA_DIST += test/fuzz/regressions test/fuzz/run
 EXTRA_PROGRAMS += test/fuzz/condition test/fuzz/policy test/fuzz/resources test/fuzz/sbatch \
 	test/fuzz/script test/fuzz/seeds test/fuzz/together test/fuzz/trace
+EXTRA_PROGRAMS += test/fuzz/descriptor
 fuzz_input = test/fuzz/input.c test/fuzz/input.h
 
 test_fuzz_condition_SOURCES = $(fuzz_input) test/fuzz/condition.c
 test_fuzz_condition_LDADD = libharness.la
+test_fuzz_descriptor_SOURCES = $(fuzz_input) $(descriptor_sources) test/fuzz/descriptor.c
+test_fuzz_descriptor_LDADD = libadapter.la libharness.la $(SLURM_LIBS)
 test_fuzz_policy_SOURCES = $(fuzz_input) test/fuzz/policy.c
 test_fuzz_policy_LDADD = libharness.la
 test_fuzz_resources_SOURCES = $(fuzz_input) test/fuzz/resources.c
@@ -13,7 +16,8 @@ test_fuzz_resources_LDADD = libharness.la
 test_fuzz_sbatch_SOURCES = $(fuzz_input) test/fuzz/sbatch.c
 test_fuzz_sbatch_LDADD = libharness.la
 test_fuzz_script_LDADD = libpolicy.la
-test_fuzz_seeds_LDADD = libharness.la
+test_fuzz_seeds_SOURCES = $(descriptor_sources) test/fuzz/seeds.c
+test_fuzz_seeds_LDADD = libadapter.la libharness.la $(SLURM_LIBS)
 test_fuzz_together_LDADD = libharness.la
 test_fuzz_trace_SOURCES = test/fuzz/trace.c tools/spolicy/trace/sacct.c \
 	tools/spolicy/trace/sacct_table.c tools/spolicy/trace/swf.c tools/spolicy/trace/trace.c

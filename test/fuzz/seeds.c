@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/common/descriptor.h"
+#include "test/stress/descriptors.h"
 #include "test/stress/harness.h"
 
 static void seed(struct arena *arena, const char *target, const char *text)
@@ -54,6 +56,34 @@ static void seed_tests(struct arena *arena, size_t index)
     }
 }
 
+/* Each test's job as a client would send it, with the rarer members added in turn. */
+static void seed_descriptors(struct arena *arena, size_t index)
+{
+    static const char *const members[] = {
+        "env=SLURM_NTASKS=2 env=SLURM_MEM_PER_CPU=1 spank=SPOLICY_RECORD=stated=time",
+        "het_job_offset=0 env=SLURM_NTASKS_HET_GROUP_0=2 tres_bind=" GRES_PREFIX "gpu:per_task:1",
+        "array_inx=1-9%2 job_size_str=1-2,4 script=ml spank=SPOLICY_WRAP=true bitflags=0",
+        "begin_time=4000000000 deadline=4100000000 mail_type=7 nice=0x80000001 core_spec=1"};
+    static const char *const updates[] = {
+        "time_limit=90 min_nodes=2 max_nodes=4 priority=-1 end_time=1",
+        "num_tasks=200 qos=long cpus_per_task=2 min_cpus=400 max_cpus=500 pn_min_cpus=4",
+        "pn_min_memory=4096 tres_per_node=" GRES_PREFIX "gpu:2 features=a|b prefer=c name=b"};
+
+    for (size_t i = 0; i < example(index)->test_count; i++) {
+        const struct request request = {.submit = example(index)->tests[i].submit};
+        job_desc_msg_t *const descriptor = descriptor_of(arena, members[i % COUNT_OF(members)]);
+        struct submission submission;
+
+        if (!harness_read(arena, example(index), &request, &submission))
+            continue;
+        descriptor_write(arena, descriptor, submission.components, submission.components->present,
+                         AS_UNSET);
+        seed(arena, "descriptor",
+             text_format(arena, "%zu\n%s\n%s", index, descriptor_words(arena, descriptor),
+                         updates[i % COUNT_OF(updates)]));
+    }
+}
+
 static void seed_rules(struct arena *arena, size_t index)
 {
     for (size_t i = 0; i < policy_rule_count(example(index)); i++) {
@@ -86,6 +116,7 @@ static void seed_all(struct arena *arena, const void *data)
     for (size_t i = 0; i < example_count(); i++) {
         seed_policy(arena, example(i));
         seed_tests(arena, i);
+        seed_descriptors(arena, i);
         seed_rules(arena, i);
     }
     seed(arena, "policy",

@@ -3,6 +3,7 @@ libharness_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIR='"$(abs_top_srcdir)"'
 libharness_la_LIBADD = libpolicy.la
 libharness_la_SOURCES = test/stress/harness.c test/stress/harness.h
 CLEANFILES += libharness.la
+descriptor_sources = test/stress/descriptors.c test/stress/descriptors.h
 
 EXTRA_DIST += test/stress/hurry.c test/stress/run
 EXTRA_PROGRAMS += test/stress/threads
