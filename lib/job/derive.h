@@ -9,8 +9,8 @@
 void job_derive_as_client(struct job *job);
 
 /* Brings a job to one form, whichever Slurm release or client it came through: counts that follow
- * from others are stated, zeros that mean nothing are gone, and account and QOS are in lower case.
- * Every job is settled before it is judged. */
+ * from others are stated, zeros that mean nothing are gone, and names are in the case that
+ * Slurm gives them. Every job is settled before it is judged. */
 void job_settle(struct arena *arena, struct job *job);
 
 /* The job that a stored, settled job becomes when the `touched` options are as in `update`. */
@@ -25,7 +25,7 @@ const char *job_contradiction(struct arena *arena, const struct job *job);
 bool job_starves_min_cpus(const struct job *job);
 
 /* Whether an overcommitted job has more tasks than CPUs for them on the nodes that Slurm aims for.
- * With --cpus-per-task, Slurm 24.11 queues such a job for ever. */
+ * With --cpus-per-task, some releases queue such a job for ever. */
 bool job_strands_tasks(const struct job *job);
 
 /* The CPUs that the tasks take at least: what a client sends as the job's minimum. */

@@ -3,6 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+    /* sbatch looks for #PBS and #BSUB lines until it has passed this many that are no comment. */
+    MAX_LINES_BEFORE_FOREIGN = 100
+};
+
 bool components_add(struct sbatch_reader *reader, struct components *components)
 {
     if (components->count == MAX_COMPONENTS)
@@ -13,7 +18,7 @@ bool components_add(struct sbatch_reader *reader, struct components *components)
 
 bool sbatch_split(struct sbatch_reader *reader, const char *text, struct list *words)
 {
-    static const char blanks[] = " \t\n";
+    static const char blanks[] = " \t\n\v\f\r";
     char *out = arena_alloc(reader->arena, strlen(text) + 1, 1);
 
     for (text += strspn(text, blanks); *text && *text != '#'; text += strspn(text, blanks)) {
@@ -52,15 +57,46 @@ static bool is_command(const char *line)
     return first && first != '#' && first != '\n';
 }
 
-/* Adds the words of a line that starts with `marker`. */
+/* Adds the words of a line that starts with `marker`. To sbatch, an empty word ends the line. */
 static bool split_line(struct sbatch_reader *reader, const char *line, size_t number,
                        const char *marker, struct list *words)
 {
     const char *const text = line + strlen(marker);
+    struct list own = {0};
 
-    if (!sbatch_split(reader, text_copy(reader->arena, text, strcspn(text, "\n")), words))
+    if (!sbatch_split(reader, text_copy(reader->arena, text, strcspn(text, "\n")), &own))
         return reader_refuse(reader, "Line %zu: %s", number, reader->error);
+    for (size_t i = 0; i < own.count && *own.items[i]; i++)
+        list_add(reader->arena, words, own.items[i]);
     return true;
+}
+
+bool directives_split_foreign(struct sbatch_reader *reader, const char *script, const char *marker,
+                              struct list *words, bool *found)
+{
+    size_t number = 1;
+    size_t other_lines = 0;
+
+    *found = false;
+    for (const char *line = script; *line && other_lines <= MAX_LINES_BEFORE_FOREIGN;
+         line = next_line(line), number++) {
+        if (*line != '#')
+            other_lines++;
+        if (!text_starts_with(line, marker))
+            continue;
+        *found = true;
+        if (!split_line(reader, line, number, marker, words))
+            return false;
+    }
+    return true;
+}
+
+/* The word that makes the line one of sbatch's own directives, or NULL. */
+static const char *marker_of(const char *line)
+{
+    if (text_starts_with(line, "#SBATCH"))
+        return "#SBATCH";
+    return text_starts_with(line, "#SLURM") ? "#SLURM" : NULL;
 }
 
 static bool starts_component(const char *word)
@@ -92,8 +128,7 @@ bool directives_read(struct sbatch_reader *reader, const char *script,
 
     /* sbatch joins the lines, so an option's value can be on the next one. */
     for (; *line && !is_command(line); line = next_line(line), number++)
-        if (text_starts_with(line, "#SBATCH") &&
-            !split_line(reader, line, number, "#SBATCH", &words))
+        if (marker_of(line) && !split_line(reader, line, number, marker_of(line), &words))
             return false;
     warn_of_late_directive(reader, line, number);
 
@@ -102,6 +137,8 @@ bool directives_read(struct sbatch_reader *reader, const char *script,
         struct settings *const settings = &components->settings[components->count - 1];
         if (!command_line_read(reader, &words, &next, settings))
             return false;
+        /* sbatch has looked for this one before it opens the script. */
+        settings_drop(settings, "wrap");
         if (next == words.count)
             return true;
         if (!starts_component(words.items[next]))

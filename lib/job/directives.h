@@ -22,4 +22,9 @@ bool components_add(struct sbatch_reader *reader, struct components *components)
 bool directives_read(struct sbatch_reader *reader, const char *script,
                      struct components *components);
 
+/* Adds the words of the lines that start with `marker`, such as "#PBS", and tells whether there are
+ * any such lines. Unlike #SBATCH lines, they may stand below the first command. */
+bool directives_split_foreign(struct sbatch_reader *reader, const char *script, const char *marker,
+                              struct list *words, bool *found);
+
 #endif

@@ -1,10 +1,14 @@
 libpolicy_la_SOURCES += \
 	lib/job/command_line.c \
 	lib/job/command_line.h \
+	lib/job/conflicts.c \
+	lib/job/conflicts.h \
 	lib/job/derive.c \
 	lib/job/derive.h \
 	lib/job/directives.c \
 	lib/job/directives.h \
+	lib/job/foreign.c \
+	lib/job/foreign.h \
 	lib/job/gres.c \
 	lib/job/gres.h \
 	lib/job/job.c \
@@ -15,9 +19,12 @@ libpolicy_la_SOURCES += \
 	lib/job/numbers.h \
 	lib/job/option_rows.def \
 	lib/job/options.c \
+	lib/job/pbs_resources.c \
 	lib/job/quirks.h \
 	lib/job/ranges.c \
 	lib/job/ranges.h \
 	lib/job/sbatch.c \
 	lib/job/sbatch.h \
-	lib/job/scontrol.c
+	lib/job/scontrol.c \
+	lib/job/values.c \
+	lib/job/values.h

@@ -43,6 +43,15 @@ struct scheduler_quirks {
     /* sbatch ignores --hint beside --sockets-per-node or --cores-per-socket, from 25.11. */
     bool hint_yields_to_sockets;
 
+    /* `--mail-type=BEGIN --mail-type=END` means both up to 24.11, and later only the last. */
+    bool mail_types_add_up;
+
+    /* sbatch refuses `--exclusive --oversubscribe` from 23.02. Before that, the last one holds. */
+    bool refuses_two_sharings;
+
+    /* sbatch refuses `--gpus-per-node=1 --gres=gpu:2` from 26.05. Before that, --gres holds. */
+    bool refuses_gpus_twice;
+
     /* An update's GRES are merged into the job's old ones, while only the new ones are shown. After
      * `--gres=gpu:4` and `scontrol update Gres=nic:1`, the job still gets 4 GPUs in 22.05. */
     bool update_merges_gres;

@@ -2,10 +2,16 @@
 #include "job/sbatch.h"
 
 #include <string.h>
+#include <strings.h>
 
+#include "job/conflicts.h"
 #include "job/derive.h"
 #include "job/directives.h"
+#include "job/foreign.h"
+#include "job/gres.h"
 #include "job/moment.h"
+#include "job/numbers.h"
+#include "job/ranges.h"
 
 /* Like sbatch_option_apply(), but it has the clock, which most spellings of a date need. */
 static bool apply_setting(const struct sbatch_reader *reader, const struct setting *setting,
@@ -35,27 +41,46 @@ static option_set rivals_of(const struct sbatch_option *option)
     return 0;
 }
 
-/* Applies the options of one source. They replace their rivals from earlier sources, and conflict
- * with those from this one. */
-static bool apply(struct sbatch_reader *reader, const struct settings *settings, struct job *job)
+/* An update may send a count of 0, but sbatch takes none. */
+static bool is_zero_count(const struct sbatch_option *option, const struct job *job)
 {
-    option_set seen = 0;
+    const option_set counts =
+        OPTIONS_BETWEEN(OPT_TASKS, OPT_CORES_PER_SOCKET) | OPTION(OPT_THREADS_PER_CORE);
 
-    for (size_t i = 0; i < settings->count; i++) {
-        const struct sbatch_option *const option = settings->items[i].option;
-        const char *const value = settings->items[i].value;
-        if (!apply_setting(reader, &settings->items[i], job))
-            return reader_refuse(reader, "\"%s\" is no value for --%s.", value, option->name);
-        if (!option->store)
-            continue;
+    return option->store && (counts & OPTION(option->target)) &&
+           job_number(job, option->target, 1) == 0;
+}
 
-        const option_set rivals = rivals_of(option);
-        if (seen & rivals)
-            return reader_refuse(reader, "--%s and --%s cannot be given together.", option->name,
-                                 option_table[option_first(seen & rivals)].flag);
-        job_unset(job, rivals);
-        seen |= OPTION(option->target);
+static bool apply_one(struct sbatch_reader *reader, struct setting setting, struct job *job)
+{
+    const struct sbatch_option *const option = setting.option;
+    const char *const mail_so_far = job_text(job, OPT_MAIL_TYPE);
+    const char *const given = setting.value;
+
+    /* A later NONE takes nothing away. */
+    if (option->target == OPT_MAIL_TYPE && option->store && mail_so_far &&
+        reader->quirks.mail_types_add_up) {
+        const char *const more = mail_type_normalize(reader->arena, given);
+        if (more)
+            setting.value = text_join(reader->arena, mail_so_far, ',', more);
     }
+    if (apply_setting(reader, &setting, job) && !is_zero_count(option, job)) {
+        job_unset(job, rivals_of(option));
+        return true;
+    }
+    return reader_refuse(reader, "%s\"%s\" is no value for --%s.",
+                         setting.by_variable ? "In the SBATCH_* variables: " : "", given,
+                         option->name);
+}
+
+/* The options replace their rivals among those that the job has already. */
+static bool apply(struct sbatch_reader *reader, struct settings *settings, struct job *job)
+{
+    if (!conflicts_resolve(reader, settings))
+        return false;
+    for (size_t i = 0; i < settings->count; i++)
+        if (!apply_one(reader, settings->items[i], job))
+            return false;
     return true;
 }
 
@@ -104,32 +129,69 @@ static const char *variable(char *const *environment, const char *name)
     return NULL;
 }
 
+/* A variable turns a flag on if it is empty, "yes" or a number other than 0. */
+static bool turns_on(const char *value)
+{
+    int64_t number;
+
+    return !*value || strcasecmp(value, "yes") == 0 ||
+           (integer_parse(value, &number) && number != 0);
+}
+
+static void read_variable(struct arena *arena, const struct sbatch_option *option,
+                          const char *value, struct settings *settings)
+{
+    const bool is_flag = option->argument == NO_ARGUMENT || option->target == OPT_REQUEUE;
+
+    if (!value || (is_flag && !turns_on(value)))
+        return;
+    *ARENA_PUSH(arena, settings->items, settings->count) =
+        (struct setting){option, is_flag ? "" : value, .by_variable = true};
+}
+
 static struct settings read_variables(struct arena *arena, char *const *environment)
 {
     struct settings settings = {0};
 
+    read_variable(arena, sbatch_option_find("hint"), variable(environment, "SLURM_HINT"),
+                  &settings);
     for (size_t i = 0; environment && i < sbatch_option_count; i++) {
         const struct sbatch_option *const option = &sbatch_options[i];
         if (!option->variable)
             continue;
 
-        const char *const value =
-            variable(environment, text_format(arena, "SBATCH_%s", option->variable));
-        if (value)
-            *ARENA_PUSH(arena, settings.items, settings.count) = (struct setting){option, value};
+        const char *const name = text_format(arena, "SBATCH_%s", option->variable);
+        read_variable(arena, option, variable(environment, name), &settings);
     }
     return settings;
 }
 
-/* What a component of a heterogeneous job takes over from the one before it. */
-static struct job inherited(const struct job *before)
+/* Whether sbatch forgets the option before it reads the next component of a heterogeneous job. */
+static bool is_for_one_component(const struct sbatch_option *option)
 {
+    static const char *const names[] = {"distribution", "hint", "nodefile", "resources"};
     const option_set own = (LAYOUT_OPTIONS & ~OPTION(OPT_MEMORY_PER_NODE)) | OPTION(OPT_LICENSES) |
                            OPTION(OPT_MAIL_USER) | OPTION(OPT_MAIL_TYPE);
-    struct job job = {0};
+    const bool is_sites_own = sbatch_option_find(option->name) != option;
 
-    job_copy_options(&job, before, ALL_OPTIONS & ~own);
-    return job;
+    if (option->store)
+        return (own & OPTION(option->target)) != 0;
+    return is_sites_own ||
+           list_has(&(struct list){(const char **)names, COUNT_OF(names)}, option->name);
+}
+
+/* What a component takes over from the one before it: the last use of each option that lasts. */
+static struct settings inherited(struct arena *arena, const struct settings *before)
+{
+    struct settings kept = {0};
+
+    for (size_t i = 0; i < before->count; i++) {
+        const struct setting *const setting = &before->items[i];
+        if (!is_for_one_component(setting->option) &&
+            settings_last(before, setting->option->name) == setting)
+            *ARENA_PUSH(arena, kept.items, kept.count) = *setting;
+    }
+    return kept;
 }
 
 /* Only the first component carries the script, whichever of them had --wrap. */
@@ -168,48 +230,135 @@ static void complete_paths(const struct sbatch_reader *reader, struct job *job)
     sbatch_complete_paths(reader->arena, job);
 }
 
+static bool resolve_hosts(struct sbatch_reader *reader, struct job *job, enum job_option option,
+                          bool once)
+{
+    const char *const typed = job_text(job, option);
+
+    if (!typed || !reader->resolve_hosts)
+        return true;
+
+    const char *const hosts = reader->resolve_hosts(reader->arena, typed, once);
+    if (!hosts)
+        return reader_refuse(reader, "\"%s\" is no list of hosts, and no file that holds one.",
+                             typed);
+    job_set_text(job, option, hosts);
+    return true;
+}
+
+/* With --distribution=arbitrary, the list has a host for each task, in their order. */
+static bool read_host_lists(struct sbatch_reader *reader, struct job *job)
+{
+    const char *const distribution = job_named(job, "distribution");
+    const bool lists_tasks = distribution && strcasestr(distribution, "arbitrary");
+
+    if (lists_tasks && !job_has(job, OPT_NODELIST))
+        return reader_refuse(reader, "--distribution=arbitrary needs --nodelist.");
+    if (!resolve_hosts(reader, job, OPT_EXCLUDE, false) ||
+        !resolve_hosts(reader, job, OPT_NODELIST, false))
+        return false;
+    if (lists_tasks && !job_has(job, OPT_TASKS))
+        job_set_number(job, OPT_TASKS, hostlist_size(job_text(job, OPT_NODELIST)));
+    return resolve_hosts(reader, job, OPT_NODELIST, true);
+}
+
+/* What a request for GPUs lacks, or NULL. Releases differ in which of these they let through. */
+static const char *gap_in_gpus(struct arena *arena, const struct job *job)
+{
+    const bool names_gpus = (job->present & OPTIONS_BETWEEN(OPT_GPUS, OPT_GPUS_PER_TASK)) != 0;
+    const bool counts_tasks = job_has(job, OPT_TASKS) || job_has(job, OPT_TASKS_PER_NODE);
+    const bool sizes_gpus = job_has(job, OPT_CPUS_PER_GPU) || job_has(job, OPT_MEMORY_PER_GPU);
+    bool has_any_type = false;
+
+    for (enum gres_scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        const struct gres_list list = job_gres(arena, job, scope);
+        for (size_t i = 0; i < list.count; i++)
+            has_any_type |= gres_is_gpu(&list.items[i]) && !list.items[i].type;
+    }
+    if (sizes_gpus && !(job->present & GPU_OPTIONS))
+        return "CPUs or memory per GPU, and no GPU";
+    if (job_has(job, OPT_TASKS_PER_GPU) && !names_gpus && !counts_tasks)
+        return "--ntasks-per-gpu with neither GPUs nor tasks";
+    if (job_has(job, OPT_GPUS_PER_TASK) && !job_has(job, OPT_GPUS) && !counts_tasks)
+        return "GPUs per task with neither --gpus nor --ntasks";
+    if (has_any_type && job_gpu_type(arena, job))
+        return "GPUs both with a type and without";
+    return NULL;
+}
+
 /* Does what sbatch does between reading a job's options and sending it. */
 static bool finish(struct sbatch_reader *reader, struct job *job)
 {
-    const bool names_sockets =
-        job_has(job, OPT_SOCKETS_PER_NODE) || job_has(job, OPT_CORES_PER_SOCKET);
-
-    if (names_sockets && reader->quirks.hint_yields_to_sockets)
-        job_set_named(reader->arena, job, "hint", NULL);
+    if (!read_host_lists(reader, job))
+        return false;
     complete_paths(reader, job);
     job_derive_as_client(job);
 
     const char *const contradiction = job_contradiction(reader->arena, job);
     if (contradiction)
         return reader_refuse(reader, "Slurm refuses this: %s.", contradiction);
+
+    const char *const gap = gap_in_gpus(reader->arena, job);
+    if (gap)
+        reader_note(reader, text_format(reader->arena, "Most releases of Slurm refuse %s.", gap));
     job_settle(reader->arena, job);
+    return true;
+}
+
+/* Where a job's options come from, in the order in which sbatch reads them. */
+struct sources {
+    const char *script; /* for its #PBS and #BSUB lines; NULL if sbatch reads none */
+    struct components directives;
+    struct settings variables;
+    struct components words;
+};
+
+static bool ignores_foreign_lines(const struct sources *sources, char *const *environment)
+{
+    const char *const by_variable = variable(environment, "SBATCH_IGNORE_PBS");
+
+    for (size_t i = 0; i < sources->words.count; i++)
+        if (settings_last(&sources->words.settings[i], "ignore-pbs"))
+            return true;
+    return (by_variable && turns_on(by_variable)) ||
+           settings_last(&sources->directives.settings[0], "ignore-pbs");
+}
+
+/* Adds all that the sources give to one component. */
+static bool gather(struct sbatch_reader *reader, const struct sources *sources, size_t component,
+                   struct settings *settings)
+{
+    settings_append(reader->arena, settings, &sources->directives.settings[component]);
+    if (sources->script && !foreign_directives_read(reader, sources->script, settings))
+        return false;
+    settings_append(reader->arena, settings, &sources->variables);
+    settings_append(reader->arena, settings, &sources->words.settings[component]);
     return true;
 }
 
 bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *const *environment,
                  const char *script, enum job_origin origin, struct submission *submission)
 {
-    const struct settings in_variables = read_variables(reader->arena, environment);
-    struct components in_script = {0};
-    struct components in_words = {0};
+    struct sources sources = {.variables = read_variables(reader->arena, environment)};
+    struct settings settings = {0};
     struct list rest;
 
-    if (!read_command_line(reader, words, &in_words, &rest) ||
-        !directives_read(reader, script, &in_script))
+    if (!read_command_line(reader, words, &sources.words, &rest) ||
+        !directives_read(reader, script, &sources.directives))
         return false;
-    submission->count = in_words.count > in_script.count ? in_words.count : in_script.count;
+    if (!ignores_foreign_lines(&sources, environment))
+        sources.script = script;
+
+    submission->count =
+        (size_t)larger((int64_t)sources.words.count, (int64_t)sources.directives.count);
     submission->components = ARENA_NEW(reader->arena, struct job, submission->count);
     for (size_t i = 0; i < submission->count; i++) {
         struct job *const job = &submission->components[i];
-        if (i > 0)
-            *job = inherited(job - 1);
-        job->origin = origin;
-        job->heterogeneous = submission->count > 1;
-        if (!apply(reader, &in_script.settings[i], job))
-            return false;
-        if (!apply(reader, &in_variables, job))
-            return reader_refuse(reader, "In the SBATCH_* variables: %s", reader->error);
-        if (!apply(reader, &in_words.settings[i], job) || !finish(reader, job))
+
+        *job = (struct job){.origin = origin, .heterogeneous = submission->count > 1};
+        settings = inherited(reader->arena, &settings);
+        if (!gather(reader, &sources, i, &settings) || !apply(reader, &settings, job) ||
+            !finish(reader, job))
             return false;
     }
     attach_script(reader->arena, submission, script, &rest);

@@ -5,6 +5,12 @@
 #include "job/job.h"
 #include "job/quirks.h"
 
+struct sbatch_option;
+
+/* Stores the value in the option's `target`, or returns false if Slurm would refuse it. */
+typedef bool option_store(struct arena *arena, struct job *job, const struct sbatch_option *option,
+                          const char *value);
+
 struct sbatch_option {
     const char *name;
     char letter;
@@ -14,10 +20,7 @@ struct sbatch_option {
         OPTIONAL_ARGUMENT
     } argument;
     const char *variable; /* what follows SBATCH_, if sbatch reads one */
-    /* Stores the value in the job's `target`, or returns false if Slurm would refuse it. NULL for
-     * an option that a job holds by its name alone. */
-    bool (*store)(struct arena *arena, struct job *job, const struct sbatch_option *option,
-                  const char *value);
+    option_store *store;  /* NULL for an option that a job holds by its name alone */
     enum job_option target;
     bool not_in_sbatch; /* only srun or salloc has it */
 };
@@ -51,8 +54,13 @@ struct sbatch_reader {
     const char *directory; /* in which the client runs, or NULL if that is unknown */
     int64_t now;           /* for --begin=now+1hour */
     struct scheduler_quirks quirks;
+    /* A host list as sbatch sends it: read from the file that it names, if it has a slash, and with
+     * `once` also sorted and with no host twice. It gives NULL for a list that sbatch refuses. With
+     * no such function, lists stay as they are typed. */
+    const char *(*resolve_hosts)(struct arena *arena, const char *hosts, bool once);
     const char *error;    /* why the last call failed */
     struct list warnings; /* what sbatch would pass over in silence */
+    struct list notes;    /* what looks like a slip, though it may be meant or may work */
 };
 
 /* Splits text into words as a #SBATCH line is split: quotes group, an unquoted # ends it. */

@@ -22,8 +22,11 @@ static struct scheduler_quirks quirks_of(int64_t release)
         .strands_overcommitted_tasks = like_24_11,
         .needs_even_gpus = like_24_11,
         .exceeds_tasks_per_node = like_26_05,
-        /* These two were read in the source of every release. */
+        /* These were read in the source of every release. */
         .hint_yields_to_sockets = release >= RELEASE(25, 11),
+        .mail_types_add_up = release < RELEASE(25, 5),
+        .refuses_two_sharings = release >= RELEASE(23, 2),
+        .refuses_gpus_twice = release >= RELEASE(26, 5),
         .update_merges_gres = release < RELEASE(23, 2),
     };
 }

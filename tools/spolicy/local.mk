@@ -11,6 +11,8 @@ spolicy_SOURCES = \
 	tools/spolicy/common/sheet.h \
 	tools/spolicy/common/submit.c \
 	tools/spolicy/common/submit.h \
+	tools/spolicy/common/typed_hosts.c \
+	tools/spolicy/common/typed_hosts.h \
 	tools/spolicy/export/docs.c \
 	tools/spolicy/export/export.c \
 	tools/spolicy/export/export.h \

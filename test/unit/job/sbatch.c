@@ -76,8 +76,7 @@ TEST(the_command_line_beats_variables_which_beat_the_script)
                                  NULL};
 
     assert_string_equal(read_job(&(struct sbatch_reader){.arena = arena}, "-p line --mem=1G",
-                                 environment,
-                                 "#!/bin/sh\n#SBATCH -p s -q s -A s --mem-per-cpu=1\n"),
+                                 environment, "#!/bin/sh\n#SBATCH -p s -q s -A s --mem=1\n"),
                         "partition=line account=s qos=env memory_per_node=1G");
 }
 
@@ -127,4 +126,76 @@ TEST(a_deadline_is_a_moment_too)
     assert_string_equal(
         read_job(&(struct sbatch_reader){.arena = arena}, "--deadline=now+36hours", NULL, NULL),
         "deadline=1970-01-02 12:00");
+}
+
+TEST(a_typed_option_beats_a_rival_in_a_variable_but_not_one_in_the_script)
+{
+    char *const environment[] = {(char[]){"SBATCH_MEM_PER_CPU=1G"},
+                                 (char[]){"SLURM_HINT=nomultithread"},
+                                 (char[]){"SBATCH_OVERCOMMIT=0"}, NULL};
+    struct sbatch_reader reader = {.arena = arena};
+
+    assert_string_equal(read_job(&reader, "--ntasks-per-core=1", environment, "#SBATCH --mem=2G"),
+                        "tasks_per_core=1 memory_per_node=2G");
+    assert_string_equal(read_job(&reader, "--mem=1G", NULL, "#SBATCH --mem-per-cpu=1"),
+                        "--mem-per-cpu and --mem cannot be given together.");
+}
+
+TEST(numbers_are_read_in_each_way_that_sbatch_reads_them)
+{
+    static const char *const cases[][2] = {
+        {"--nodes=-4", "min_nodes=1 max_nodes=4"},
+        {"-N2-0", "min_nodes=2"},
+        {"-N2-9:3", "min_nodes=2 max_nodes=8"},
+        {"-N4-", "\"4-\" is no value for --nodes."},
+        {"-n+2 '-c 3' --mem=+1G --nice=+5x", "tasks=2 cpus_per_task=3 memory_per_node=1G nice=5"},
+        {"-n0", "\"0\" is no value for --ntasks."},
+        {"--exclusive=allocation --wckey=Big", "wckey=big sharing=exclusive"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            read_job(&(struct sbatch_reader){.arena = arena}, cases[i][0], NULL, NULL),
+            cases[i][1]);
+}
+
+TEST(a_repeated_mail_type_adds_up_only_in_older_releases)
+{
+    struct sbatch_reader reader = {.arena = arena};
+    const char *const line = "--mail-type=BEGIN --mail-type=NONE --mail-type=END";
+
+    assert_string_equal(read_job(&reader, line, NULL, NULL), "mail_type=END");
+    reader.quirks.mail_types_add_up = true;
+    assert_string_equal(read_job(&reader, line, NULL, NULL), "mail_type=BEGIN,END");
+}
+
+TEST(the_lines_of_pbs_and_lsf_override_those_of_sbatch)
+{
+    static const char *const cases[][2] = {
+        {"#SBATCH -t1\ndate\n#PBS -l walltime=2:00:00,mem=2gb -q long -m be",
+         "partition=long mail_type=BEGIN,END time=02:00:00 memory_per_node=2G"},
+        {"#PBS -l nodes=2:ppn=4:gpus=1", "gpus_per_node=1 min_nodes=2 max_nodes=2 tasks=8"},
+        {"#PBS -l select=2:ncpus=8:mpiprocs=2",
+         "min_nodes=2 max_nodes=2 tasks=4 tasks_per_node=2 cpus_per_task=4 min_cpus_per_node=8"},
+        {"#PBS -q pbs\n#BSUB -cwd /tmp -n 2,8 -M 2048", "work_dir=/tmp tasks=8 memory_per_cpu=2M"},
+        {"#SBATCH --ignore-pbs\n#PBS -q long", ""},
+        {"#BSUB -R span", "In the #BSUB lines: sbatch has no option -R."},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            read_job(&(struct sbatch_reader){.arena = arena}, "", NULL, cases[i][0]), cases[i][1]);
+}
+
+TEST(a_value_that_a_template_left_out_gets_a_note)
+{
+    struct sbatch_reader reader = {.arena = arena};
+
+    assert_string_equal(
+        read_job(&reader, "", NULL, "#SBATCH --gres=\n#SBATCH -p \"\"\n#SBATCH -n4"),
+        "partition=-n4");
+    assert_int_equal(reader.warnings.count, 0);
+    assert_int_equal(reader.notes.count, 2);
+    assert_contains(reader.notes.items[0], "--gres has an empty value");
+    assert_contains(reader.notes.items[1], "--partition takes \"-n4\" for its value");
 }

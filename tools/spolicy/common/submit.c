@@ -1,6 +1,7 @@
 #include "submit.h"
 
 #include "plugins/common/quirks.h"
+#include "typed_hosts.h"
 
 void submit_judge(struct arena *arena, const struct policy *policy, const struct job *job,
                   const struct context *context, struct verdict *verdict)
@@ -29,8 +30,12 @@ void submit_judge(struct arena *arena, const struct policy *policy, const struct
 struct sbatch_reader submit_reader(struct arena *arena, const struct policy *policy,
                                    const struct context *context)
 {
-    return (struct sbatch_reader){arena, policy->option_syntax, policy->option_count,
-                                  .now = context->now, .quirks = quirks_of_this_release()};
+    return (struct sbatch_reader){arena,
+                                  policy->option_syntax,
+                                  policy->option_count,
+                                  .now = context->now,
+                                  .quirks = quirks_of_this_release(),
+                                  .resolve_hosts = typed_hosts_resolve};
 }
 
 static const char *the_one_qos(void *qos, const char *account, const char *partition)

@@ -1,0 +1,297 @@
+#include "job/values.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "job/gres.h"
+#include "job/numbers.h"
+
+enum {
+    KIBI = 1024,
+    NICE_WITH_NO_VALUE = 100
+};
+
+/* Defines the `store` of an sbatch_option. Few of them use every parameter. */
+#define STORE(name)                                                                                \
+    bool name(__attribute__((unused)) struct arena *arena, struct job *job,                        \
+              __attribute__((unused)) const struct sbatch_option *option,                          \
+              __attribute__((unused)) const char *value)
+
+static bool set_within_range(struct job *job, enum job_option option, int64_t number)
+{
+    const bool is_no_time_limit = number == UNLIMITED && option_table[option].kind == KIND_TIME;
+
+    job_set_number(job, option, number);
+    return number <= option_table[option].max || is_no_time_limit;
+}
+
+/* Any other spelling leaves the option out, as it needs the clock. sbatch_read() has one. */
+static void set_full_date(struct job *job, enum job_option option, const char *text)
+{
+    int64_t date;
+    bool whole_day;
+
+    job_unset(job, OPTION(option));
+    if (!date_parse(text, &date, &whole_day))
+        job_set_number(job, option, date);
+}
+
+/* sbatch reads the number of a size as it does any other, with blanks or a plus before it. */
+static bool size_parse_as_sbatch(const char *text, int64_t *mib)
+{
+    text += strspn(text, " \t");
+    character_take(&text, '+');
+    return slurm_size_parse(text, mib);
+}
+
+STORE(store_by_kind)
+{
+    int64_t number;
+    bool is_number;
+
+    switch (option_table[option->target].kind) {
+    case KIND_TEXT:
+        job_set_text(job, option->target, value);
+        return true;
+    case KIND_DATE:
+        set_full_date(job, option->target, value);
+        return true;
+    case KIND_FLAG:
+        job_set_number(job, option->target, true);
+        return true;
+    case KIND_SIZE:
+        is_number = size_parse_as_sbatch(value, &number);
+        break;
+    case KIND_TIME:
+        is_number = slurm_time_parse(value, &number);
+        break;
+    default:
+        is_number = integer_parse(value, &number) && number >= 0;
+    }
+    return is_number && set_within_range(job, option->target, number);
+}
+
+STORE(store_requeue)
+{
+    job_set_number(job, OPT_REQUEUE, true);
+    return !*value || strcasecmp(value, "expedite") == 0;
+}
+
+STORE(store_off)
+{
+    job_set_number(job, option->target, false);
+    return true;
+}
+
+/* A count with an optional k or m. */
+static bool large_count_read(const char **text, int64_t *number)
+{
+    if (!integer_read(text, number) || *number < 0)
+        return false;
+    if (character_take(text, 'k') || character_take(text, 'K'))
+        *number = times(*number, KIBI);
+    if (character_take(text, 'm') || character_take(text, 'M'))
+        *number = times(*number, (int64_t)KIBI * KIBI);
+    return true;
+}
+
+STORE(store_tasks)
+{
+    int64_t number;
+
+    return large_count_read(&value, &number) && !*value && set_within_range(job, OPT_TASKS, number);
+}
+
+struct node_range {
+    int64_t least;
+    int64_t most; /* 0 for no limit */
+};
+
+/* "4", "2-8" or "-8". */
+static bool node_range_parse(const char *text, struct node_range *range)
+{
+    range->least = 1;
+    if (*text != '-' && !large_count_read(&text, &range->least))
+        return false;
+    range->most = range->least;
+    if (character_take(&text, '-') && !large_count_read(&text, &range->most))
+        return false;
+
+    const bool only_blanks_follow = !text[strspn(text, " \t")];
+    return only_blanks_follow && (range->most == 0 || range->most >= range->least);
+}
+
+/* Entries of the form "first[-last[:step]]", between commas. */
+static bool node_sizes_parse(const char *text, struct node_range *range)
+{
+    *range = (struct node_range){.least = UNLIMITED};
+    do {
+        int64_t first;
+        int64_t step = 1;
+        if (!digits_read(&text, &first))
+            return false;
+
+        int64_t last = first;
+        const bool is_range = character_take(&text, '-');
+        if (is_range && !digits_read(&text, &last))
+            return false;
+        if (is_range && character_take(&text, ':') && !digits_read(&text, &step))
+            return false;
+        if (last < first || step == 0)
+            return false;
+        range->least = smaller(range->least, first);
+        range->most = larger(range->most, last - (last - first) % step);
+    } while (character_take(&text, ','));
+    return !*text;
+}
+
+STORE(store_nodes)
+{
+    const bool lists_sizes = strpbrk(value, ",:") != NULL;
+    struct node_range range;
+
+    if (lists_sizes ? !node_sizes_parse(value, &range) : !node_range_parse(value, &range))
+        return false;
+    job_unset(job, OPTION(OPT_MAX_NODES));
+    if (range.most > 0 && !set_within_range(job, OPT_MAX_NODES, range.most))
+        return false;
+    return set_within_range(job, OPT_MIN_NODES, range.least);
+}
+
+STORE(store_node_file)
+{
+    const bool reads_as_file = strchr(value, '/') != NULL;
+
+    job_set_text(job, OPT_NODELIST, reads_as_file ? value : text_join(arena, ".", '/', value));
+    return true;
+}
+
+STORE(store_topology)
+{
+    for (enum job_option part = OPT_SOCKETS_PER_NODE; part <= OPT_THREADS_PER_CORE; part++) {
+        const bool is_open = !*value || *value == '*' || *value == ':';
+        int64_t number;
+
+        job_unset(job, OPTION(part));
+        if (!is_open && !(large_count_read(&value, &number) && set_within_range(job, part, number)))
+            return false;
+        /* Of a range such as 2-4, only the least counts. */
+        if (!is_open && !strchr("-:", *value))
+            return false;
+        value += strcspn(value, ":");
+        character_take(&value, ':');
+    }
+    return true;
+}
+
+STORE(store_gpus)
+{
+    const enum gres_scope scope = (enum gres_scope)(option->target - OPT_GPUS);
+    struct gres_list list = {0};
+    const char *const other_gres = job_text(job, (enum job_option)(OPT_GRES_PER_JOB + scope));
+
+    job_unset(job, OPTION(option->target));
+    if (!gres_parse(arena, value, "gpu", &list) || !gres_parse(arena, other_gres, NULL, &list))
+        return false;
+    job_set_gres(arena, job, scope, &list);
+    return true;
+}
+
+/* --gres and --tres-per-task share their scope with an option for GPUs alone. */
+static bool set_gres_beside(struct arena *arena, struct job *job, enum gres_scope scope,
+                            const char *gpu_option, const char *entries)
+{
+    struct gres_list list = {0};
+
+    if (!gres_parse(arena, job_named(job, gpu_option), "gpu", &list) ||
+        !gres_parse(arena, entries, NULL, &list))
+        return false;
+    job_set_gres(arena, job, scope, &list);
+    return true;
+}
+
+STORE(store_gres)
+{
+    return set_gres_beside(arena, job, PER_NODE, "gpus-per-node",
+                           strcasecmp(value, "none") == 0 ? NULL : value);
+}
+
+STORE(store_tres_per_task)
+{
+    const struct list entries = list_split(arena, value, ",");
+    struct list kept = {0};
+
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *const entry = entries.items[i];
+        const bool counts_cpus = text_starts_with(entry, "cpu=") || text_starts_with(entry, "cpu:");
+        if (text_starts_with(entry, "gres"))
+            list_add(arena, &kept, entry);
+        if (counts_cpus &&
+            !store_by_kind(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
+            return false;
+    }
+    return set_gres_beside(arena, job, PER_TASK, "gpus-per-task", list_join(arena, &kept, ","));
+}
+
+STORE(store_sharing)
+{
+    /* With no value, each of the two options is the kind of sharing that has its name. */
+    const char *wanted = *value ? value : option->name;
+
+    if (strcasecmp(wanted, "allocation") == 0)
+        wanted = sharing_names[SHARING_EXCLUSIVE];
+    for (int64_t i = 0; i < SHARING_COUNT; i++)
+        if (strcasecmp(wanted, sharing_names[i]) == 0) {
+            job_set_number(job, OPT_SHARING, i);
+            return true;
+        }
+    return false;
+}
+
+STORE(store_nice)
+{
+    const int64_t most = option_table[OPT_NICE].max;
+    int64_t number = NICE_WITH_NO_VALUE;
+
+    /* sbatch ignores what follows the digits, and takes a word for 0. */
+    if (*value)
+        integer_read(&value, &number);
+    job_set_number(job, OPT_NICE, number);
+    return number >= -most && number <= most;
+}
+
+const char *mail_type_normalize(struct arena *arena, const char *types)
+{
+    static const struct {
+        const char *name;
+        bool in_all;
+    } known[] = {
+        {"BEGIN", true},          {"END", true},
+        {"FAIL", true},           {"REQUEUE", true},
+        {"STAGE_OUT", true},      {"INVALID_DEPEND", true},
+        {"TIME_LIMIT", false},    {"TIME_LIMIT_90", false},
+        {"TIME_LIMIT_80", false}, {"TIME_LIMIT_50", false},
+        {"ARRAY_TASKS", false},
+    };
+    const struct list given = list_split(arena, text_lower(arena, types), ",");
+    struct list names = {0};
+
+    if (given.count == 0 || list_has(&given, "none"))
+        return "";
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        const bool named = list_has(&given, text_lower(arena, known[i].name));
+        if (named || (known[i].in_all && list_has(&given, "all")))
+            list_add(arena, &names, known[i].name);
+    }
+    if (names.count == 0)
+        return NULL;
+    return list_join(arena, &names, ",");
+}
+
+STORE(store_mail_type)
+{
+    const char *const types = mail_type_normalize(arena, value);
+
+    job_set_text(job, OPT_MAIL_TYPE, types);
+    return types != NULL;
+}

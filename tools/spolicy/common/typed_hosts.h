@@ -1,0 +1,10 @@
+/* The hosts of --nodelist and --exclude, read by the library that sbatch reads them with. */
+#ifndef SPOLICY_TOOL_TYPED_HOSTS_H
+#define SPOLICY_TOOL_TYPED_HOSTS_H
+
+#include "base/arena.h"
+
+/* The `resolve_hosts` of an sbatch_reader. It asks no cluster. */
+const char *typed_hosts_resolve(struct arena *arena, const char *hosts, bool once);
+
+#endif
