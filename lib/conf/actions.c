@@ -63,22 +63,20 @@ static void name_option(struct loader *loader, const struct node *key, struct ed
                         struct actions *actions)
 {
     const char *const name = key->text + strlen("--");
-    const struct sbatch_option *const known = sbatch_option_find(name);
-    bool sites = false;
+    const struct sbatch_option *const option = sbatch_option_find(name);
 
-    for (size_t i = 0; i < loader->policy->option_count; i++)
-        sites |= strcmp(loader->policy->options[i].name, name) == 0;
     if (!loader->compiler.at_client)
         LOAD_FAIL(loader, key,
                   "Only a rule marked \"at: client\" writes options. Name a field here.");
-    if (!known || sites)
+    if (!option)
         LOAD_FAIL(loader, key, "sbatch, salloc and srun have no option %s of their own.",
                   key->text);
-    if (edit->verb == VERB_AT_LEAST || edit->verb == VERB_AT_MOST)
+    if (verb_clamps(edit->verb))
         LOAD_FAIL(loader, key, "\"clamp\" takes a field, not an option.");
     edit->option = name;
     list_add_new(loader->arena, &loader->compiler.client_options, name);
-    actions->writes |= known->store ? OPTION(known->target) | LAYOUT_OPTIONS : 0;
+    if (option->store)
+        actions->writes |= OPTION(option->target) | LAYOUT_OPTIONS;
 }
 
 static void name_field(struct loader *loader, const struct node *key, struct edit *edit,
@@ -88,10 +86,10 @@ static void name_field(struct loader *loader, const struct node *key, struct edi
 
     if (!field->set)
         LOAD_FAIL(loader, key, "Rules can read %s, but not write it.", field->name);
-    if (edit->verb >= VERB_ADD && !field->is_list)
+    if (verb_edits_list(edit->verb) && !field->is_list)
         LOAD_FAIL(loader, key, "%s is no list, so nothing can be added or removed. Use \"set\".",
                   field->name);
-    if ((edit->verb == VERB_AT_LEAST || edit->verb == VERB_AT_MOST) && !type_is_amount(field->type))
+    if (verb_clamps(edit->verb) && !type_is_amount(field->type))
         LOAD_FAIL(loader, key, "%s is no amount, so it cannot be clamped.", field->name);
     if (loader->compiler.at_client && field->option == OPT_ADMIN_COMMENT)
         LOAD_FAIL(loader, key, "Only the controller can write admin_comment.");
@@ -101,15 +99,18 @@ static void name_field(struct loader *loader, const struct node *key, struct edi
     loader->compiler.facts |= field->facts & FACT_CLOCK;
 }
 
+/* NULL for a `null`, which takes the request away. */
 static const struct expression *read_edit_value(struct loader *loader, const struct node *node,
                                                 const struct edit *edit)
 {
-    const enum type type =
-        edit->field && edit->field->type < TYPE_TEXT ? edit->field->type : TYPE_TEXT;
+    const bool spells_null = node->kind == NODE_NULL && *node->text;
+    const bool is_partition = edit->field && edit->field->option == OPT_PARTITION;
+    enum type type = TYPE_TEXT;
 
-    if (node->kind == NODE_NULL && *node->text && edit->verb == VERB_SET &&
-        !(edit->field && edit->field->option == OPT_PARTITION))
+    if (spells_null && edit->verb == VERB_SET && !is_partition)
         return NULL;
+    if (edit->field && edit->field->type != TYPE_LIST)
+        type = edit->field->type;
     if (node->kind != NODE_LIST || type != TYPE_TEXT || node->count == 0)
         return compile_value(&loader->compiler, node_snippet(loader, node), type);
 
@@ -136,7 +137,7 @@ static void try_out(struct loader *loader, const struct node *node, const struct
     struct rule_run run = run_start(&candidate);
     struct edit forced = *edit;
 
-    forced.verb = edit->verb < VERB_ADD ? VERB_SET : VERB_ADD;
+    forced.verb = verb_edits_list(edit->verb) ? VERB_ADD : VERB_SET;
     edit_apply(&forced, &run);
     if (run.failure)
         LOAD_FAIL(loader, node, "This cannot be done: %s.", run.failure);
@@ -188,29 +189,43 @@ static void read_edits(struct loader *loader, const struct node *node, void *tar
 const struct section bounds_section = {
     "bounds", "a clamp", (const struct key[]){{"min", NULL, 0}, {"max", NULL, 0}, {0}}};
 
+static void read_bounds(struct loader *loader, const struct node *bounds, struct actions *actions)
+{
+    const struct node *const min = node_get(bounds, "min");
+    const struct node *const max = node_get(bounds, "max");
+
+    read_keys(loader, bounds, &bounds_section, NULL);
+    if (!min && !max)
+        LOAD_FAIL(loader, bounds->key, "A clamp needs a min, a max or both.");
+    if (min)
+        add_edit(loader, bounds->key, min, VERB_AT_LEAST, actions);
+    if (max)
+        add_edit(loader, bounds->key, max, VERB_AT_MOST, actions);
+    if (!min || !max)
+        return;
+
+    const struct expression *const least = actions->edits[actions->edit_count - 2].value;
+    const struct expression *const most = actions->edits[actions->edit_count - 1].value;
+    const bool both_are_known = least->operation == OP_CONSTANT && most->operation == OP_CONSTANT;
+    if (both_are_known && least->constant.number > most->constant.number)
+        LOAD_FAIL(loader, max, "The max is below the min.");
+}
+
 static void read_clamp(struct loader *loader, const struct node *node, void *target)
 {
-    struct actions *const actions = target;
-
     expect_map(loader, node, "clamp");
-    for (size_t i = 0; i < node->count; i++) {
-        const struct node *const bounds = node->items[i];
-        const struct node *const min = node_get(bounds, "min");
-        const struct node *const max = node_get(bounds, "max");
-        read_keys(loader, bounds, &bounds_section, NULL);
-        if (!min && !max)
-            LOAD_FAIL(loader, bounds->key, "A clamp needs a min, a max or both.");
-        if (min)
-            add_edit(loader, bounds->key, min, VERB_AT_LEAST, actions);
-        if (max)
-            add_edit(loader, bounds->key, max, VERB_AT_MOST, actions);
+    for (size_t i = 0; i < node->count; i++)
+        read_bounds(loader, node->items[i], target);
+}
 
-        const struct edit *const last = &actions->edits[actions->edit_count - 1];
-        if (min && max && last->value->operation == OP_CONSTANT &&
-            last[-1].value->operation == OP_CONSTANT &&
-            last[-1].value->constant.number > last->value->constant.number)
-            LOAD_FAIL(loader, max, "The max is below the min.");
-    }
+/* The options by which an update could change the field. */
+static option_set options_behind(const struct field *field)
+{
+    const option_set options = field->given ? field->given : field->depends;
+
+    if (options & MEMORY_OPTIONS)
+        return MEMORY_OPTIONS;
+    return options;
 }
 
 static void read_freeze(struct loader *loader, const struct node *node, void *target)
@@ -219,14 +234,13 @@ static void read_freeze(struct loader *loader, const struct node *node, void *ta
 
     read_names(loader, node, &actions->frozen_names);
     for (size_t i = 0; i < actions->frozen_names.count; i++) {
-        const struct node *const item = node_item(node, i < node_item_count(node) ? i : 0);
+        const struct node *const item = node_of_name(node, i);
         const struct field *const field = node_field(loader, item, actions->frozen_names.items[i]);
-        const option_set options = field->given ? field->given : field->depends;
-        if (!options || loader->compiler.at_client)
-            LOAD_FAIL(loader, item,
-                      options ? "A client rule sees no update of %s." : "No update changes %s.",
-                      field->name);
-        actions->frozen |= options & MEMORY_OPTIONS ? MEMORY_OPTIONS : options;
+        if (!options_behind(field))
+            LOAD_FAIL(loader, item, "No update changes %s.", field->name);
+        if (loader->compiler.at_client)
+            LOAD_FAIL(loader, item, "A client rule sees no update of %s.", field->name);
+        actions->frozen |= options_behind(field);
     }
     loader->compiler.options |= actions->frozen;
 }
@@ -240,8 +254,7 @@ static void read_waive(struct loader *loader, const struct node *node, void *tar
                   "A client rule cannot waive a check, since the controller makes it anyway.");
     read_names(loader, node, &names);
     for (size_t i = 0; i < names.count; i++)
-        *(check_set *)target |= CHECK(
-            node_check(loader, node_item(node, i < node_item_count(node) ? i : 0), names.items[i]));
+        *(check_set *)target |= CHECK(node_check(loader, node_of_name(node, i), names.items[i]));
 }
 
 #define AT(member) offsetof(struct actions, member)
@@ -266,14 +279,19 @@ const struct section actions_section = {
     },
 };
 
+static void expect_reject_beside(struct loader *loader, const struct node *map, const char *key)
+{
+    if (node_get(map, key) && !node_get(map, "reject"))
+        LOAD_FAIL(loader, node_get(map, key)->key, "This goes with a \"reject\".");
+}
+
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions)
 {
     read_known_keys(loader, map, &actions_section, actions);
     if (actions->hold)
         actions->writes |= OPTION(OPT_HOLD);
-    if (!actions->reject && (actions->advice || node_get(map, "code")))
-        LOAD_FAIL(loader, node_get(map, actions->advice ? "try" : "code")->key,
-                  "This goes with a \"reject\".");
+    expect_reject_beside(loader, map, "try");
+    expect_reject_beside(loader, map, "code");
     if (!loader->compiler.at_client)
         loader->rulebook->writes |= actions->writes;
     return actions->reject || actions->warn || actions->edit_count > 0 || actions->hold ||

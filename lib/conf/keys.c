@@ -159,6 +159,13 @@ const struct node *node_item(const struct node *node, size_t index)
     return node->kind == NODE_LIST ? node->items[index] : node;
 }
 
+const struct node *node_of_name(const struct node *node, size_t index)
+{
+    if (index >= node_item_count(node))
+        return node;
+    return node_item(node, index);
+}
+
 const struct section file_section = {"file", "a {file: NAME}",
                                      (const struct key[]){{"file", read_text, 0}, {0}}};
 

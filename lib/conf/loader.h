@@ -79,6 +79,8 @@ size_t node_choice(struct loader *loader, const struct node *node, const char *c
 /* A list's items, or else the node itself as the only one. */
 size_t node_item_count(const struct node *node);
 const struct node *node_item(const struct node *node, size_t index);
+/* Where to report a fault in one of the names that read_names() got from the node. */
+const struct node *node_of_name(const struct node *node, size_t index);
 /* The file of a `{file: NAME}`. */
 const struct source *node_file(struct loader *loader, const struct node *node);
 

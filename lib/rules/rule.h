@@ -18,6 +18,18 @@ enum verb {
     VERB_REMOVE
 };
 
+/* Whether the verb is a half of `clamp`. */
+static inline bool verb_clamps(enum verb verb)
+{
+    return verb == VERB_AT_LEAST || verb == VERB_AT_MOST;
+}
+
+/* Whether it is `add` or `remove`. */
+static inline bool verb_edits_list(enum verb verb)
+{
+    return verb == VERB_ADD || verb == VERB_REMOVE;
+}
+
 /* One change to one field. */
 struct edit {
     enum verb verb;

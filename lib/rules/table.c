@@ -1,3 +1,4 @@
+/* Finding and sorting the rows of a table. */
 #include "rules/value.h"
 
 #include <stdlib.h>
@@ -26,7 +27,10 @@ static int compare_rows(const void *left, const void *right, void *data)
     for (size_t i = 0; i < order->count; i++) {
         const size_t column = order->columns[i];
         const int empties = (a[column].type == TYPE_NONE) - (b[column].type == TYPE_NONE);
-        const int result = empties ? empties : value_compare(&a[column], &b[column], true);
+        if (empties != 0)
+            return empties;
+
+        const int result = value_compare(&a[column], &b[column], true);
         if (result != 0)
             return result;
     }

@@ -1,3 +1,4 @@
+/* Searching, comparing, reading and printing values. */
 #include "rules/value.h"
 
 #include <math.h>
@@ -27,32 +28,48 @@ struct value set_value(struct arena *arena, struct list list)
     return value;
 }
 
-bool value_contains(const struct value *list, const char *item, bool any_case)
+/* The position of the first item of a set that does not come before `item`. */
+static size_t first_not_before(const struct value *set, const char *item)
 {
-    const char *const *const items = list->sorted ? list->sorted : list->list.items;
     size_t first = 0;
 
-    for (size_t end = list->sorted ? list->list.count : 0; first < end;) {
+    for (size_t end = set->list.count; first < end;) {
         const size_t middle = first + (end - first) / 2;
-        if (strcasecmp(items[middle], item) < 0)
+        if (strcasecmp(set->sorted[middle], item) < 0)
             first = middle + 1;
         else
             end = middle;
     }
-    for (size_t i = first; i < list->list.count; i++) {
-        const bool alike = strcasecmp(items[i], item) == 0;
-        if (alike && (any_case || strcmp(items[i], item) == 0))
-            return true;
-        if (!alike && list->sorted)
-            break;
+    return first;
+}
+
+static int compare_texts(const char *a, const char *b, bool any_case)
+{
+    return any_case ? strcasecmp(a, b) : strcmp(a, b);
+}
+
+bool value_contains(const struct value *list, const char *item, bool any_case)
+{
+    const size_t count = list->list.count;
+
+    if (!list->sorted) {
+        for (size_t i = 0; i < count; i++)
+            if (compare_texts(list->list.items[i], item, any_case) == 0)
+                return true;
+        return false;
     }
+    /* Items that differ only in case stand side by side. */
+    for (size_t i = first_not_before(list, item);
+         i < count && strcasecmp(list->sorted[i], item) == 0; i++)
+        if (compare_texts(list->sorted[i], item, any_case) == 0)
+            return true;
     return false;
 }
 
 int value_compare(const struct value *a, const struct value *b, bool any_case)
 {
     if (a->type == TYPE_TEXT)
-        return any_case ? strcasecmp(a->text, b->text) : strcmp(a->text, b->text);
+        return compare_texts(a->text, b->text, any_case);
     if (a->type != TYPE_LIST)
         return (a->number > b->number) - (a->number < b->number);
     for (size_t i = 0; i < a->list.count && i < b->list.count; i++)
@@ -162,7 +179,8 @@ const char *site_option_parse(struct arena *arena, const struct site_option *opt
         problem = value_parse(arena, text, option->type, value);
     if (!problem && option->choices.count > 0 && !list_has(&option->choices, text))
         problem = text_format(arena, "Choose %s.", list_join(arena, &option->choices, " or "));
-    return problem ? text_format(arena, "\"%s\" is no value for --%s. %s",
-                                 text_printable(arena, text, SHOWN_BYTES), option->name, problem)
-                   : NULL;
+    if (!problem)
+        return NULL;
+    return text_format(arena, "\"%s\" is no value for --%s. %s",
+                       text_printable(arena, text, SHOWN_BYTES), option->name, problem);
 }

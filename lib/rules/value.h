@@ -19,6 +19,7 @@ enum type {
 /* With an article, for messages: "a size". */
 extern const char *const type_names[TYPE_COUNT];
 
+/* All zeros is no value. A value borrows its texts. */
 struct value {
     enum type type;
     double number; /* also a bool's 0 or 1 */
@@ -27,11 +28,13 @@ struct value {
     const char **sorted; /* a set's items without regard to case, for a quick look-up; or NULL */
 };
 
+/* A number, size, duration or date. */
 static inline struct value number_value(enum type type, double number)
 {
     return (struct value){.type = type, .number = number};
 }
 
+/* True or false. */
 static inline struct value bool_value(bool truth)
 {
     return number_value(TYPE_BOOL, truth);
@@ -43,16 +46,27 @@ static inline struct value text_value(const char *text)
     return (struct value){.type = text ? TYPE_TEXT : TYPE_NONE, .text = text};
 }
 
+/* A list as it is; see also set_value(). */
 static inline struct value list_value(struct list list)
 {
     return (struct value){.type = TYPE_LIST, .list = list};
 }
 
+/* A list's items, or a text as the only one. The result borrows from *value. */
+static inline struct list value_items(const struct value *value)
+{
+    if (value->type == TYPE_TEXT)
+        return (struct list){(const char **)&value->text, 1};
+    return value->list;
+}
+
+/* False for no value. */
 static inline bool value_is_true(const struct value *value)
 {
     return value->type == TYPE_BOOL && value->number > 0;
 }
 
+/* Whether values of the type can be added up and put in order. */
 static inline bool type_is_amount(enum type type)
 {
     return type >= TYPE_NUMBER && type <= TYPE_DATE;
@@ -60,6 +74,7 @@ static inline bool type_is_amount(enum type type)
 
 /* A list that is quick to search. */
 struct value set_value(struct arena *arena, struct list list);
+/* Whether the list has the item. */
 bool value_contains(const struct value *list, const char *item, bool any_case);
 
 /* Orders two values of one type, as strcmp() does. */
@@ -95,6 +110,7 @@ struct table {
     size_t key_count;
 };
 
+/* The row's cells, one for each column. */
 static inline const struct value *table_row(const struct table *table, size_t row)
 {
     return table->cells + row * table->column_count;

@@ -16,7 +16,9 @@ static option_set rivals(const struct field *field)
         return MEMORY_OPTIONS;
     if (field->set == write_gpus)
         return GPU_OPTIONS;
-    return field->given & CPU_RIVALS ? CPU_RIVALS : field->given;
+    if (field->given & CPU_RIVALS)
+        return CPU_RIVALS;
+    return field->given;
 }
 
 option_set field_writes(const struct field *field)
@@ -27,7 +29,9 @@ option_set field_writes(const struct field *field)
         return field->given | OPTION(OPT_TASKS);
     if (field->option == OPT_TIME)
         return OPTIONS_BETWEEN(OPT_TIME, OPT_TIME_MIN);
-    return field->set == write_gpu_type ? GPU_OPTIONS : rivals(field);
+    if (field->set == write_gpu_type)
+        return GPU_OPTIONS;
+    return rivals(field);
 }
 
 bool field_is_stated(const struct field *field, const struct job *job)
@@ -51,28 +55,49 @@ static void refuse_value(struct rule_run *run, const struct field *field, const 
                          text_printable(run->arena, value_format(run->arena, value), SHOWN_BYTES)));
 }
 
-/* Times round up and other amounts down. Fails for what Slurm could not store. */
+/* Times round up and other amounts down, but for the error of a division. */
+static double rounded(const struct value *value)
+{
+    const double slack = 1e-9;
+
+    if (value->type == TYPE_DURATION)
+        return ceil(value->number - slack);
+    return floor(value->number + slack);
+}
+
+/* Fails the rule, and returns false, for an amount that Slurm could not store. */
 static bool whole_amount(struct rule_run *run, const struct field *field, const struct value *value,
                          int64_t least, int64_t *amount)
 {
-    const double slack = 1e-9;
-    const double number =
-        value->type == TYPE_DURATION ? ceil(value->number - slack) : floor(value->number + slack);
-    const bool endless = value->type == TYPE_DURATION && number >= (double)UNLIMITED;
+    const double number = rounded(value);
 
-    if (number < (double)least || (!endless && number > (double)option_table[field->option].max)) {
+    if (value->type == TYPE_DURATION && number >= (double)UNLIMITED) {
+        *amount = UNLIMITED;
+        return true;
+    }
+    if (number < (double)least || number > (double)option_table[field->option].max) {
         refuse_value(run, field, value);
         return false;
     }
-    *amount = endless ? UNLIMITED : (int64_t)number;
+    *amount = (int64_t)number;
     return true;
+}
+
+static int64_t least_amount(const struct field *field)
+{
+    if (field->option == OPT_NICE)
+        return -option_table[OPT_NICE].max;
+    if (field->type == TYPE_NUMBER || field->type == TYPE_DURATION)
+        return 1;
+    return 0;
 }
 
 /* Tasks that only follow from nodes x tasks per node are counted again when either changes. */
 static void forget_derived_tasks(struct job *job)
 {
-    if (job_number(job, OPT_TASKS, -1) ==
-        times(job_fixed_nodes(job), job_number(job, OPT_TASKS_PER_NODE, 0)))
+    const int64_t product = times(job_fixed_nodes(job), job_number(job, OPT_TASKS_PER_NODE, 0));
+
+    if (job_number(job, OPT_TASKS, -1) == product)
         job_unset(job, OPTION(OPT_TASKS));
 }
 
@@ -92,16 +117,13 @@ void write_option(struct rule_run *run, const struct field *field, const struct 
 {
     struct job *const job = &run->candidate->job;
     const enum job_option option = field->option;
-    const int64_t least = option == OPT_NICE
-                              ? -option_table[option].max
-                              : field->type == TYPE_NUMBER || field->type == TYPE_DURATION;
     int64_t amount;
 
     if (value->type == TYPE_NONE) {
         job_unset(job, OPTION(option));
     } else if (option_table[option].kind == KIND_TEXT) {
         write_text(run, field, value);
-    } else if (whole_amount(run, field, value, least, &amount)) {
+    } else if (whole_amount(run, field, value, least_amount(field), &amount)) {
         if (option == OPT_TASKS_PER_NODE)
             forget_derived_tasks(job);
         if (option == OPT_TIME && job_number(job, OPT_TIME_MIN, 0) > amount)
@@ -238,53 +260,82 @@ static const char *constraint_without(struct rule_run *run, const struct field *
             list_add(run->arena, &kept, terms.items[i]);
     if (kept.count == terms.count)
         return constraint;
-    if (strpbrk(constraint, "([*") || (strchr(constraint, '|') && strpbrk(constraint, "&,")))
+
+    const bool has_or = strchr(constraint, '|') != NULL;
+    const bool has_and = strpbrk(constraint, "&,") != NULL;
+    const bool has_groups_or_counts = strpbrk(constraint, "([*") != NULL;
+    if (has_groups_or_counts || (has_or && has_and))
         run_fail(run, "a feature cannot be taken out of this constraint");
-    return list_join(run->arena, &kept, strchr(constraint, '|') ? "|" : "&");
+    return list_join(run->arena, &kept, has_or ? "|" : "&");
 }
 
+static const char *constraint_with(struct rule_run *run, const char *constraint,
+                                   const struct list *items)
+{
+    for (size_t i = 0; i < items->count; i++) {
+        if (!run_spend(run, constraint ? strlen(constraint) : 1))
+            break;
+        constraint = constraint_and(run->arena, constraint, items->items[i]);
+        if (!constraint) {
+            run_fail(run, "it must add a feature, which Slurm would ignore in a --constraint that "
+                          "counts nodes with *");
+            break;
+        }
+    }
+    return constraint;
+}
+
+/* A list between commas, after `add` or `remove`. What the user wrote stays as it is if it can. */
 static const char *edited(struct rule_run *run, const struct field *field, const char *text,
                           const struct list *items, bool adding)
 {
     const struct list old = list_split(run->arena, text, ",");
-    struct list result = {0};
+    struct list kept = {0};
 
     if (!run_spend(run, (old.count + 1) * items->count))
         return text;
-    for (size_t i = 0; adding && i < items->count; i++)
-        if (!has_item(field, &old, items->items[i]))
-            text = text ? text_format(run->arena, "%s,%s", text, items->items[i]) : items->items[i];
-    for (size_t i = 0; !adding && i < old.count; i++)
+    if (adding) {
+        for (size_t i = 0; i < items->count; i++)
+            if (!has_item(field, &old, items->items[i]))
+                text = text_join(run->arena, text, ',', items->items[i]);
+        return text;
+    }
+    for (size_t i = 0; i < old.count; i++)
         if (!has_item(field, items, old.items[i]))
-            list_add(run->arena, &result, old.items[i]);
-    return adding || result.count == old.count ? text : list_join(run->arena, &result, ",");
+            list_add(run->arena, &kept, old.items[i]);
+    if (kept.count == old.count)
+        return text;
+    return list_join(run->arena, &kept, ",");
+}
+
+static const char *edited_partitions(struct rule_run *run, const struct field *field,
+                                     const struct list *items, bool adding)
+{
+    const char *const names = edited(run, field, run->candidate->name, items, adding);
+
+    /* A list with no member left, as against no list, which means the default partition. */
+    if (text_equal(names, ""))
+        return ",";
+    return names;
 }
 
 void field_edit_list(struct rule_run *run, const struct field *field, const struct list *items,
                      bool adding)
 {
-    const char *text = field->option == OPT_PARTITION
-                           ? run->candidate->name
-                           : job_text(&run->candidate->job, field->option);
+    const char *text = job_text(&run->candidate->job, field->option);
 
     if (field->option == OPT_GRES) {
         edit_gres(run, field, items, adding);
         return;
     }
-    if (field->option != OPT_CONSTRAINT)
-        text = edited(run, field, text, items, adding);
-    else if (!adding)
+    if (field->option == OPT_PARTITION)
+        text = edited_partitions(run, field, items, adding);
+    else if (field->option == OPT_CONSTRAINT && adding)
+        text = constraint_with(run, text, items);
+    else if (field->option == OPT_CONSTRAINT)
         text = constraint_without(run, field, text, items);
-    for (size_t i = 0; field->option == OPT_CONSTRAINT && adding && i < items->count; i++)
-        if (run_spend(run, text ? strlen(text) : 1)) {
-            text = constraint_and(run->arena, text, items->items[i]);
-            if (!text)
-                run_fail(run, "it must add a feature, which Slurm would ignore in a "
-                              "--constraint that counts nodes with *");
-        }
-    /* A list with no member left, as against no list, which means the default partition. */
-    if (field->option == OPT_PARTITION && text && !*text)
-        text = ",";
+    else
+        text = edited(run, field, text, items, adding);
     if (text)
         write_text(run, field, &(struct value){.type = TYPE_TEXT, .text = text});
 }
