@@ -53,11 +53,9 @@ FUNCTION(call_exists)
 
 FUNCTION(call_len)
 {
-    size_t length = arguments->list.count;
-
-    for (const char *c = arguments->type == TYPE_TEXT ? arguments->text : ""; *c; c++)
-        length += ((unsigned char)*c & 0xc0) != 0x80;
-    return number_value(TYPE_NUMBER, (double)length);
+    if (arguments->type == TYPE_TEXT)
+        return number_value(TYPE_NUMBER, (double)text_character_count(arguments->text));
+    return number_value(TYPE_NUMBER, (double)arguments->list.count);
 }
 
 FUNCTION(call_lower)
@@ -69,13 +67,16 @@ FUNCTION(call_number)
 {
     double number;
 
-    return number_parse(arguments->text, &number) ? (struct value){0}
-                                                  : number_value(TYPE_NUMBER, number);
+    if (number_parse(arguments->text, &number))
+        return (struct value){0};
+    return number_value(TYPE_NUMBER, number);
 }
 
 FUNCTION(call_first)
 {
-    return text_value(arguments->list.count > 0 ? arguments->list.items[0] : NULL);
+    if (arguments->list.count == 0)
+        return (struct value){0};
+    return text_value(arguments->list.items[0]);
 }
 
 FUNCTION(call_join)
@@ -106,6 +107,57 @@ FUNCTION(call_without)
     return filter(run, arguments, false);
 }
 
+/* A path's folders and file, less each "." and what each ".." takes back. */
+static struct list path_parts(struct arena *arena, const char *path)
+{
+    struct list parts = {0};
+
+    while (*path) {
+        const size_t length = strcspn(path, "/");
+        const char *const part = text_copy(arena, path, length);
+        const bool goes_up = strcmp(part, "..") == 0;
+        if (goes_up && parts.count > 0)
+            parts.count--;
+        else if (!goes_up && length > 0 && strcmp(part, ".") != 0)
+            list_add(arena, &parts, part);
+        path += length + strspn(path + length, "/");
+    }
+    return parts;
+}
+
+static bool list_starts_with(const struct list *list, const struct list *start)
+{
+    for (size_t i = 0; i < start->count; i++)
+        if (i == list->count || strcmp(list->items[i], start->items[i]) != 0)
+            return false;
+    return true;
+}
+
+/* A relative path could lead anywhere, so it is within no folder. */
+FUNCTION(call_within)
+{
+    const struct list folders = value_items(&arguments[1]);
+
+    if (*arguments->text != '/' || !run_spend(run, strlen(arguments->text)))
+        return bool_value(false);
+
+    const struct list path = path_parts(run->arena, arguments->text);
+    for (size_t i = 0; i < folders.count && run_spend(run, strlen(folders.items[i])); i++) {
+        const struct list folder = path_parts(run->arena, folders.items[i]);
+        if (*folders.items[i] == '/' && list_starts_with(&path, &folder))
+            return bool_value(true);
+    }
+    return bool_value(false);
+}
+
+static int64_t most_on_a_node(const struct gres_need *need, const struct layout *layout)
+{
+    const int64_t share_of_job = divide_up(need->per_job, layout->nodes);
+    const int64_t for_tasks = times(need->per_task, layout->busiest.tasks);
+
+    return larger(need->per_node, larger(share_of_job, for_tasks));
+}
+
 FUNCTION(call_gres_count)
 {
     const struct candidate *const candidate = run_with_defaults(run);
@@ -118,9 +170,7 @@ FUNCTION(call_gres_count)
         const char *const typed =
             text_format(run->arena, "%s:%s", need->name, need->type ? need->type : "");
         if (strcmp(need->name, arguments->text) == 0 || strcmp(typed, arguments->text) == 0)
-            total =
-                plus(total, larger(larger(need->per_node, divide_up(need->per_job, layout.nodes)),
-                                   times(need->per_task, layout.busiest.tasks)));
+            total = plus(total, most_on_a_node(need, &layout));
     }
     run_spend(run, 16 * demand->gres_count);
     return number_value(TYPE_NUMBER, (double)total);
@@ -173,6 +223,9 @@ const struct function functions[] = {
      "The items of a that are in b."},
     {"without", "ll", TYPE_LIST, call_without, false, 0, "without(a, b)",
      "The items of a that are not in b."},
+    {"within", "tc", TYPE_BOOL, call_within, false, 0, "within(path, folder)",
+     "Whether a full path is that folder or below it, once `..` and `//` are tidied; for a list, "
+     "any of them. It follows no link."},
     {"fits", "t", TYPE_BOOL, call_fits, false, LAYOUT_OPTIONS | OPTION(OPT_TIME), "fits(partition)",
      "Whether that partition's tables would accept the job as it now stands."},
     {"gres_count", "t", TYPE_NUMBER, call_gres_count, false, LAYOUT_OPTIONS, "gres_count(name)",

@@ -125,3 +125,13 @@ TEST(output_and_error_are_read_written_and_judged_on_update)
     EXPECT_VERDICTS("sets: {output: [a]}\nrules: [{name: r, when: qos in output, reject: No.}]",
                     {"-qa", "reject r"}, {"-o a", "accept"});
 }
+
+TEST(within_tidies_a_path_and_compares_whole_names)
+{
+    EXPECT_VERDICTS(
+        "rules: [{name: r, when: 'within(comment, [\"/home/\", \"/a/./b\"])', reject: x}]",
+        {"--comment=/home", "reject r"}, {"--comment=/tmp/../home//alice", "reject r"},
+        {"--comment=/../../home/.", "reject r"}, {"--comment=/a/b/c", "reject r"},
+        {"--comment=/homework", "accept"}, {"--comment=/home/../tmp", "accept"},
+        {"--comment=/a", "accept"}, {"--comment=home", "accept"}, {"", "accept"});
+}
