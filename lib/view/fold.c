@@ -158,7 +158,7 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void *sorted_by_name(struct arena *arena, const void *items, size_t count, size_t size)
+void *sorted_by_name(struct arena *arena, const void *items, size_t count, size_t size)
 {
     void *const copy = arena_alloc(arena, count, size);
 

@@ -26,6 +26,9 @@ static inline void node_bits_add(uint64_t *bits, size_t position)
  * added up. Returns false if it had to leave out an entry that it could not read. */
 bool node_gres_parse(struct arena *arena, const char *text, struct gres_list *list);
 
+/* A sorted copy of an array whose items each start with their name. */
+void *sorted_by_name(struct arena *arena, const void *items, size_t count, size_t size);
+
 /* Orders lists of strings, as strcmp() does strings. */
 int lists_compare(const struct list *a, const struct list *b);
 

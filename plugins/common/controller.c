@@ -5,6 +5,7 @@
 
 extern char *default_part_name;
 extern void *acct_db_conn;
+extern volatile time_t last_part_update;
 
 bool validate_operator(uid_t uid);
 int job_alloc_info_ptr(uint32_t uid, struct job_record *record);
@@ -22,6 +23,13 @@ void assoc_mgr_get_default_qos_info(slurmdb_assoc_rec_t *association, slurmdb_qo
 enum {
     ENFORCE_NOTHING = 0
 };
+
+time_t controller_settings_changed_at(void)
+{
+    const time_t partitions_changed_at = last_part_update;
+
+    return partitions_changed_at != 0 ? larger(partitions_changed_at, slurm_conf.last_update) : 0;
+}
 
 bool controller_is_operator(uid_t uid)
 {

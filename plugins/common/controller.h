@@ -9,6 +9,10 @@
 struct job_record;
 
 /* Whether Slurm lets this user change anyone's job. */
+/* When a partition or a setting last changed; 0 until the controller has read its state. Any thread
+ * may call it, with no lock. */
+time_t controller_settings_changed_at(void);
+
 bool controller_is_operator(uid_t uid);
 
 /* Whether this is root or SlurmUser, as which the clusters of a federation send each other jobs. */

@@ -1,14 +1,12 @@
 #include "plugins/common/quirks.h"
 
-#include <slurm/slurm.h>
-
-#include "base/units.h"
+#include "plugins/common/release.h"
 
 #define RELEASE(year, month) SLURM_VERSION_NUM(year, month, 0)
 
 /* A workaround costs little where it is not needed, and a missing one breaks the policy. So a quirk
  * is taken to reach from the release that showed it up to the next one that was seen without it. */
-static struct scheduler_quirks quirks_of(int64_t release)
+static struct scheduler_quirks quirks_of(long release)
 {
     const bool like_22_05 = release < RELEASE(24, 11);
     const bool like_24_11 = release >= RELEASE(23, 2);
@@ -38,11 +36,5 @@ struct scheduler_quirks quirks_of_this_release(void)
 
 struct scheduler_quirks quirks_of_release(const char *release)
 {
-    int64_t year;
-    int64_t month;
-
-    if (!release || !digits_read(&release, &year) || *release++ != '.' ||
-        !digits_read(&release, &month))
-        return quirks_of_this_release();
-    return quirks_of(RELEASE(smaller(year, UINT8_MAX), smaller(month, UINT8_MAX)));
+    return quirks_of(release_of(release));
 }

@@ -1,7 +1,6 @@
 #include "plugins/job_submit/keeper.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "plugins/job_submit/log_line.h"
+#include "plugins/job_submit/replace_file.h"
 #include "plugins/job_submit/ticker.h"
 
 enum {
@@ -160,20 +160,8 @@ static int copy_write(struct keeper *keeper, const struct policy *policy)
 {
     size_t length;
     const char *const packed = policy_pack(&keeper->scratch, policy, &length);
-    char *const temporary = text_format(&keeper->scratch, "%s.XXXXXX", keeper->options.copy_path);
-    const int file = mkostemp(temporary, O_CLOEXEC);
 
-    if (file < 0)
-        return errno;
-    errno = ENOSPC; /* what a short write means */
-
-    const bool saved = write(file, packed, length) == (ssize_t)length && fsync(file) == 0 &&
-                       rename(temporary, keeper->options.copy_path) == 0;
-    const int error = saved ? 0 : errno;
-    close(file);
-    if (!saved)
-        unlink(temporary);
-    return error;
+    return replace_file(&keeper->scratch, keeper->options.copy_path, packed, length);
 }
 
 static void copy_save(struct keeper *keeper, const struct policy *policy)

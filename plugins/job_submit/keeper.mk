@@ -10,8 +10,12 @@ libkeeper_la_SOURCES = \
 	plugins/job_submit/log_line.h \
 	plugins/job_submit/names.c \
 	plugins/job_submit/names.h \
+	plugins/job_submit/replace_file.c \
+	plugins/job_submit/replace_file.h \
 	plugins/job_submit/ticker.c \
-	plugins/job_submit/ticker.h
+	plugins/job_submit/ticker.h \
+	plugins/view/refresher.c \
+	plugins/view/refresher.h
 
 TESTS += test/unit/plugins/request-fields.sh
 EXTRA_DIST += test/unit/plugins/request-fields.sh

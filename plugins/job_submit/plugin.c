@@ -1,9 +1,12 @@
 /* job_submit/policy: the entry points that slurmctld calls. */
+#include <errno.h>
 #include <time.h>
 
 #include "plugins/common/update.h"
 #include "plugins/job_submit/keeper.h"
 #include "plugins/job_submit/request.h"
+#include "plugins/view/reader.h"
+#include "plugins/view/refresher.h"
 
 EXPORTED const char plugin_name[] = "Site policy";
 EXPORTED const char plugin_type[] = "job_submit/policy";
@@ -16,9 +19,19 @@ enum {
     NAMES_FRESH_MS = 60 * 1000
 };
 
+enum {
+    /* A change must show in the view within 5 s, and that of a node within a minute. */
+    VIEW_SHORTEST_PAUSE_MS = 3 * 1000,
+    VIEW_LONGEST_PAUSE_MS = 55 * 1000,
+    /* slurmctld spends about as much on answering, so the two stay under 1% of a core. */
+    VIEW_PAUSE_PER_COST = 400,
+    VIEW_PATIENCE_MS = 10 * 1000
+};
+
 static struct arena paths;
 static struct keeper *keeper;
 static struct names *names;
+static struct refresher *refresher;
 
 static void log_line(bool is_error, const char *line)
 {
@@ -35,9 +48,21 @@ static void start(__attribute__((unused)) void *data)
         .quiet_ms = QUIET_MS,
         .log = log_line,
     };
+    const struct refresher_options view_options = {
+        .copy_path = text_format(&paths, "%s/spolicy_last_view", slurm_conf.state_save_location),
+        .read_nodes = reader_read_nodes,
+        .complete = reader_complete,
+        .settings_changed_at = controller_settings_changed_at,
+        .shortest_pause_ms = VIEW_SHORTEST_PAUSE_MS,
+        .longest_pause_ms = VIEW_LONGEST_PAUSE_MS,
+        .pause_per_cost = VIEW_PAUSE_PER_COST,
+        .patience_ms = VIEW_PATIENCE_MS,
+        .log = log_line,
+    };
 
     names = names_start(NAMES_FRESH_MS);
-    if (names)
+    refresher = refresher_start(&view_options);
+    if (names && refresher)
         keeper = keeper_start(&options);
 }
 
@@ -56,22 +81,41 @@ EXPORTED void fini(void)
 {
     keeper_stop(keeper);
     names_stop(names);
+    refresher_stop(refresher);
     keeper = NULL;
     names = NULL;
+    refresher = NULL;
     update_finish();
     arena_free(&paths);
+}
+
+/* Without the view, a job could pass a check that it should fail. So the client is told to try
+ * again, unless the policy would leave the request alone in any case. */
+static bool must_wait_for_view(const struct request *request)
+{
+    if (request->cluster || !request->policy || request->policy->mode == MODE_AUDIT)
+        return false;
+    if (request->record && controller_is_operator(request->sender))
+        return false;
+    return refresher_asks_to_wait(refresher);
 }
 
 static int serve(void (*work)(void *data), struct request *request)
 {
     struct lease *const lease = keeper ? keeper_lease(keeper) : NULL;
+    struct view_lease *const view = refresher ? refresher_lease(refresher) : NULL;
 
+    request->cluster = view ? view->cluster : NULL;
     request->policy = lease ? lease->policy : NULL;
     request->names = names;
-    /* No message is sent: Slurm's allocator would abort where ours has failed. */
-    if (!arena_try(&request->arena, work, request))
+    /* For want of memory no message is sent: Slurm's allocator would abort where ours has failed.
+     */
+    if (must_wait_for_view(request))
+        request->result = EAGAIN;
+    else if (!arena_try(&request->arena, work, request))
         request->result = ESLURM_INTERNAL;
     arena_free(&request->arena);
+    view_lease_return(view);
     lease_return(lease);
     return request->result;
 }

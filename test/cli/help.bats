@@ -4,7 +4,7 @@
 
 load helpers
 
-subcommands=(check explain test replay show import export)
+subcommands=(check explain test replay show init import snapshot export)
 
 # offers WORD...: what bash would complete the last word to.
 offers() {
@@ -84,6 +84,8 @@ offers() {
     equals "$(offers check --l)" --live
     equals "$(offers export s)" "slurm sacctmgr"
     equals "$(offers import m)" modules
+    equals "$(offers --snapshot cluster.json sn)" snapshot
+    equals "$(offers --snapshot "")" ""
     equals "$(offers -c site.yaml show sh)" "short shared"
     equals "$(offers --config = site.yaml show l)" long
 }

@@ -1,7 +1,6 @@
 bin_PROGRAMS += spolicy
-spolicy_LDADD = libquirks.la libpolicy.la $(JSONC_LIBS) $(ZLIB_LIBS) $(SLURM_LIBS) -lm
+spolicy_LDADD = libreader.la libhost.la libquirks.la libpolicy.la $(JSONC_LIBS) $(ZLIB_LIBS) $(SLURM_LIBS) -lm
 spolicy_SOURCES = \
-	plugins/common/release.h \
 	tools/spolicy/check.c \
 	tools/spolicy/common/command.c \
 	tools/spolicy/common/command.h \
@@ -13,6 +12,8 @@ spolicy_SOURCES = \
 	tools/spolicy/common/submit.h \
 	tools/spolicy/common/typed_hosts.c \
 	tools/spolicy/common/typed_hosts.h \
+	tools/spolicy/common/yaml_text.c \
+	tools/spolicy/common/yaml_text.h \
 	tools/spolicy/export/docs.c \
 	tools/spolicy/export/export.c \
 	tools/spolicy/export/export.h \
@@ -20,15 +21,24 @@ spolicy_SOURCES = \
 	tools/spolicy/import/import.c \
 	tools/spolicy/import/modules.c \
 	tools/spolicy/import/modules.h \
+	tools/spolicy/init.c \
 	tools/spolicy/live/accounting.c \
+	tools/spolicy/live/accounting.h \
+	tools/spolicy/live/child.c \
+	tools/spolicy/live/child.h \
 	tools/spolicy/live/cluster.c \
 	tools/spolicy/live/cluster.h \
 	tools/spolicy/live/compare.c \
 	tools/spolicy/live/compare.h \
 	tools/spolicy/live/compare_nodes.c \
-	tools/spolicy/live/live.h \
+	tools/spolicy/live/compare_partitions.c \
+	tools/spolicy/live/compare_plugins.c \
+	tools/spolicy/live/compare_reserve.c \
+	tools/spolicy/live/groups.c \
+	tools/spolicy/live/groups.h \
 	tools/spolicy/main.c \
 	tools/spolicy/show.c \
+	tools/spolicy/snapshot.c \
 	tools/spolicy/test.c
 
 include tools/spolicy/explain/local.mk

@@ -3,34 +3,38 @@
 #include <string.h>
 
 #include "tools/spolicy/common/command.h"
+#include "view/snapshot.h"
 
 extern const struct command check_command;
 extern const struct command explain_command;
 extern const struct command export_command;
 extern const struct command import_command;
+extern const struct command init_command;
 extern const struct command replay_command;
 extern const struct command show_command;
+extern const struct command snapshot_command;
 extern const struct command test_command;
 
 static const struct command *const commands[] = {
-    &check_command, &explain_command, &test_command,   &replay_command,
-    &show_command,  &import_command,  &export_command,
+    &check_command, &explain_command, &test_command,     &replay_command, &show_command,
+    &init_command,  &import_command,  &snapshot_command, &export_command,
 };
 
 static void print_help(FILE *stream)
 {
-    fputs("Usage: spolicy [-c POLICY] SUBCOMMAND [OPTION]...\n"
+    fputs("Usage: spolicy [-c POLICY] [--snapshot FILE] SUBCOMMAND [OPTION]...\n"
           "Work with a site's Slurm policy, without submitting a job.\n\n"
           "Subcommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nOptions:\n"
           "  -c, --config POLICY  the policy file, or its folder (policy.yaml beside slurm.conf)\n"
+          "  --snapshot FILE      use this output of \"spolicy snapshot\" in place of a cluster\n"
           "  -h, --help           this text; after a subcommand, its options and examples\n"
           "  -V, --version        the version\n\n"
           "Examples:\n"
-          "  spolicy import > policy.yaml\n"
+          "  spolicy init > policy.yaml\n"
           "  spolicy -c policy.yaml check --live\n"
           "  spolicy explain -- -p nextgen -N1 -n120 job.sh\n\n"
           "Exit status: 0 good or accepted, 1 findings or refused, 2 wrong usage or no usable "
@@ -76,18 +80,35 @@ static enum exit_status run_command(const struct invocation *invocation)
                 shown(invocation->arena, guess.word), guess_hint(invocation->arena, &guess));
 }
 
+/* Returns false, having said why, if the file is no snapshot. */
+static bool load_snapshot(struct invocation *invocation, const char *path)
+{
+    struct diagnostic error;
+
+    invocation->snapshot = snapshot_load(invocation->arena, path, &error);
+    if (!invocation->snapshot)
+        print_diagnostic(invocation->arena, stderr, "error", &error);
+    return invocation->snapshot != NULL;
+}
+
 static enum exit_status dispatch(struct arena *arena, int argc, char **argv)
 {
     static const struct option options[] = {{"config", required_argument, NULL, 'c'},
+                                            {"snapshot", required_argument, NULL, 's'},
                                             {"help", no_argument, NULL, 'h'},
                                             {"version", no_argument, NULL, 'V'},
                                             {0}};
-    const char *path = default_policy(arena);
+    struct invocation invocation = {.arena = arena, .policy_path = default_policy(arena)};
+    const char *snapshot_path = NULL;
 
     for (int letter; (letter = getopt_long(argc, argv, "+c:hV", options, NULL)) != -1;) {
         switch (letter) {
         case 'c':
-            path = optarg;
+            invocation.policy_path = optarg;
+            invocation.names_policy = true;
+            break;
+        case 's':
+            snapshot_path = optarg;
             break;
         case 'h':
             print_help(stdout);
@@ -103,7 +124,11 @@ static enum exit_status dispatch(struct arena *arena, int argc, char **argv)
         print_help(stderr);
         return EXIT_USAGE;
     }
-    return run_command(&(struct invocation){arena, path, argc - optind, argv + optind});
+    invocation.argc = argc - optind;
+    invocation.argv = argv + optind;
+    if (snapshot_path && !load_snapshot(&invocation, snapshot_path))
+        return EXIT_USAGE;
+    return run_command(&invocation);
 }
 
 struct program {

@@ -34,14 +34,21 @@ const char *shown(struct arena *arena, const char *text)
     return text_printable(arena, text, MAX_SHOWN_BYTES);
 }
 
-const struct policy *load_policy(struct arena *arena, const char *path)
+const struct policy *load_policy_with(struct arena *arena, struct load_options options)
 {
     struct stat status;
 
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        path =
-            text_format(arena, "%s%spolicy.yaml", path, path[strlen(path) - 1] == '/' ? "" : "/");
-    return policy_load_into(arena, &(struct load_options){.path = path});
+    if (stat(options.path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        const bool ends_in_slash = options.path[strlen(options.path) - 1] == '/';
+        options.path =
+            text_format(arena, "%s%spolicy.yaml", options.path, ends_in_slash ? "" : "/");
+    }
+    return policy_load_into(arena, &options);
+}
+
+const struct policy *load_policy(struct arena *arena, const char *path)
+{
+    return load_policy_with(arena, (struct load_options){.path = path});
 }
 
 const struct policy *load_usable_policy(struct arena *arena, const char *path)

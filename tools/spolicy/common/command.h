@@ -21,6 +21,8 @@ struct invocation {
     const char *policy_path;
     int argc;
     char **argv;
+    bool names_policy;              /* by -c; else the path is the controller's own */
+    const struct cluster *snapshot; /* from --snapshot; may be NULL */
 };
 
 struct command {
@@ -42,7 +44,9 @@ const char *shown(struct arena *arena, const char *text);
 /* Loads a policy that lives as long as the arena, whether or not it has an error. `path` may be
  * its folder. */
 const struct policy *load_policy(struct arena *arena, const char *path);
-/* The same, but prints the error and returns NULL if it has one. */
+/* The same, for any other of the options too. */
+const struct policy *load_policy_with(struct arena *arena, struct load_options options);
+/* Like load_policy(), but prints the error and returns NULL if it has one. */
 const struct policy *load_usable_policy(struct arena *arena, const char *path);
 
 void print_diagnostic(struct arena *arena, FILE *stream, const char *level,

@@ -20,14 +20,34 @@ bool totals_any(const struct totals *totals)
     return false;
 }
 
-struct totals totals_in_cpus(const struct site *site, struct totals totals)
+struct totals totals_in_cpus(const struct site *site, const struct cluster *cluster,
+                             struct totals totals)
 {
     int64_t threads = 1;
 
     for (size_t i = 0; i < site->node_type_count; i++)
         threads = larger(threads, site->node_types[i].threads_per_core);
+    for (size_t i = 0; cluster && site->node_type_count == 0 && i < cluster->node_type_count; i++)
+        threads = larger(threads, cluster->node_types[i].threads_per_core);
     totals.cores = times(totals.cores, threads);
     return totals;
+}
+
+int64_t cpus_outside_reserve(const struct partition *row, const struct hardware *hardware)
+{
+    int64_t cpus = UNLIMITED;
+
+    if (!stated(row->cores_reserved_per_gpu) || row->require_gpu)
+        return UNLIMITED;
+    for (size_t i = 0; i < hardware->share_count; i++) {
+        const struct node_type *const type = hardware->shares[i].type;
+        if (type->gpus == 0 || !stated(type->cores))
+            continue;
+
+        const int64_t cores = type->cores - times(row->cores_reserved_per_gpu, type->gpus);
+        cpus = smaller(cpus, times(larger(cores, 0), type->threads_per_core));
+    }
+    return cpus;
 }
 
 static const char *count_cell(struct arena *arena, int64_t count)

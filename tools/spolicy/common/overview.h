@@ -17,8 +17,14 @@ enum {
 extern const char *const total_keys[TOTAL_COUNT];
 int64_t totals_get(const struct totals *totals, size_t index);
 bool totals_any(const struct totals *totals);
-/* Slurm counts threads. Where node types differ in them, the most is taken. */
-struct totals totals_in_cpus(const struct site *site, struct totals totals);
+/* Slurm counts threads. Where node types differ in them, the most is taken. They are the policy's
+ * types or, if it has none, those of the cluster, which may be NULL. */
+struct totals totals_in_cpus(const struct site *site, const struct cluster *cluster,
+                             struct totals totals);
+
+/* The most CPUs that jobs with no GPU can have on each of these GPU nodes, and still leave the
+ * row's reserve. UNLIMITED if there is no reserve to keep. */
+int64_t cpus_outside_reserve(const struct partition *row, const struct hardware *hardware);
 
 /* A row for each of `count` partitions. */
 struct sheet overview_limits(struct arena *arena, const struct policy *policy,

@@ -1,5 +1,6 @@
 #include "submit.h"
 
+#include "plugins/common/hosts.h"
 #include "plugins/common/quirks.h"
 #include "typed_hosts.h"
 
@@ -27,6 +28,15 @@ void submit_judge(struct arena *arena, const struct policy *policy, const struct
     verdict->changed = verdict->refused ? 0 : job_differences(job, &verdict->job);
 }
 
+void context_set_cluster(struct context *context, const struct policy *policy,
+                         const struct cluster *cluster)
+{
+    context->cluster = cluster;
+    context->expand_hosts = hosts_expand;
+    context->quirks = quirks_of_release(cluster ? cluster->release : NULL);
+    context->default_partition = cluster ? cluster->default_partition : policy->default_partition;
+}
+
 struct sbatch_reader submit_reader(struct arena *arena, const struct policy *policy,
                                    const struct context *context)
 {
@@ -34,7 +44,7 @@ struct sbatch_reader submit_reader(struct arena *arena, const struct policy *pol
                                   policy->option_syntax,
                                   policy->option_count,
                                   .now = context->now,
-                                  .quirks = quirks_of_this_release(),
+                                  .quirks = context->quirks,
                                   .resolve_hosts = typed_hosts_resolve};
 }
 
@@ -48,5 +58,6 @@ static const char *the_one_qos(void *qos, const char *account, const char *parti
 void context_set_default_qos(struct arena *arena, struct context *context, const char *qos)
 {
     context->default_qos = the_one_qos;
+    context->association_max_time = NULL;
     context->data = text_lower(arena, qos);
 }

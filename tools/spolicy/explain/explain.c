@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "explanation.h"
-#include "plugins/common/quirks.h"
 #include "tools/spolicy/common/submit.h"
-#include "tools/spolicy/live/live.h"
+#include "tools/spolicy/live/accounting.h"
+#include "tools/spolicy/live/cluster.h"
 
 enum {
     MAX_GROUPS = 1024
@@ -24,6 +24,7 @@ struct request {
     const char *command;
     enum job_origin origin;
     bool json;
+    bool has_snapshot; /* so nothing is asked of this machine's cluster */
     struct list words;
 };
 
@@ -91,9 +92,15 @@ static void identify(struct arena *arena, const struct policy *policy,
         list_add(arena, notes,
                  "The user is unknown here, and so has no groups. Give them with --groups.");
     context->group = context->groups.count > 0 ? context->groups.items[0] : NULL;
-    if (context->user && (((policy->facts_used & FACT_DEFAULT_ACCOUNT) && !request->account) ||
-                          ((policy->facts_used & FACT_DEFAULT_QOS) && !request->qos)))
-        live_identity(arena, context->user, context);
+
+    /* Slurm's own limits and access lists go by the account and the QOS too. */
+    const bool has_accounting = context->cluster && context->cluster->has_accounting;
+    const bool wants_account =
+        !request->account && (has_accounting || (policy->facts_used & FACT_DEFAULT_ACCOUNT));
+    const bool wants_qos =
+        !request->qos && (has_accounting || (policy->facts_used & FACT_DEFAULT_QOS));
+    if ((wants_account || wants_qos) && !request->has_snapshot)
+        accounting_identify(arena, context->user, context);
     if (request->account)
         context->default_account = text_lower(arena, request->account);
     if (request->qos)
@@ -148,7 +155,7 @@ static enum exit_status read_submission(struct sbatch_reader *reader, const stru
 static void note_missing_facts(struct arena *arena, const struct job *job,
                                const struct context *context, struct explanation *explanation)
 {
-    if (!job_has(job, OPT_PARTITION) && !context->default_partition &&
+    if (!job_has(job, OPT_PARTITION) && !context->default_partition && !context->cluster &&
         explanation->policy->site.partition_count > 0)
         list_add_new(arena, &explanation->notes,
                      "The job names no partition, and the policy no default_partition.");
@@ -158,11 +165,23 @@ static void note_missing_facts(struct arena *arena, const struct job *job,
                      "The default account is unknown here. Give it with --default-account.");
 }
 
+/* A policy that is named may be another cluster's, so this machine's is not asked about it. */
+static const struct cluster *cluster_for(const struct invocation *invocation, struct list *notes)
+{
+    if (invocation->snapshot || invocation->names_policy)
+        return invocation->snapshot;
+
+    const struct cluster *const cluster = cluster_ask_quietly(invocation->arena);
+    if (!cluster)
+        list_add(invocation->arena, notes, "No cluster answered, so the policy alone judges.");
+    return cluster;
+}
+
 static enum exit_status run(const struct invocation *invocation)
 {
     struct arena *const arena = invocation->arena;
-    struct context context = {.now = date_now(), .trace = true, .quirks = quirks_of_this_release()};
-    struct request request = {0};
+    struct context context = {.now = date_now(), .trace = true};
+    struct request request = {.has_snapshot = invocation->snapshot != NULL};
     struct submission submission = {0};
     bool whole_day;
 
@@ -178,11 +197,13 @@ static enum exit_status run(const struct invocation *invocation)
     if (!explanation.policy)
         return EXIT_USAGE;
 
+    context_set_cluster(&context, explanation.policy, cluster_for(invocation, &explanation.notes));
+
     struct sbatch_reader reader = submit_reader(arena, explanation.policy, &context);
     if (read_submission(&reader, &request, &submission) != EXIT_GOOD)
         return EXIT_USAGE;
-    explanation.notes = reader.warnings;
-    context.default_partition = explanation.policy->default_partition;
+    for (size_t i = 0; i < reader.warnings.count; i++)
+        list_add(arena, &explanation.notes, reader.warnings.items[i]);
     identify(arena, explanation.policy, &request, &context, &explanation.notes);
     for (size_t i = 0; i < submission.count; i++) {
         struct component *const component =
@@ -204,7 +225,8 @@ const struct command explain_command = {
     "say what would become of an sbatch command, and why",
     "Usage: spolicy explain [OPTION...] -- SBATCH_OPTION... [SCRIPT [ARGUMENT...]]\n"
     "Judge a request without submitting it. SBATCH_* variables and the script's #SBATCH lines\n"
-    "count as they do for sbatch. Exit 1 if the job is refused.\n\n"
+    "count as they do for sbatch. Exit 1 if the job is refused.\n"
+    "The running cluster is asked for its nodes and settings, unless -c or --snapshot is given.\n\n"
     "  --user NAME             submit as this user, not as yourself\n"
     "  --date DATE             submit on this date, such as 2025-03-31 or '2025-03-31 18:00'\n"
     "  --default-account NAME  the user's default account, where slurmdbd cannot be asked\n"

@@ -19,23 +19,14 @@ bool is_plain_word(const char *name)
     return *name;
 }
 
-static bool release_parse(const char *text, long *release)
-{
-    int64_t year;
-    int64_t month;
-
-    if (!digits_read(&text, &year) || *text++ != '.' || !digits_read(&text, &month) ||
-        (*text && *text != '.') || year > 99 || month > 12)
-        return false;
-    *release = release_number(year, month);
-    return true;
-}
-
 static enum exit_status run(const struct invocation *invocation)
 {
     static const struct option options[] = {
         {"qos", required_argument, NULL, 'q'}, {"release", required_argument, NULL, 'r'}, {0}};
-    struct export_request request = {.arena = invocation->arena, .release = SLURM_VERSION_NUMBER};
+    const struct cluster *const snapshot = invocation->snapshot;
+    struct export_request request = {.arena = invocation->arena,
+                                     .cluster = snapshot,
+                                     .release = release_of(snapshot ? snapshot->release : NULL)};
 
     for (int c; (c = getopt_long(invocation->argc, invocation->argv, "", options, NULL)) != -1;) {
         if (c == '?')

@@ -7,8 +7,9 @@
 struct export_request {
     struct arena *arena;
     const struct policy *policy;
-    long release;    /* as SLURM_VERSION_NUMBER */
-    const char *qos; /* a plain word; NULL for "normal" */
+    const struct cluster *cluster; /* may be NULL */
+    long release;                  /* as SLURM_VERSION_NUMBER */
+    const char *qos;               /* a plain word; NULL for "normal" */
 };
 
 void export_docs(const struct export_request *request);

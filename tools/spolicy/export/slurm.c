@@ -125,7 +125,7 @@ static void print_totals(const struct export_request *request, const char *scope
                          const struct totals *limits)
 {
     struct arena *const arena = request->arena;
-    const struct totals totals = totals_in_cpus(&request->policy->site, *limits);
+    const struct totals totals = totals_in_cpus(&request->policy->site, request->cluster, *limits);
     struct list tres = {0};
     struct list settings = {0};
 

@@ -1,46 +1,8 @@
-/* The running Slurm, read through libslurm and put in a policy's terms. */
+/* The cluster view, as the command gets it: from a snapshot, or from the running Slurm. */
 #ifndef SPOLICY_TOOL_LIVE_CLUSTER_H
 #define SPOLICY_TOOL_LIVE_CLUSTER_H
 
 #include "tools/spolicy/common/command.h"
-
-/* Nodes that are alike. Cores and memory are those left for jobs. */
-struct node_group {
-    struct node_type type; /* has no name; `arch` is NULL until one of the nodes has been up */
-    int64_t cores_reserved_per_gpu;
-    struct list hosts;
-};
-
-/* What Slurm does not set is UNLIMITED. */
-struct live_partition {
-    const char *name;
-    struct list *hosts; /* one list for each node group */
-    int64_t default_time_min;
-    int64_t max_time_min;
-    int64_t max_nodes;
-    int64_t default_memory_per_core_mib;
-    bool exclusive;
-};
-
-/* A QOS's totals. Their `cores` are Slurm's CPUs. */
-struct live_qos {
-    const char *name;
-    struct totals user;
-    struct totals account;
-};
-
-struct live_cluster {
-    const char *name;
-    const char *default_partition; /* this and the next three may be NULL */
-    const char *job_submit_plugins;
-    const char *cli_filter_plugins;
-    const char *plugstack;
-    bool has_slurmdbd;
-    struct node_group *groups;
-    size_t group_count;
-    struct live_partition *partitions;
-    size_t partition_count;
-};
 
 /* This machine's slurm.conf, or NULL. */
 const char *slurm_conf_path(void);
@@ -49,15 +11,17 @@ const char *slurm_conf_path(void);
  * without one, and may take a minute to. */
 bool slurm_is_configured(void);
 
-/* Returns NULL, having said why, if Slurm cannot be asked. Unless `by_features`, nodes that differ
- * only in their features are alike. */
-const struct live_cluster *cluster_read(struct arena *arena, bool by_features);
+/* SlurmUser, once a running Slurm has been asked. */
+uid_t slurm_user(void);
 
-/* After cluster_read(). Returns the number of QOS; 0 if slurmdbd does not answer. */
-size_t cluster_read_qos(struct arena *arena, const struct live_cluster *cluster,
-                        struct live_qos **qos);
+/* The invocation's snapshot, or else what Slurm says now. Returns NULL, having said why, if Slurm
+ * cannot be asked. */
+const struct cluster *cluster_get(const struct invocation *invocation);
 
-/* "node[1-4,7]", cut short if it is long. */
-const char *hosts_format(struct arena *arena, const struct list *hosts);
+/* The same, with the names of the accounts and licences. */
+const struct cluster *cluster_get_with_names(const struct invocation *invocation);
+
+/* What Slurm says now, if it does so within a few seconds. Otherwise NULL, with nothing printed. */
+const struct cluster *cluster_ask_quietly(struct arena *arena);
 
 #endif

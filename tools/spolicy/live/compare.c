@@ -1,210 +1,201 @@
-/* A limit that only the policy sets is no difference: enforcing it is the plugin's work. */
 #include "compare.h"
 
-#include <glob.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "live.h"
 #include "tools/spolicy/common/overview.h"
 
-enum {
-    MAX_INCLUDE_DEPTH = 8
-};
+static void add_sentence(struct arena *arena, struct list *sentences, const char *format,
+                         va_list arguments) PRINTF_LIKE(3, 0);
 
-void differ(const struct comparison *comparison, const char *format, ...)
+static void add_sentence(struct arena *arena, struct list *sentences, const char *format,
+                         va_list arguments)
+{
+    list_add(arena, sentences,
+             text_printable(arena, text_vformat(arena, format, arguments), SIZE_MAX));
+}
+
+void differ(struct comparison *comparison, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    const char *const text = text_vformat(comparison->arena, format, arguments);
+    add_sentence(comparison->arena, &comparison->differences, format, arguments);
     va_end(arguments);
-    list_add(comparison->arena, comparison->differences,
-             text_printable(comparison->arena, text, SIZE_MAX));
 }
 
-static void compare_limits(const struct comparison *comparison, const struct partition *row,
-                           const struct live_partition *live)
+void advise(struct comparison *comparison, const char *format, ...)
 {
-    const struct {
-        const char *key;
-        const char *(*format)(struct arena *arena, int64_t amount);
-        int64_t policy;
-        int64_t slurm;
-        bool is_default; /* then Slurm's applies where the policy has none */
-    } limits[] = {
-        {"max_time", duration_format, row->max_time_min, live->max_time_min, false},
-        {"max_nodes", count_format, row->max_nodes, live->max_nodes, false},
-        {"default_time", duration_format, partition_default_time(row), live->default_time_min,
-         true},
-        {"default_memory_per_core", size_format, row->default_memory_per_core_mib,
-         live->default_memory_per_core_mib, true},
-    };
+    va_list arguments;
 
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        const bool in_policy = stated(limits[i].policy);
-        if (limits[i].slurm < UNLIMITED && limits[i].slurm != limits[i].policy &&
-            (in_policy || !limits[i].is_default))
-            differ(comparison, "Partition %s: %s is %s in the policy, and %s in Slurm.", live->name,
-                   limits[i].key,
-                   in_policy ? limits[i].format(comparison->arena, limits[i].policy) : "unlimited",
-                   limits[i].format(comparison->arena, limits[i].slurm));
-    }
-    if (live->exclusive && row->whole_nodes == WHOLE_NODES_OFF)
-        differ(comparison,
-               "Partition %s gives whole nodes in Slurm, and has no whole_nodes in the policy.",
-               live->name);
+    va_start(arguments, format);
+    add_sentence(comparison->arena, &comparison->notes, format, arguments);
+    va_end(arguments);
 }
 
-static void compare_partitions(const struct comparison *comparison)
+static void compare_names(struct comparison *comparison)
 {
-    const struct site *const site = &comparison->policy->site;
-    const struct live_cluster *const cluster = comparison->cluster;
-    bool *const found = ARENA_NEW(comparison->arena, bool, site->partition_count);
+    const struct policy *const policy = comparison->policy;
+    const struct cluster *const cluster = comparison->cluster;
 
-    for (size_t i = 0; i < cluster->partition_count; i++) {
-        const struct live_partition *const live = &cluster->partitions[i];
-        const struct partition *const row = site_partition(site, live->name);
-        if (!row->name) {
-            if (site->partition_count > 0)
-                differ(comparison, "Partition %s is in Slurm, and not in the policy.", live->name);
-            continue;
-        }
-        found[row - site->partitions] = true;
-        compare_nodes(comparison, row, live);
-        compare_limits(comparison, row, live);
-    }
-    for (size_t i = 0; i < site->partition_count; i++)
-        if (!found[i])
-            differ(comparison, "Partition %s is in the policy, and not in Slurm.",
-                   site->partitions[i].name);
-}
-
-static bool names_policy(struct arena *arena, const char *plugins)
-{
-    const struct list names = list_split(arena, plugins, ",");
-
-    return list_has(&names, "policy") || list_has(&names, "job_submit/policy") ||
-           list_has(&names, "cli_filter/policy");
-}
-
-/* `pattern` is relative to the folder of `beside`. */
-static bool loads_spank(struct arena *arena, const char *beside, const char *pattern, int depth)
-{
-    const char *const slash = strrchr(beside, '/');
-    glob_t files = {0};
-    bool found = false;
-
-    if (*pattern != '/' && slash)
-        pattern = text_format(arena, "%.*s/%s", (int)(slash - beside), beside, pattern);
-    glob(pattern, 0, NULL, &files);
-    for (size_t i = 0; i < files.gl_pathc && depth < MAX_INCLUDE_DEPTH; i++) {
-        const struct list lines = list_split(arena, read_file(arena, files.gl_pathv[i]).text, "\n");
-        for (size_t j = 0; j < lines.count && !found; j++) {
-            const struct list words = list_split(arena, lines.items[j], " \t");
-            if (words.count >= 2 && *words.items[0] != '#')
-                found = strcasecmp(words.items[0], "include") == 0
-                            ? loads_spank(arena, files.gl_pathv[i], words.items[1], depth + 1)
-                            : text_glob("*spank_policy.so", words.items[1]);
-        }
-    }
-    globfree(&files);
-    return found;
-}
-
-static bool needs_spank(const struct policy *policy)
-{
-    const struct site *const site = &policy->site;
-    bool needed = policy->option_count > 0 || site->defaults.env_count > 0 ||
-                  site->defaults.modules_at_runtime;
-
-    for (size_t i = 0; i < site->partition_count; i++)
-        needed |= site->partitions[i].env_count > 0 || site->partitions[i].modules_at_runtime;
-    return needed;
-}
-
-static void compare_plugins(const struct comparison *comparison)
-{
-    struct arena *const arena = comparison->arena;
-    const struct live_cluster *const cluster = comparison->cluster;
-    const char *const conf = slurm_conf_path();
-
-    if (!names_policy(arena, cluster->job_submit_plugins))
-        differ(comparison, "JobSubmitPlugins lacks \"policy\", so nothing is enforced.");
-    if (comparison->policy->has_client_rules && !names_policy(arena, cluster->cli_filter_plugins))
-        differ(comparison, "CliFilterPlugins lacks \"policy\", so the rules marked \"at: client\" "
-                           "do not run.");
-    /* Without a slurm.conf here, there is no plugstack.conf to read either. */
-    if (conf && needs_spank(comparison->policy) &&
-        !loads_spank(arena, conf, cluster->plugstack ? cluster->plugstack : "plugstack.conf", 0))
-        differ(comparison, "plugstack.conf lacks spank_policy.so, which the policy's options, env "
-                           "and enforce_at_runtime need.");
-}
-
-static int64_t qos_total(const struct live_qos *qos, bool account, size_t index)
-{
-    return totals_get(account ? &qos->account : &qos->user, index);
-}
-
-/* Which QOS should hold a total is the site's choice, so any will do. */
-static void compare_totals(const struct comparison *comparison)
-{
-    const struct site *const site = &comparison->policy->site;
-    const struct live_qos wanted = {NULL, totals_in_cpus(site, site->user_limits),
-                                    totals_in_cpus(site, site->account_limits)};
-    struct live_qos *qos = NULL;
-
-    if (!totals_any(&wanted.user) && !totals_any(&wanted.account))
-        return;
-
-    const size_t count = cluster_read_qos(comparison->arena, comparison->cluster, &qos);
-    struct list unheld = {0};
-    for (size_t i = 0; i < (size_t)2 * TOTAL_COUNT; i++) {
-        const bool account = i >= TOTAL_COUNT;
-        const size_t index = i % TOTAL_COUNT;
-        const int64_t limit = qos_total(&wanted, account, index);
-        const struct live_qos *holder = NULL;
-        for (size_t j = 0; j < count; j++) {
-            const int64_t held = qos_total(&qos[j], account, index);
-            holder = held == limit || (!holder && held < UNLIMITED) ? &qos[j] : holder;
-        }
-
-        const char *const key = text_format(comparison->arena, "%s.%s",
-                                            account ? "account" : "user", total_keys[index]);
-        if (limit < UNLIMITED && !holder)
-            list_add(comparison->arena, &unheld, key);
-        else if (limit < UNLIMITED && qos_total(holder, account, index) != limit)
-            differ(comparison, "limits.%s is %" PRId64 " in the policy, and %" PRId64 " in QOS %s.",
-                   key, limit, qos_total(holder, account, index), holder->name);
-    }
-    if (unheld.count > 0)
-        fprintf(stderr,
-                "spolicy: note: No QOS counts these limits over many jobs: %s. See "
-                "\"spolicy export sacctmgr\".\n",
-                list_join(comparison->arena, &unheld, ", "));
-}
-
-enum exit_status live_compare(struct arena *arena, const struct policy *policy,
-                              struct list *differences)
-{
-    const struct live_cluster *const cluster = cluster_read(arena, true);
-    const struct comparison comparison = {arena, policy, cluster, differences};
-    const size_t before = differences->count;
-
-    if (!cluster)
-        return EXIT_USAGE;
     if (policy->cluster && cluster->name && strcasecmp(policy->cluster, cluster->name) != 0)
-        differ(&comparison, "The cluster is %s in the policy, and %s in Slurm.", policy->cluster,
+        differ(comparison, "The cluster is %s in the policy, and %s in Slurm.", policy->cluster,
                cluster->name);
-    if (policy->default_partition &&
-        !text_equal(policy->default_partition, cluster->default_partition))
-        differ(&comparison, "The default partition is %s in the policy, and %s in Slurm.",
+    if (!policy->default_partition)
+        return;
+    if (text_equal(policy->default_partition, cluster->default_partition))
+        advise(comparison, "default_partition only repeats Slurm's. It serves where there is no "
+                           "cluster to ask.");
+    else
+        differ(comparison, "The default partition is %s in the policy, and %s in Slurm.",
                policy->default_partition,
                cluster->default_partition ? cluster->default_partition : "none");
-    compare_plugins(&comparison);
-    compare_partitions(&comparison);
-    compare_totals(&comparison);
-    return differences->count > before ? EXIT_FINDINGS : EXIT_GOOD;
+}
+
+static void advise_on_node_types(struct comparison *comparison)
+{
+    const struct site *const site = &comparison->policy->site;
+
+    if (site->node_type_count == 0 || comparison->nodes_differ)
+        return;
+    if (site->hardware_source == HARDWARE_FROM_POLICY)
+        advise(comparison, "node_types only repeats Slurm's nodes. With \"hardware: slurm\", the "
+                           "policy follows the cluster as it changes.");
+    else
+        advise(comparison, "node_types only repeats Slurm's nodes. It serves where there is no "
+                           "cluster to ask, and lends them its names, gpu_memory and arch.");
+}
+
+/* One of the four totals of a user or of an account. */
+struct total {
+    bool of_account;
+    size_t index;
+};
+
+static int64_t qos_total(const struct slurm_qos *qos, struct total total)
+{
+    const struct slurm_totals *const all = total.of_account ? &qos->per_account : &qos->per_user;
+
+    return totals_get(
+        &(struct totals){all->cpus, all->gpus, all->running_jobs, all->submitted_jobs},
+        total.index);
+}
+
+/* Which QOS should hold a total is the site's choice. This is one that has the policy's value, else
+ * one that has another, else NULL. */
+static const struct slurm_qos *holder_of(const struct cluster *cluster, struct total total,
+                                         int64_t wanted)
+{
+    const struct slurm_qos *holder = NULL;
+
+    for (size_t i = 0; i < cluster->qos_count; i++) {
+        const int64_t held = qos_total(&cluster->qos[i], total);
+        if (held == wanted)
+            return &cluster->qos[i];
+        if (!holder && held < UNLIMITED)
+            holder = &cluster->qos[i];
+    }
+    return holder;
+}
+
+static void compare_totals_of(struct comparison *comparison, bool of_account, struct list *unheld)
+{
+    const struct site *const site = &comparison->policy->site;
+    const struct totals wanted = totals_in_cpus(
+        site, comparison->cluster, of_account ? site->account_limits : site->user_limits);
+
+    for (size_t i = 0; i < TOTAL_COUNT; i++) {
+        const struct total total = {of_account, i};
+        const int64_t limit = totals_get(&wanted, i);
+        if (limit == UNLIMITED)
+            continue;
+
+        const struct slurm_qos *const holder = holder_of(comparison->cluster, total, limit);
+        const char *const key =
+            text_format(comparison->arena, "%s.%s", of_account ? "account" : "user", total_keys[i]);
+        if (!holder)
+            list_add(comparison->arena, unheld, key);
+        else if (qos_total(holder, total) != limit)
+            differ(comparison, "limits.%s is %" PRId64 " in the policy, and %" PRId64 " in QOS %s.",
+                   key, limit, qos_total(holder, total), holder->name);
+    }
+}
+
+static void compare_totals(struct comparison *comparison)
+{
+    struct list unheld = {0};
+
+    compare_totals_of(comparison, false, &unheld);
+    compare_totals_of(comparison, true, &unheld);
+    if (unheld.count > 0)
+        advise(comparison,
+               "No QOS counts these limits over many jobs: %s. See \"spolicy export sacctmgr\".",
+               list_join(comparison->arena, &unheld, ", "));
+}
+
+/* All that Slurm has of one kind. A name can be there more than once. */
+static struct list names_in_slurm(struct arena *arena, const struct cluster *cluster,
+                                  enum mention_kind kind)
+{
+    struct list names = {0};
+
+    if (kind == MENTION_ACCOUNT)
+        return cluster->accounts;
+    if (kind == MENTION_LICENSE)
+        return cluster->licenses;
+    for (size_t i = 0; kind == MENTION_QOS && i < cluster->qos_count; i++)
+        list_add(arena, &names, cluster->qos[i].name);
+    for (size_t i = 0; kind == MENTION_RESERVATION && i < cluster->reservation_count; i++)
+        list_add(arena, &names, cluster->reservations[i].name);
+    for (size_t i = 0; kind == MENTION_PARTITION && i < cluster->partition_count; i++)
+        list_add(arena, &names, cluster->partitions[i].name);
+    for (size_t i = 0; kind == MENTION_FEATURE && i < cluster->node_count; i++)
+        for (size_t j = 0; j < cluster->nodes[i].features.count; j++)
+            list_add(arena, &names, cluster->nodes[i].features.items[j]);
+    return names;
+}
+
+/* With no list of accounts, Slurm takes any, or slurmdbd did not answer. */
+static bool can_tell(const struct cluster *cluster, enum mention_kind kind)
+{
+    return kind != MENTION_ACCOUNT || cluster->accounts.count > 0;
+}
+
+static void advise_of_missing(struct comparison *comparison, const struct mention *mention,
+                              const struct list *names)
+{
+    struct arena *const arena = comparison->arena;
+    struct guess guess = {.word = mention->name};
+
+    for (size_t i = 0; i < names->count; i++)
+        guess_offer(&guess, names->items[i]);
+    advise(comparison, "%s: A rule names the %s \"%s\", which Slurm lacks.%s",
+           place_format(arena, mention->place), mention_nouns[mention->kind], mention->name,
+           guess_hint(arena, &guess));
+}
+
+static void look_for_mentions(struct comparison *comparison)
+{
+    const struct policy *const policy = comparison->policy;
+    struct list names = {0};
+
+    for (size_t i = 0; i < policy->mention_count; i++) {
+        const struct mention *const mention = &policy->mentions[i];
+        const bool starts_kind = i == 0 || mention->kind != policy->mentions[i - 1].kind;
+
+        if (starts_kind)
+            names = names_in_slurm(comparison->arena, comparison->cluster, mention->kind);
+        if (can_tell(comparison->cluster, mention->kind) && !list_has(&names, mention->name))
+            advise_of_missing(comparison, mention, &names);
+    }
+}
+
+void compare(struct comparison *comparison)
+{
+    compare_names(comparison);
+    compare_plugins(comparison);
+    compare_partitions(comparison);
+    advise_on_node_types(comparison);
+    compare_totals(comparison);
+    look_for_mentions(comparison);
 }

@@ -99,69 +99,109 @@ static bool is_closer(const struct match *a, const struct match *b)
     return a->agreements > b->agreements;
 }
 
-/* The share whose type is closest, of those that still have `room`, if that is given. */
-static size_t closest_share(const struct match *matches, size_t count, const int64_t *room)
-{
-    size_t best = count;
+/* A partition's row, while Slurm's nodes are paired with its node types. */
+struct pairing {
+    struct comparison *comparison;
+    const struct node_groups *groups;
+    const struct hardware *hardware; /* the row's */
+    const struct slurm_partition *partition;
+    int64_t *room; /* by share: how many nodes it still wants; below 0 if it has too many */
+};
 
-    for (size_t i = 0; i < count; i++)
-        if ((!room || (room[i] > 0 && matches[i].departures.count == 0)) &&
-            (best == count || is_closer(&matches[i], &matches[best])))
-            best = i;
-    return best;
+static size_t closest_share(const struct pairing *pairing, const struct match *matches)
+{
+    size_t closest = 0;
+
+    for (size_t i = 1; i < pairing->hardware->share_count; i++)
+        if (is_closer(&matches[i], &matches[closest]))
+            closest = i;
+    return closest;
 }
 
-/* Takes the group's nodes out of the shares' `room`, which goes below 0 if there are too many. */
-static void place_group(const struct comparison *comparison, const struct partition *row,
-                        const struct live_partition *live, size_t group, int64_t *room)
+/* The room of the closest share that describes the nodes and still wants some, or NULL. */
+static int64_t *best_room(const struct pairing *pairing, const struct match *matches)
 {
-    struct arena *const arena = comparison->arena;
-    struct match *const matches = ARENA_NEW(arena, struct match, row->hardware.share_count);
-    int64_t left = (int64_t)live->hosts[group].count;
+    const struct match *best = NULL;
 
-    for (size_t i = 0; i < row->hardware.share_count; i++)
-        matches[i] = match_node(comparison, &comparison->cluster->groups[group].type,
-                                row->hardware.shares[i].type);
-    for (size_t i; left > 0 && (i = closest_share(matches, row->hardware.share_count, room)) <
-                                   row->hardware.share_count;) {
-        const int64_t taken = smaller(left, room[i]);
-        room[i] -= taken;
-        left -= taken;
+    for (size_t i = 0; i < pairing->hardware->share_count; i++) {
+        const bool can_take = pairing->room[i] > 0 && matches[i].departures.count == 0;
+        if (can_take && (!best || is_closer(&matches[i], best)))
+            best = &matches[i];
     }
-    if (left == 0)
+    return best ? &pairing->room[best - matches] : NULL;
+}
+
+static void report_strangers(const struct pairing *pairing, const struct node_group *group,
+                             const struct node_type *closest, const struct match *match)
+{
+    struct arena *const arena = pairing->comparison->arena;
+    const struct list hosts = group_names_in(arena, pairing->groups, group, pairing->partition);
+    const bool is_one = hosts.count == 1;
+
+    differ(pairing->comparison, "Partition %s: %s %s like no node type. Unlike %s, %s %s.",
+           pairing->partition->name, hosts_in_brief(arena, &hosts), is_one ? "is" : "are",
+           closest->name, is_one ? "it has" : "they have",
+           list_join(arena, &match->departures, "; "));
+}
+
+static void pair_group(const struct pairing *pairing, const struct node_group *group)
+{
+    const struct hardware *const hardware = pairing->hardware;
+    int64_t unpaired = group_count_in(pairing->groups, group, pairing->partition);
+
+    if (unpaired == 0)
         return;
 
-    const size_t closest = closest_share(matches, row->hardware.share_count, NULL);
-    room[closest] -= left;
+    struct match *const matches =
+        ARENA_NEW(pairing->comparison->arena, struct match, hardware->share_count);
+    for (size_t i = 0; i < hardware->share_count; i++)
+        matches[i] = match_node(pairing->comparison, &group->type, hardware->shares[i].type);
+    for (int64_t *room; unpaired > 0 && (room = best_room(pairing, matches));) {
+        const int64_t taken = smaller(unpaired, *room);
+        *room -= taken;
+        unpaired -= taken;
+    }
+    if (unpaired == 0)
+        return;
+
+    const size_t closest = closest_share(pairing, matches);
+    pairing->room[closest] -= unpaired;
     if (matches[closest].departures.count > 0)
-        differ(comparison, "Partition %s: %s %s like no node type. Unlike %s, %s %s.", live->name,
-               hosts_format(arena, &live->hosts[group]), left == 1 ? "is" : "are",
-               row->hardware.shares[closest].type->name, left == 1 ? "it has" : "they have",
-               list_join(arena, &matches[closest].departures, "; "));
+        report_strangers(pairing, group, hardware->shares[closest].type, &matches[closest]);
 }
 
-void compare_nodes(const struct comparison *comparison, const struct partition *row,
-                   const struct live_partition *live)
+static void compare_count(const struct pairing *pairing, const struct node_share *share,
+                          int64_t room)
 {
-    int64_t *const room = ARENA_NEW(comparison->arena, int64_t, row->hardware.share_count);
+    const int64_t in_slurm = share->count - room;
+    const bool states_count = share->count < UNLIMITED;
 
-    if (row->hardware.share_count == 0)
+    if (states_count && in_slurm != share->count)
+        differ(pairing->comparison,
+               "Partition %s has %" PRId64 " %s node%s in the policy, and %" PRId64 " in Slurm.",
+               pairing->partition->name, share->count, share->type->name, plural(share->count),
+               in_slurm);
+    if (!states_count && in_slurm == 0)
+        differ(pairing->comparison, "Partition %s has %s nodes in the policy, and none in Slurm.",
+               pairing->partition->name, share->type->name);
+}
+
+void compare_nodes(struct comparison *comparison, const struct node_groups *groups,
+                   const struct partition *row, const struct slurm_partition *partition)
+{
+    const struct hardware *const hardware = &row->hardware;
+    const size_t differences_before = comparison->differences.count;
+
+    if (hardware->share_count == 0)
         return;
-    for (size_t i = 0; i < row->hardware.share_count; i++)
-        room[i] = row->hardware.shares[i].count;
-    for (size_t group = 0; group < comparison->cluster->group_count; group++)
-        if (live->hosts[group].count > 0)
-            place_group(comparison, row, live, group, room);
-    for (size_t i = 0; i < row->hardware.share_count; i++) {
-        const struct node_share *const share = &row->hardware.shares[i];
-        if (share->count < UNLIMITED && room[i] != 0)
-            differ(comparison,
-                   "Partition %s has %" PRId64 " %s node%s in the policy, and %" PRId64
-                   " in Slurm.",
-                   live->name, share->count, share->type->name, plural(share->count),
-                   share->count - room[i]);
-        else if (share->count >= UNLIMITED && room[i] == UNLIMITED)
-            differ(comparison, "Partition %s has %s nodes in the policy, and none in Slurm.",
-                   live->name, share->type->name);
-    }
+
+    const struct pairing pairing = {comparison, groups, hardware, partition,
+                                    ARENA_NEW(comparison->arena, int64_t, hardware->share_count)};
+    for (size_t i = 0; i < hardware->share_count; i++)
+        pairing.room[i] = hardware->shares[i].count;
+    for (size_t i = 0; i < groups->count; i++)
+        pair_group(&pairing, &groups->items[i]);
+    for (size_t i = 0; i < hardware->share_count; i++)
+        compare_count(&pairing, &hardware->shares[i], pairing.room[i]);
+    comparison->nodes_differ |= comparison->differences.count > differences_before;
 }

@@ -1,0 +1,60 @@
+/* Slurm holds a reserve of cores better than narrowing can, in either of two ways. */
+#include <inttypes.h>
+
+#include "compare.h"
+#include "plugins/common/release.h"
+#include "tools/spolicy/common/overview.h"
+
+static void compare_second_partition(struct comparison *comparison, const struct partition *row,
+                                     const struct slurm_partition *first, int64_t most_cpus)
+{
+    const struct slurm_partition *const second =
+        cluster_partition(comparison->cluster, row->cpu_only_partition);
+
+    if (!second) {
+        differ(comparison,
+               "Partition %s: its cpu_only_partition %s is not in Slurm, so CPU-only jobs stay "
+               "where they are. See \"spolicy export slurm\".",
+               first->name, row->cpu_only_partition);
+        return;
+    }
+    if (second->max_cpus_per_node > most_cpus)
+        advise(comparison,
+               "Partition %s: %s holds the reserve only with MaxCPUsPerNode=%" PRId64
+               " or less. Until then, jobs are narrowed.",
+               first->name, second->name, most_cpus);
+    if (second->priority_tier >= first->priority_tier)
+        advise(comparison,
+               "Partition %s needs a higher PriorityTier than %s, or waiting CPU-only jobs block "
+               "its GPU jobs.",
+               first->name, second->name);
+}
+
+static void recommend_slurm(struct comparison *comparison, const struct partition *row,
+                            const struct slurm_partition *partition, int64_t most_cpus)
+{
+    const char *other_way = "";
+
+    if (release_restricts_cores(release_of(comparison->cluster->release)))
+        other_way = text_format(comparison->arena, ", or with RestrictedCoresPerGPU=%" PRId64,
+                                row->cores_reserved_per_gpu);
+    advise(comparison,
+           "Partition %s narrows jobs to keep its reserve, which many small jobs can still take. "
+           "Slurm can hold it with a cpu_only_partition that has MaxCPUsPerNode=%" PRId64
+           "%s. See \"spolicy export slurm\".",
+           partition->name, most_cpus, other_way);
+}
+
+void compare_reserve(struct comparison *comparison, const struct partition *row,
+                     const struct slurm_partition *partition)
+{
+    const int64_t most_cpus = cpus_outside_reserve(row, &partition->hardware);
+    const bool has_reserve = most_cpus < UNLIMITED;
+    const bool cores_are_restricted =
+        slurm_restricted_cores(partition) >= row->cores_reserved_per_gpu;
+
+    if (row->cpu_only_partition)
+        compare_second_partition(comparison, row, partition, most_cpus);
+    else if (has_reserve && row->narrow && !cores_are_restricted)
+        recommend_slurm(comparison, row, partition, most_cpus);
+}
