@@ -2,6 +2,7 @@
 #include "conf/loader.h"
 
 #include <string.h>
+#include <strings.h>
 
 static void read_message(struct loader *loader, const struct node *node, void *target)
 {
@@ -228,6 +229,26 @@ static option_set options_behind(const struct field *field)
     return options;
 }
 
+static void read_hold(struct loader *loader, const struct node *node, void *target)
+{
+    enum hold *const hold = target;
+    const char *const word = node_text(loader, node);
+    struct value truth;
+
+    if (strcasecmp(word, "admin") == 0)
+        *hold = HOLD_BY_ADMIN;
+    else if (value_parse(loader->arena, word, TYPE_BOOL, &truth))
+        LOAD_FAIL(loader, node, "\"%s\" is not true, false or admin.", word);
+    else if (truth.number > 0)
+        *hold = HOLD_BY_OWNER;
+
+    if (*hold != HOLD_BY_ADMIN)
+        return;
+    if (loader->compiler.at_client)
+        LOAD_FAIL(loader, node, "Only the controller can keep a job held against its owner.");
+    loader->compiler.options |= OPTION(OPT_HOLD);
+}
+
 static void read_freeze(struct loader *loader, const struct node *node, void *target)
 {
     struct actions *const actions = target;
@@ -271,7 +292,7 @@ const struct section actions_section = {
         {"clamp", read_clamp, 0},
         {"add", read_edits, 0},
         {"remove", read_edits, 0},
-        {"hold", read_bool, AT(hold)},
+        {"hold", read_hold, AT(hold)},
         {"freeze", read_freeze, 0},
         {"waive", read_waive, AT(waived)},
         {"stop", read_bool, AT(stop)},

@@ -34,7 +34,8 @@ static void read_rule_names(struct loader *loader, const struct node *node, void
 
     read_names(loader, node, names);
     for (size_t i = 0; i < names->count; i++)
-        if (!text_equal(names->items[i], own_refusals[REFUSAL_REQUEST]))
+        if (!text_equal(names->items[i], own_refusals[REFUSAL_REQUEST]) &&
+            !is_update_refusal(names->items[i]))
             expect_rule_or_check(loader, node, names->items[i]);
 }
 

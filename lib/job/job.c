@@ -76,6 +76,8 @@ const char *job_format(struct arena *arena, const struct job *job, enum job_opti
         return job->values[option].text;
 
     const int64_t number = job->values[option].number;
+    if (option == OPT_HOLD && number == HOLD_BY_ADMIN)
+        return "admin";
     switch (option_table[option].kind) {
     case KIND_SIZE:
         return size_format(arena, number);

@@ -9,6 +9,12 @@
 /* A job is as good without these, and Slurm would not take them from its owner's update. */
 #define DISPENSABLE_OPTIONS (OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_USE_MIN_NODES))
 
+bool is_update_refusal(const char *name)
+{
+    return text_equal(name, own_refusals[REFUSAL_OPERATOR_ONLY]) ||
+           text_equal(name, own_refusals[REFUSAL_RESUBMIT]) || text_equal(name, SPLIT_UPDATE);
+}
+
 struct job_update job_update_offline(struct arena *arena, const struct job *asked,
                                      const struct job *accepted, const struct context *context)
 {

@@ -23,6 +23,13 @@
 /* Either overrides memory per GPU, and an update can only replace one by the other. */
 #define NODE_OR_CPU_MEMORY (OPTION(OPT_MEMORY_PER_NODE) | OPTION(OPT_MEMORY_PER_CPU))
 
+/* Refuses an update that Slurm could stop half way, in breach of the policy. A site's rule may have
+ * the same name. */
+#define SPLIT_UPDATE "split-update"
+
+/* Whether this names a refusal that only an update can draw. */
+bool is_update_refusal(const char *name);
+
 /* A field of an update that is no option of a job, and that Slurm may reject. */
 struct update_obstacle {
     const char *name;       /* as scontrol spells it */

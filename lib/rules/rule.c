@@ -161,6 +161,35 @@ static void say(const struct rule *rule, const struct actions *actions, enum mod
     finding->advice = value_format(run->arena, &advice);
 }
 
+/* Only a submission can leave the mark that keeps a job held against its owner. So the job as it
+ * was merely notes that the rule fires, and an update may add nothing to that. */
+static void require_approval(const struct rule *rule, struct rule_run *run)
+{
+    struct findings *const findings = &run->candidate->findings;
+
+    if (!run->evaluation->stored) {
+        add_finding(rule, run, findings, MODE_AUDIT, "The job needs approval.");
+    } else if (!is_excused(rule, MODE_AUDIT, run)) {
+        const char *const message =
+            text_format(run->arena,
+                        "After this change the job would need an operator's approval, by the rule "
+                        "%s. Please cancel the job and submit it again.",
+                        rule->summary.name);
+        add_finding(rule, run, findings, MODE_ENFORCE, message)->rule =
+            own_refusals[REFUSAL_RESUBMIT];
+    }
+}
+
+static void hold(const struct rule *rule, enum hold kind, struct rule_run *run)
+{
+    struct job *const job = &run->candidate->job;
+
+    if (kind == HOLD_BY_ADMIN && run->evaluation->updating)
+        require_approval(rule, run);
+    else
+        job_set_number(job, OPT_HOLD, larger(kind, job_number(job, OPT_HOLD, HOLD_NONE)));
+}
+
 static void act(const struct rule *rule, const struct actions *actions, struct rule_run *run)
 {
     struct evaluation *const evaluation = run->evaluation;
@@ -178,7 +207,7 @@ static void act(const struct rule *rule, const struct actions *actions, struct r
             candidate->defaulted |= OPTION(edit->field->option);
     }
     if (actions->hold)
-        job_set_number(&candidate->job, OPT_HOLD, 1);
+        hold(rule, actions->hold, run);
 }
 
 /* A rule in audit mode says what it would have changed, and changes nothing. */

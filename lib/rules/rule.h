@@ -50,7 +50,7 @@ struct actions {
     option_set frozen;
     struct list frozen_names;
     check_set waived;
-    bool hold;
+    enum hold hold;
     bool stop;
 };
 

@@ -3,6 +3,9 @@
 #include <slurm/slurmdb.h>
 #include <string.h>
 
+#include "base/units.h"
+#include "plugins/common/release.h"
+
 extern char *default_part_name;
 extern void *acct_db_conn;
 extern volatile time_t last_part_update;
@@ -72,6 +75,20 @@ const char *controller_default_qos(struct arena *arena, uid_t uid, const char *a
     assoc_mgr_get_default_qos_info(association, &qos);
     assoc_mgr_fill_in_qos(acct_db_conn, &qos, ENFORCE_NOTHING, &found, false);
     return found ? copy_of(arena, qos.name) : NULL;
+}
+
+int64_t controller_association_max_time(uid_t uid, const char *account, const char *partition)
+{
+    slurmdb_assoc_rec_t wanted = {
+        .uid = uid, .acct = (char *)account, .partition = (char *)partition, .max_wall_pj = NO_VAL};
+
+    if (!(slurm_conf.accounting_storage_enforce & ENFORCES_LIMITS))
+        return UNLIMITED;
+    /* This copies the limits of the association that it finds, those it inherits included. */
+    assoc_mgr_fill_in_assoc(acct_db_conn, &wanted, ENFORCE_NOTHING, NULL, false);
+    if (wanted.max_wall_pj == NO_VAL || wanted.max_wall_pj == INFINITE)
+        return UNLIMITED;
+    return wanted.max_wall_pj;
 }
 
 static void copy_release(void *data)

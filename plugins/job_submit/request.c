@@ -79,6 +79,13 @@ static const char *default_qos(void *data, const char *account, const char *part
     return controller_default_qos(owner->arena, owner->uid, account, partition);
 }
 
+static int64_t association_max_time(void *data, const char *account, const char *partition)
+{
+    const struct owner *const owner = data;
+
+    return controller_association_max_time(owner->uid, account, partition);
+}
+
 /* Looks up only what the policy reads. Returns false if the job cannot be judged. */
 static bool context_fill(struct request *request, const job_desc_msg_t *descriptor,
                          const struct job *job, struct context *context)
@@ -93,6 +100,7 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
         .now = host_now(),
         .uid = uid,
         .default_qos = default_qos,
+        .association_max_time = association_max_time,
         .data = owner,
         .cluster = request->cluster,
         .quirks = quirks_of_this_release(),

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "test/unit/fixture.h"
 
 #define SITE                                                                                       \
@@ -151,4 +153,68 @@ TEST(a_record_reads_back_and_passes_over_what_a_later_release_adds)
 
     assert_true(record.exists && record.held_for_approval);
     assert_string_equal(submit_record_format(arena, &record), text);
+}
+
+#define APPROVAL                                                                                   \
+    "rules:\n"                                                                                     \
+    "- {name: big, when: tasks > 16, hold: admin}\n"                                               \
+    "- {name: odd, when: tasks == 33, hold: true}\n"                                               \
+    "- {name: slow, when: time > 1d, set: {nice: 9}}\n"
+
+TEST(an_update_cannot_bring_or_enlarge_a_need_for_approval)
+{
+    EXPECT_VERDICTS(APPROVAL, {"-t5 -n32", "accept held=admin"}, {"-t5 -n33", "accept held=admin"},
+                    {"-t5 -n32 --hold", "accept held=admin"}, {"-t5 -n8 => NumTasks=16", "accept"},
+                    {"-t5 -n8 => NumTasks=17", "reject resubmit"},
+                    {"-t5 -n32 => NumTasks=34", "reject resubmit"},
+                    {"-t5 -n32 => NumTasks=20", "accept"}, {"-t5 -n32 => TimeLimit=9", "accept"});
+}
+
+TEST(an_owner_cannot_release_a_job_that_waits_for_approval)
+{
+    static const struct {
+        const char *options;
+        const char *change;
+        enum priority_request priority;
+        bool nice_releases;
+        const char *verdict;
+    } examples[] = {
+        {"-t5 -n32", "", PRIORITY_RELEASE, false, "reject operator-only"},
+        {"-t5 -n32", "NumTasks=2", PRIORITY_RELEASE, false, "reject operator-only"},
+        {"-t5 -n32", "", PRIORITY_NUMBER, false, "reject operator-only"},
+        {"-t5 -n32", "", PRIORITY_HOLD, false, "accept"},
+        {"-t5 -n32", "Nice=5", PRIORITY_UNCHANGED, false, "accept"},
+        {"-t5 -n32", "Nice=5", PRIORITY_UNCHANGED, true, "reject operator-only"},
+        {"-t5 -n32", "TimeLimit=2-0", PRIORITY_UNCHANGED, true, "reject operator-only"},
+        {"-t5 -n8 --hold", "", PRIORITY_RELEASE, true, "accept"},
+    };
+    const struct policy *const policy = load(arena, APPROVAL);
+
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        struct job_update update =
+            update_of(arena, policy, examples[i].options, examples[i].change);
+
+        update.priority = examples[i].priority;
+        update.nice_releases = examples[i].nice_releases;
+        assert_string_equal(verdict_online(arena, policy, update), examples[i].verdict);
+    }
+}
+
+TEST(an_approved_job_is_not_held_again_and_its_owner_is_warned_of_a_hold)
+{
+    const struct policy *const policy = load(arena, APPROVAL);
+    struct job_update update = update_of(arena, policy, "-t5 -n32", "NumTasks=20");
+
+    job_unset(&update.stored, OPTION(OPT_HOLD));
+    assert_string_equal(verdict_online(arena, policy, update), "accept");
+    update.priority = PRIORITY_HOLD;
+    assert_string_equal(verdict_online(arena, policy, update), "accept ?operator-only");
+}
+
+TEST(only_the_controller_holds_a_job_for_an_operator)
+{
+    const struct policy *const policy =
+        load_files(arena, "rules: [{name: r, at: client, hold: admin}]", NULL);
+
+    assert_non_null(strstr(policy->error.message, "Only the controller"));
 }
