@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "plugins/common/hosts.h"
 #include "plugins/common/quirks.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
@@ -103,6 +104,7 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
         .association_max_time = association_max_time,
         .data = owner,
         .cluster = request->cluster,
+        .expand_hosts = hosts_expand,
         .quirks = quirks_of_this_release(),
     };
     /* A reservation's own partition comes before the default one, and is out of our reach. */
