@@ -11,3 +11,4 @@ include lib/conf/local.mk
 include lib/judge/local.mk
 include lib/advice/local.mk
 include lib/view/local.mk
+include lib/journal/local.mk

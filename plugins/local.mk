@@ -41,6 +41,8 @@ job_submit_policy_la_SOURCES = \
 	plugins/job_submit/request.c \
 	plugins/job_submit/request.h
 
+include plugins/watch/local.mk
+
 local_policy_sources = plugins/common/local_policy.c plugins/common/local_policy.h
 
 plugins += cli_filter_policy.la

@@ -62,6 +62,7 @@ slurm.conf and plugstack.conf name them.
 %files controller
 %license COPYING
 %{slurm_plugindir}/job_submit_policy.so
+%{slurm_plugindir}/job_submit_policy_witness.so
 %{_mandir}/man8/job_submit_policy.8*
 
 %files client

@@ -7,6 +7,7 @@
 #include "plugins/job_submit/request.h"
 #include "plugins/view/reader.h"
 #include "plugins/view/refresher.h"
+#include "plugins/watch/watch.h"
 
 EXPORTED const char plugin_name[] = "Site policy";
 EXPORTED const char plugin_type[] = "job_submit/policy";
@@ -38,6 +39,15 @@ static void log_line(bool is_error, const char *line)
     (is_error ? slurm_error : slurm_info)("%s", line);
 }
 
+static time_t view_read_at(void)
+{
+    struct view_lease *const view = refresher ? refresher_lease(refresher) : NULL;
+    const time_t read_at = view ? view->read_at : 0;
+
+    view_lease_return(view);
+    return read_at;
+}
+
 static void start(__attribute__((unused)) void *data)
 {
     const struct keeper_options options = {
@@ -47,6 +57,7 @@ static void start(__attribute__((unused)) void *data)
         .poll_ms = POLL_MS,
         .quiet_ms = QUIET_MS,
         .log = log_line,
+        .loaded = watch_policy,
     };
     const struct refresher_options view_options = {
         .copy_path = text_format(&paths, "%s/spolicy_last_view", slurm_conf.state_save_location),
@@ -62,6 +73,7 @@ static void start(__attribute__((unused)) void *data)
 
     names = names_start(NAMES_FRESH_MS);
     refresher = refresher_start(&view_options);
+    watch_start(&(struct watch_options){slurm_conf.state_save_location, view_read_at, log_line});
     if (names && refresher)
         keeper = keeper_start(&options);
 }
@@ -80,6 +92,7 @@ EXPORTED int init(void)
 EXPORTED void fini(void)
 {
     keeper_stop(keeper);
+    watch_stop();
     names_stop(names);
     refresher_stop(refresher);
     keeper = NULL;

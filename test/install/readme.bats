@@ -148,6 +148,6 @@ END
     [[ $(slurm_files deb && slurm_files source) == "$before" ]]
     cd "$BATS_FILE_TMPDIR"
     run -0 find {source,deb}/usr -type f \
-        \( -path '*spolicy*' -o -name '*_policy.[s8]*' -o -name 'policy.yaml*' \)
+        \( -path '*spolicy*' -o -name '*_policy.[s8]*' -o -name '*_witness.so' -o -name 'policy.yaml*' \)
     [[ -z $output ]]
 }

@@ -22,7 +22,8 @@ setup_file() {
 }
 
 @test "the controller's and the clients' plugins are in separate RPMs" {
-    [[ $(rpm -qpl packages/spolicy-controller-[0-9]* | grep /slurm/) == /usr/lib64/slurm/job_submit_policy.so ]]
+    diff <(rpm -qpl packages/spolicy-controller-[0-9]* | grep /slurm/) \
+        <(printf '/usr/lib64/slurm/job_submit_%s.so\n' policy policy_witness)
     diff <(rpm -qpl packages/spolicy-client-[0-9]* | grep /slurm/) \
         <(printf '/usr/lib64/slurm/%s_policy.so\n' cli_filter spank)
     rpm -qpl packages/spolicy-[0-9]* | grep -Fx /usr/bin/spolicy

@@ -1,0 +1,28 @@
+# What knows nothing of Slurm stands apart, so that unit tests can link it.
+noinst_LTLIBRARIES += libwatch.la
+libwatch_la_SOURCES = \
+	plugins/watch/journal.c \
+	plugins/watch/journal.h \
+	plugins/watch/metrics.c \
+	plugins/watch/metrics.h \
+	plugins/watch/output.c \
+	plugins/watch/output.h \
+	plugins/watch/queue.c \
+	plugins/watch/queue.h \
+	plugins/watch/state.c \
+	plugins/watch/state.h \
+	plugins/watch/status_file.h \
+	plugins/watch/watch.c \
+	plugins/watch/watch.h
+
+job_submit_policy_la_LIBADD += libwatch.la
+job_submit_policy_la_SOURCES += \
+	plugins/watch/decision.c \
+	plugins/watch/decision.h \
+	plugins/witness/calls.c \
+	plugins/witness/calls.h
+
+plugins += job_submit_policy_witness.la
+job_submit_policy_witness_la_LDFLAGS = $(plugin_ldflags)
+job_submit_policy_witness_la_LIBADD = -ldl
+job_submit_policy_witness_la_SOURCES = plugins/witness/calls.h plugins/witness/plugin.c
