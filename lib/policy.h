@@ -61,8 +61,9 @@ struct policy {
     /* enum fact: those that expressions and exemptions read. A context needs `now` in any case, for
      * the rules' own dates. */
     unsigned facts_used;
-    option_set options_used;    /* an update of no other option needs judging */
-    struct list client_options; /* long options that client rules read by name */
+    option_set options_in_rules; /* those that a rule reads, writes or freezes */
+    option_set options_used;     /* an update of no other option needs judging */
+    struct list client_options;  /* long options that client rules read by name */
     bool has_client_rules;
     bool has_step_rules;
     /* What rules name of Slurm's: each once, where it first stands, sorted by kind and name. */

@@ -132,7 +132,8 @@ static void load(void *data)
     policy->mention_count =
         mentions_tidy(loader->compiler.mentions, loader->compiler.mention_count);
     policy->facts_used = loader->compiler.facts;
-    policy->options_used = loader->compiler.options;
+    policy->options_in_rules = loader->compiler.options;
+    policy->options_used = policy->options_in_rules;
     policy->client_options = loader->compiler.client_options;
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         policy->options_used |= checks[i]->reads;

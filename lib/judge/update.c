@@ -46,7 +46,7 @@ bool job_update_concerns_priority(const struct job_update *update, const struct 
     if (update->nice_releases && (update->touched & OPTION(OPT_NICE)))
         return true;
     if (update->priority == PRIORITY_HOLD)
-        return policy && (policy->options_used & OPTION(OPT_HOLD));
+        return policy && (policy->options_in_rules & OPTION(OPT_HOLD));
     return update->priority != PRIORITY_UNCHANGED;
 }
 
@@ -150,11 +150,24 @@ static option_set judge_new_job(struct review *review, struct baseline *baseline
     }
 }
 
+static bool is_refused_for_time(const struct verdict *verdict)
+{
+    for (size_t i = 0; verdict->refused && i < verdict->findings.count; i++)
+        if (verdict->findings.items[i].check == CHECK_MAX_TIME)
+            return true;
+    return false;
+}
+
 static void judge_change(struct review *review, struct verdict *verdict)
 {
     struct baseline baseline = baseline_find(review);
-    const option_set impossible = judge_new_job(review, &baseline, verdict);
+    option_set impossible = judge_new_job(review, &baseline, verdict);
 
+    /* No one is refused for a time that they never asked for. */
+    if (is_refused_for_time(verdict) && keeps_slurms_time(review)) {
+        baseline = baseline_with(review, baseline.derived | OPTION(OPT_TIME));
+        impossible = judge_new_job(review, &baseline, verdict);
+    }
     if (impossible)
         review_refuse(
             review, verdict, own_refusals[REFUSAL_RESUBMIT],

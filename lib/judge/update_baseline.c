@@ -72,3 +72,27 @@ struct baseline baseline_find(struct review *review)
     const struct judgement stored = review_old_job(review, 0, NULL);
     return baseline_from(review, &stored, guess_derived(review, suspects, &stored.findings));
 }
+
+static int64_t slurms_default_time(const struct slurm_partition *partition)
+{
+    return partition->default_time_min > 0 ? partition->default_time_min : partition->max_time_min;
+}
+
+bool keeps_slurms_time(const struct review *review)
+{
+    const struct submit_record *const record = &review->update->record;
+    const struct job *const stored = &review->stored;
+    const struct list names = list_split(review->arena, job_text(stored, OPT_PARTITION), ",");
+    const int64_t minutes = job_number(stored, OPT_TIME, UNLIMITED);
+
+    if (!record->exists || ((record->stated | review->touched) & OPTION(OPT_TIME)))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const struct slurm_partition *const partition =
+            cluster_partition(review->context.cluster, names.items[i]);
+
+        if (partition && minutes == slurms_default_time(partition))
+            return true;
+    }
+    return false;
+}

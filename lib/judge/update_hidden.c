@@ -1,5 +1,5 @@
 /* After some updates Slurm still holds a request that it no longer shows. Later updates would be
- * judged without it, so these are refused. */
+ * judged without it, so these are refused wherever the policy has something to say of it. */
 #include "judge/update_review.h"
 
 #include "job/gres.h"
@@ -13,30 +13,49 @@ static bool has_kind(const struct gres_list *list, const struct gres *gres)
     return false;
 }
 
-/* A generic resource that the new job lacks and Slurm would still give it, or NULL. */
-static const char *find_merged_gres(const struct review *review, const struct job *job)
+/* Slurm keeps all that the job had if the update leaves it no generic resource at all. */
+static bool loses_all_gres(const struct review *review, const struct job *job)
 {
-    if (!review->context.quirks.update_merges_gres)
+    return (review->stored.present & GRES_OPTIONS) && !(job->present & GRES_OPTIONS);
+}
+
+/* A generic resource that the new job lacks and Slurm would still give it, or NULL. */
+static const char *find_hidden_gres(const struct review *review, const struct job *job)
+{
+    if (!review->context.quirks.update_merges_gres && !loses_all_gres(review, job))
         return NULL;
     for (enum gres_scope scope = 0; scope < SCOPE_COUNT; scope++) {
         const struct gres_list before = job_gres(review->arena, &review->stored, scope);
         const struct gres_list after = job_gres(review->arena, job, scope);
 
-        for (size_t i = 0; i < before.count && after.count > 0; i++)
+        for (size_t i = 0; i < before.count; i++)
             if (!has_kind(&after, &before.items[i]))
                 return gres_format(review->arena, &before.items[i]);
     }
     return NULL;
 }
 
-/* Whether the job gets a list of QOS that its record, which no update can change, does not cover.
- */
+/* Whether a job could gain by having generic resources that the policy does not see. */
+static bool bounds_gres(const struct policy *policy)
+{
+    const struct site *const site = &policy->site;
+    const bool bounds_totals =
+        site->user_limits.gpus < UNLIMITED || site->account_limits.gpus < UNLIMITED;
+
+    for (size_t i = 0; i < site->partition_count; i++)
+        if (site->partitions[i].max_gpus < UNLIMITED)
+            return true;
+    return bounds_totals || site->defaults.max_gpus < UNLIMITED ||
+           (policy->options_in_rules & GRES_OPTIONS);
+}
+
+/* Whether the job gets a list of QOS that its record does not cover. */
 static bool has_unrecorded_qos(const struct review *review, const struct job *job)
 {
     const struct list members = list_split(review->arena, job_text(job, OPT_QOS), ",");
     const struct list recorded = list_split(review->arena, review->update->record.qos_list, ",");
 
-    if (members.count < 2 || !(review->policy->options_used & OPTION(OPT_QOS)))
+    if (members.count < 2)
         return false;
     for (size_t i = 0; i < members.count; i++)
         if (!list_has(&recorded, members.items[i]))
@@ -48,21 +67,20 @@ void refuse_hidden_requests(struct review *review, const struct baseline *baseli
                             struct verdict *verdict)
 {
     const char *const resubmit = own_refusals[REFUSAL_RESUBMIT];
-    const char *const merged_gres = find_merged_gres(review, &verdict->job);
-    const bool loses_all_gres =
-        (review->stored.present & GRES_OPTIONS) && !(verdict->job.present & GRES_OPTIONS);
+    const char *const hidden_gres = find_hidden_gres(review, &verdict->job);
+    const bool reads_qos = (review->policy->options_in_rules & OPTION(OPT_QOS)) != 0;
 
-    if (merged_gres) {
+    if (hidden_gres && bounds_gres(review->policy)) {
         review_refuse(review, verdict, resubmit,
                       text_format(review->arena,
                                   "Slurm would still give this job %s. Please cancel the job and "
                                   "submit it again.",
-                                  text_printable(review->arena, merged_gres, SIZE_MAX)));
-    } else if (has_unrecorded_qos(review, &verdict->job)) {
+                                  text_printable(review->arena, hidden_gres, SIZE_MAX)));
+    } else if (reads_qos && has_unrecorded_qos(review, &verdict->job)) {
         review_refuse(review, verdict, resubmit,
                       "An update cannot give a job a new list of QOS. Name one QOS, or cancel the "
                       "job and submit it again.");
-    } else if (loses_all_gres) {
+    } else if (loses_all_gres(review, &verdict->job)) {
         const struct verdict with_gres = review_new_job(review, baseline, &review->update->change,
                                                         review->touched & ~GRES_OPTIONS);
         if (with_gres.refused)

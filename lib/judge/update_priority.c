@@ -23,7 +23,7 @@ bool job_update_evades_approval(const struct job_update *update, option_set chan
 static bool resets_nice(const struct review *review)
 {
     return review->update->priority == PRIORITY_NUMBER &&
-           (review->policy->options_used & OPTION(OPT_NICE)) &&
+           (review->policy->options_in_rules & OPTION(OPT_NICE)) &&
            job_number(&review->stored, OPT_NICE, 0) > 0;
 }
 

@@ -62,6 +62,9 @@ struct baseline baseline_find(struct review *review);
 /* The baseline in which just these options count as derived. */
 struct baseline baseline_with(struct review *review, option_set derived);
 
+/* Whether the job's time limit is a default of Slurm's own, which the update leaves as it is. */
+bool keeps_slurms_time(const struct review *review);
+
 /* The options among `options` that the verdict gives their stored values. */
 option_set options_given_back(const struct review *review, const struct verdict *verdict,
                               option_set options);

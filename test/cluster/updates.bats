@@ -26,6 +26,7 @@ version: 1
 partitions:
   batch: {default_time: 8h, default_memory_per_core: 3G}
   brief: {default_time: 20min, max_time: 9h, default_memory_per_core: 2G}
+  spare: {max_gpus: 4}
   accel: {require_gpu: true, default_time: 8h, default_memory_per_core: 3G}
 rules:
   - {name: approval, when: tasks > 24, hold: admin}
@@ -150,6 +151,7 @@ update_is_refused() {
 
 @test "a job never keeps a GPU that Slurm no longer shows" {
     submit --hold -p spare --gres=gpu:2 job.sh
+    update_is_refused Gres=gpu:0 resubmit
     if slurm_is_at_least 23.02; then
         updates Gres=nic:1
         as alice scontrol release "$job"

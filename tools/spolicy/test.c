@@ -2,12 +2,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "plugins/common/quirks.h"
 #include "tools/spolicy/common/submit.h"
 
 struct attempt {
     struct arena *arena;
     const struct policy *policy;
+    const struct cluster *snapshot; /* may be NULL */
     const struct policy_test *test;
     struct context context;
     struct verdict verdict;
@@ -29,9 +29,8 @@ static void start_context(struct attempt *attempt)
         .groups = test->groups,
         .default_account =
             test->default_account ? text_lower(attempt->arena, test->default_account) : NULL,
-        .default_partition = attempt->policy->default_partition,
-        .quirks = quirks_of_this_release(),
     };
+    context_set_cluster(&attempt->context, attempt->policy, attempt->snapshot);
     if (test->default_qos)
         context_set_default_qos(attempt->arena, &attempt->context, test->default_qos);
 }
@@ -229,8 +228,10 @@ static json_object *attempt_json(const struct attempt *attempt)
     return object;
 }
 
-static enum exit_status run_all(struct arena *arena, const struct policy *policy, int format)
+static enum exit_status run_all(const struct invocation *invocation, const struct policy *policy,
+                                int format)
 {
+    struct arena *const arena = invocation->arena;
     json_object *const report = json_object_new_object();
     json_object *const tests = json_object_new_array();
     size_t failed = 0;
@@ -238,7 +239,7 @@ static enum exit_status run_all(struct arena *arena, const struct policy *policy
     if (format == 't')
         printf("1..%zu\n", policy->test_count);
     for (size_t i = 0; i < policy->test_count; i++) {
-        struct attempt attempt = {arena, policy, .test = &policy->tests[i]};
+        struct attempt attempt = {arena, policy, invocation->snapshot, .test = &policy->tests[i]};
         run_test(&attempt);
         failed += attempt.problems.count > 0;
         if (format == 'j')
@@ -277,7 +278,7 @@ static enum exit_status run(const struct invocation *invocation)
     const struct policy *const policy =
         load_usable_policy(invocation->arena, optind < invocation->argc ? invocation->argv[optind]
                                                                         : invocation->policy_path);
-    return policy ? run_all(invocation->arena, policy, format) : EXIT_USAGE;
+    return policy ? run_all(invocation, policy, format) : EXIT_USAGE;
 }
 
 const struct command test_command = {

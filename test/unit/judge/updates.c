@@ -218,3 +218,14 @@ TEST(only_the_controller_holds_a_job_for_an_operator)
 
     assert_non_null(strstr(policy->error.message, "Only the controller"));
 }
+
+TEST(a_gpu_that_slurm_would_hide_matters_only_to_a_policy_that_bounds_gpus)
+{
+    EXPECT_VERDICTS("partition_defaults: {max_gpus: 4}",
+                    {"-N1 --gres=gpu:4 => Gres=gpu:0", "reject resubmit"},
+                    {"-N1 --gres=gpu:4 => Gres=gpu:1", "accept"});
+    EXPECT_VERDICTS("rules: [{name: r, when: gpus > 4, reject: x}]",
+                    {"-N1 --gres=gpu:4 => Gres=gpu:0", "reject resubmit"});
+    EXPECT_VERDICTS("partition_defaults: {max_time: 1h}",
+                    {"-N1 -t5 --gres=gpu:4 => Gres=gpu:0", "accept"});
+}
