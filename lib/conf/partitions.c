@@ -130,6 +130,7 @@ const struct section modules_section = {
     (const struct key[]){
         {"require_version", read_require_version, 0},
         {"exempt", read_names, AT(modules.exempt)},
+        {"only", read_names, AT(modules.only)},
         {"versions", read_versions, AT(modules)},
         {"catalog", read_catalog, AT(modules.catalog)},
         {"enforce_at_runtime", read_bool, AT(modules_at_runtime)},

@@ -7,12 +7,12 @@ libpolicy_la_SOURCES += \
 	lib/script/keywords.h \
 	lib/script/lexer.c \
 	lib/script/lexer.h \
+	lib/script/module_call.c \
+	lib/script/module_call.h \
 	lib/script/module_policy.c \
 	lib/script/module_policy.h \
 	lib/script/modules.c \
 	lib/script/modules.h \
-	lib/script/screen.c \
-	lib/script/screen.h \
 	lib/script/shell.c \
 	lib/script/shell.h \
 	lib/script/versions.c \

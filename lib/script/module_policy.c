@@ -23,10 +23,16 @@ static const struct module_versions *find_versions(const struct module_policy *p
     return best;
 }
 
-static bool allows(const struct module_versions *versions, const char *module, bool whole)
+static bool allows(struct arena *arena, const struct module_versions *versions, const char *module,
+                   bool whole)
 {
-    return !versions ||
-           version_range_allows(&versions->range, module + strlen(versions->name) + 1, whole);
+    if (!versions)
+        return true;
+
+    const char *const version = module + strlen(versions->name) + 1;
+    if (strpbrk(version, ":,"))
+        return version_range_allows_some(arena, &versions->range, version);
+    return version_range_allows(&versions->range, version, whole);
 }
 
 static bool is_default(const char *module)
@@ -68,7 +74,8 @@ static const char *choices(struct arena *arena, const struct module_policy *poli
          i++) {
         const char *const module = all.items[i];
         const bool hidden = strstr(module, "/.");
-        if (!hidden && !is_default(module) && allows(find_versions(policy, module), module, true))
+        if (!hidden && !is_default(module) &&
+            allows(arena, find_versions(policy, module), module, true))
             keep_newest(newest, count++, module);
     }
     for (size_t i = count < MAX_CHOICES ? count : MAX_CHOICES; i > 0; i--)
@@ -78,12 +85,19 @@ static const char *choices(struct arena *arena, const struct module_policy *poli
     return count > 0 ? list_join(arena, &shown, ", ") : NULL;
 }
 
-static bool is_exempt(const struct module_policy *policy, const char *name, const char *word)
+static bool any_matches(const struct list *globs, const char *name, const char *word)
 {
-    for (size_t i = 0; i < policy->exempt.count; i++)
-        if (text_glob(policy->exempt.items[i], name) || text_glob(policy->exempt.items[i], word))
+    for (size_t i = 0; i < globs->count; i++)
+        if (text_glob(globs->items[i], name) || text_glob(globs->items[i], word))
             return true;
     return false;
+}
+
+static bool needs_version(const struct module_policy *policy, const char *name, const char *word)
+{
+    const bool is_covered = policy->only.count == 0 || any_matches(&policy->only, name, word);
+
+    return policy->require_version && is_covered && !any_matches(&policy->exempt, name, word);
 }
 
 /* Whether the catalogue has the module, and no version of it to choose. */
@@ -99,7 +113,7 @@ static bool has_no_versions(struct arena *arena, const struct module_policy *pol
 static const char *missing_version(struct arena *arena, const struct module_policy *policy,
                                    const struct module_load *load, const char *name)
 {
-    if (!policy->require_version || load->fallback || is_exempt(policy, name, load->word) ||
+    if (load->fallback || !needs_version(policy, name, load->word) ||
         has_no_versions(arena, policy, name))
         return NULL;
 
@@ -117,7 +131,7 @@ static const char *wrong_version(struct arena *arena, const struct module_policy
 {
     const struct module_versions *const versions = find_versions(policy, module);
 
-    if (allows(versions, module, catalog_has(policy->catalog, module)))
+    if (allows(arena, versions, module, catalog_has(policy->catalog, module)))
         return NULL;
 
     const char *const offer = choices(arena, policy, versions->name);
@@ -135,20 +149,52 @@ static bool is_name(struct arena *arena, const struct module_policy *policy, con
     return versions_of(arena, policy, module).count > 0 && !catalog_has(policy->catalog, module);
 }
 
+static void cut_suffix(char *text, const char *suffix)
+{
+    const size_t length = strlen(text);
+
+    if (length > strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0)
+        text[length - strlen(suffix)] = '\0';
+}
+
+/* Environment Modules reads "gcc@12+debug~cuda" as gcc/12, and of several @ takes the last. */
+static void drop_tcl_syntax(char *module)
+{
+    char *const first_at = strchr(module, '@');
+
+    if (first_at) {
+        const char *const version = strrchr(module, '@') + 1;
+        const size_t length = strcspn(version, "+~");
+        memmove(first_at + 1, version, length);
+        first_at[0] = '/';
+        first_at[1 + length] = '\0';
+    }
+    module[strcspn(module, "~")] = '\0';
+}
+
+/* The word as NAME or NAME/VERSION. */
+static char *plain_spelling(struct arena *arena, const struct module_policy *policy,
+                            const char *word)
+{
+    char *const module = text_clone(arena, word);
+
+    /* Spack's names keep their @ and their ~. */
+    if (catalog_has(policy->catalog, module))
+        return module;
+    drop_tcl_syntax(module);
+    for (size_t length = strlen(module); length > 0 && module[length - 1] == '/'; length--)
+        module[length - 1] = '\0';
+    cut_suffix(module, ".lua");
+    return module;
+}
+
 const char *module_problem(struct arena *arena, const struct module_policy *policy,
                            const struct module_load *load)
 {
-    size_t length = strlen(load->word);
-    char *const module = text_copy(arena, load->word, length);
-    char *const at_sign = strchr(module, '@');
+    char *const module = plain_spelling(arena, policy, load->word);
 
-    /* Spack's names keep their @, and Environment Modules reads it as a slash. */
-    if (at_sign && !catalog_has(policy->catalog, module))
-        *at_sign = '/';
-    while (length > 0 && module[length - 1] == '/')
-        module[--length] = '\0';
     if (is_default(module)) {
-        module[length - strlen("/default")] = '\0';
+        cut_suffix(module, "/default");
         return missing_version(arena, policy, load, module);
     }
     if (!strpbrk(module, "/@") || is_name(arena, policy, module))

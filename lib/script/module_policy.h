@@ -19,6 +19,7 @@ struct module_policy {
     const struct module_versions *versions;
     size_t version_count;
     const struct catalog *catalog; /* or NULL */
+    struct list only;              /* globs; if there are any, no other module needs a version */
 };
 
 /* Returns NULL if the load is fine, or else the sentence for the user. */

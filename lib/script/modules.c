@@ -1,168 +1,26 @@
 #include "script/modules.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "script/shell.h"
+#include "script/module_call.h"
 
-enum program {
-    PROGRAM_MODULE,
-    PROGRAM_ML
-};
-
-static const char *const program_names[] = {[PROGRAM_MODULE] = "module", [PROGRAM_ML] = "ml"};
-
-/* The verbs that load. `module` takes any prefix of at least `shortest` letters. */
-static const struct verb {
-    const char *name;
-    size_t shortest;
-    bool swaps;
-    bool in_ml; /* which takes whole words only */
-} verbs[] = {
-    {"load", 2, false, true},      {"add", 2, false, true},      {"swap", 2, true, true},
-    {"switch", 2, true, true},     {"sw", 2, true, true},        {"try-load", 5, false, true},
-    {"try-add", 5, false, true},   {"tryload", 4, false, true},  {"tryadd", 4, false, true},
-    {"try_load", 5, false, false}, {"try_add", 5, false, false}, {"try", 3, false, false},
-};
-
-/* Sets of words, in byte order. They join those of Lmod and Environment Modules. */
-static const char *const other_ml_verbs[] = {
-    "add-any",   "aliases",    "append-path",  "apropos",   "av",          "avail",
-    "available", "cachebuild", "cacheclear",   "cat",       "category",    "clear",
-    "config",    "del",        "delete",       "describe",  "disable",     "display",
-    "edit",      "gd",         "getdefault",   "help",      "info-loaded", "initadd",
-    "initclear", "initlist",   "initprepend",  "initrm",    "initswitch",  "is-avail",
-    "is-loaded", "is-saved",   "is-used",      "isAvail",   "isloaded",    "key",
-    "keyword",   "last-error", "ld",           "lint",      "list",        "listdefault",
-    "load-any",  "load_any",   "mcc",          "mod-to-sh", "ov",          "overview",
-    "path",      "paths",      "prepend-path", "purge",     "r",           "refresh",
-    "reload",    "remove",     "remove-path",  "reset",     "restore",     "rm",
-    "s",         "save",       "savelist",     "saverm",    "saveshow",    "sd",
-    "search",    "setdefault", "sh-to-mod",    "show",      "sl",          "source",
-    "spider",    "stash",      "stashclear",   "stashlist", "stashpop",    "stashrm",
-    "stashshow", "state",      "tablelist",    "test",      "unload",      "unuse",
-    "update",    "use",        "whatis"};
-static const char *const options_that_load_nothing[] = {"--help", "--show", "--version", "-?",
-                                                        "-H",     "-V",     "-h",        "-v"};
-static const char *const long_options_with_no_value[] = {
-    "--auto",   "--force",   "--ignore-cache", "--ignore_cache", "--initial-load", "--initial_load",
-    "--latest", "--no-auto", "--no-redirect",  "--no_redirect",  "--quiet",        "--redirect",
-    "--silent", "--terse",   "--trace",        "--verbose"};
-
-enum {
-    WORD_SIZE = MODULES_MAX_WORD_BYTES + 1
-};
+static const char *const program_names[PROGRAM_COUNT] = {
+    [PROGRAM_MODULE] = "module", [PROGRAM_ML] = "ml"};
 
 struct found {
     struct module_load load;
-    enum program program;
+    enum module_program program;
 };
 
 struct reader {
     struct arena *arena;
-    bool redefined[COUNT_OF(program_names)];
+    bool redefined[PROGRAM_COUNT];
     struct found *found;
     size_t count;
     const char *counted_to; /* the place in the script that is on `line` */
     size_t line;
 };
-
-/* What a command's arguments mean. */
-struct call {
-    const struct shell_command *command;
-    const struct token *operands[SHELL_MAX_ARGUMENTS];
-    size_t count;
-    char verb[WORD_SIZE]; /* as written; empty in `ml gcc` */
-    bool swaps;
-};
-
-static int compare_with_entry(const void *word, const void *entry)
-{
-    return strcmp(word, *(const char *const *)entry);
-}
-
-#define SET_HAS(set, word) bsearch(word, set, COUNT_OF(set), sizeof(*(set)), compare_with_entry)
-
-/* Whether the word can only be a module: no expansion, glob, variant, option or path of a file. */
-static bool is_module_word(const char *word)
-{
-    for (const char *c = word; *c; c++) {
-        const bool mark =
-            (*c == '/' && c[1] != '/') || *c == '.' || *c == '-' || *c == '+' || *c == '@';
-        if (!lexer_is_name_character(*c) && !(mark && c > word))
-            return false;
-    }
-    return *word != '\0';
-}
-
-static const struct verb *find_verb(enum program program, const char *word)
-{
-    const size_t length = strlen(word);
-
-    for (const struct verb *verb = verbs; verb < verbs + COUNT_OF(verbs); verb++) {
-        if (verb->name[0] != word[0] || strncmp(verb->name, word, length) != 0)
-            continue;
-        if (program == PROGRAM_ML ? verb->in_ml && !verb->name[length] : length >= verb->shortest)
-            return verb;
-    }
-    return NULL;
-}
-
-/* An unknown long option may have one, so the word after it is not judged. */
-static bool option_takes_value(const char *option)
-{
-    if (option[1] != '-')
-        return (option[1] == 's' || option[1] == 'w') && option[2] == '\0';
-    return !strchr(option, '=') && !SET_HAS(long_options_with_no_value, option);
-}
-
-/* Takes a word that comes before any verb. Returns false if the command loads nothing. */
-static bool read_possible_verb(struct call *call, const struct token *token, const char *word)
-{
-    const enum program program = (enum program)call->command->name;
-    const struct verb *const verb = find_verb(program, word);
-
-    if (verb) {
-        stpcpy(call->verb, word);
-        call->swaps = verb->swaps;
-        return true;
-    }
-    /* `ml` finds its verb anywhere on the line, and `ml $x gcc` may well be an unload. */
-    if (program == PROGRAM_MODULE || (call->count == 0 && !is_module_word(word)) ||
-        SET_HAS(other_ml_verbs, word))
-        return false;
-    call->operands[call->count++] = token;
-    return true;
-}
-
-/* Returns false if the command loads nothing. */
-static bool read_call(struct call *call)
-{
-    const struct shell_command *const command = call->command;
-    char word[WORD_SIZE];
-
-    for (size_t i = 0; i < command->count; i++) {
-        const struct token *const token = &command->arguments[i];
-        if (!token_unquote(token, word, sizeof(word)))
-            word[0] = '\0';
-
-        if (word[0] == '-') {
-            if (SET_HAS(options_that_load_nothing, word))
-                return false;
-            /* Before the verb, `-s` is Environment Modules' --silent. */
-            i += option_takes_value(word) && (call->verb[0] || command->name == PROGRAM_ML);
-        } else if (word[0] == '@') {
-            /* `gcc @12` is one module, with a version. */
-            call->count -= call->count > 0;
-        } else if (call->verb[0]) {
-            call->operands[call->count++] = token;
-        } else if (!read_possible_verb(call, token, word)) {
-            return false;
-        }
-    }
-    return call->count > 0;
-}
 
 /* Loads come in the script's order, so each stretch of it is counted once. */
 static size_t line_of(struct reader *reader, const struct token *word)
@@ -189,15 +47,14 @@ static void forget(struct reader *reader, struct found *found)
     reader->count--;
 }
 
-static void add_load(struct reader *reader, const struct call *call, const struct token *token)
+static void add_load(struct reader *reader, const struct shell_command *shell_command,
+                     const struct module_call *call, size_t index)
 {
-    const enum program program = (enum program)call->command->name;
-    const bool fallback = call->command->fallback;
-    char word[WORD_SIZE];
+    const enum module_program program = (enum module_program)shell_command->name;
+    const bool fallback = shell_command->fallback || (call->takes_first_found && index > 0);
+    char word[MODULE_WORD_SIZE];
 
-    if (reader->count == MODULES_MAX_LOADS)
-        return;
-    if (!token_unquote(token, word, sizeof(word)) || !is_module_word(word))
+    if (reader->count == MODULES_MAX_LOADS || !module_operand_spell(&call->operands[index], word))
         return;
 
     struct found *const earlier = find_earlier(reader, word);
@@ -213,7 +70,7 @@ static void add_load(struct reader *reader, const struct call *call, const struc
     const struct module_load load = {
         .word = text_clone(reader->arena, word),
         .command = text_join(reader->arena, command, ' ', word),
-        .line = line_of(reader, token),
+        .line = line_of(reader, call->operands[index].name),
         .fallback = fallback,
     };
     *ARENA_PUSH(reader->arena, reader->found, reader->count) = (struct found){load, program};
@@ -222,12 +79,12 @@ static void add_load(struct reader *reader, const struct call *call, const struc
 static bool read_command(void *data, const struct shell_command *command)
 {
     struct reader *const reader = data;
-    struct call call = {.command = command};
+    struct module_call call;
 
-    if (reader->redefined[command->name] || !read_call(&call))
+    if (reader->redefined[command->name] || !module_call_read(command, &call))
         return false;
-    for (size_t i = call.swaps ? call.count - 1 : 0; i < call.count; i++)
-        add_load(reader, &call, call.operands[i]);
+    for (size_t i = 0; i < call.count; i++)
+        add_load(reader, command, &call, i);
     return true;
 }
 

@@ -139,13 +139,30 @@ static unsigned standing(const struct version_bound *bound, const char *version,
     }
 }
 
-bool version_range_allows(const struct version_range *range, const char *version, bool whole)
+/* The versions that a load may get. An end of NULL is open. */
+struct span {
+    const char *lowest;
+    const char *highest;
+    bool whole;
+};
+
+/* Every way in which some version of the span may stand to the bound. */
+static unsigned span_standing(const struct version_bound *bound, const struct span *span)
+{
+    const unsigned low = span->lowest ? standing(bound, span->lowest, span->whole) : BELOW;
+    const unsigned high = span->highest ? standing(bound, span->highest, span->whole) : ABOVE;
+    const bool crosses = span->lowest != span->highest && (low & BELOW) && (high & ABOVE);
+
+    return low | high | (crosses ? AT : 0U);
+}
+
+static bool allows_span(const struct version_range *range, const struct span *span)
 {
     bool alternative_holds = true;
 
     for (size_t i = 0; i < range->count; i++) {
         const struct version_bound *const bound = &range->bounds[i];
-        if (!(standing(bound, version, whole) & bound->allowed))
+        if (!(span_standing(bound, span) & bound->allowed))
             alternative_holds = false;
         if (!bound->ends_alternative)
             continue;
@@ -154,6 +171,31 @@ bool version_range_allows(const struct version_range *range, const char *version
         alternative_holds = true;
     }
     return range->count == 0;
+}
+
+bool version_range_allows(const struct version_range *range, const char *version, bool whole)
+{
+    return allows_span(range, &(struct span){version, version, whole});
+}
+
+bool version_range_allows_some(struct arena *arena, const struct version_range *range,
+                               const char *choices)
+{
+    const struct list items = list_split(arena, choices, ",");
+
+    for (size_t i = 0; i < items.count; i++) {
+        const char *const item = items.items[i];
+        const char *const colon = strchr(item, ':');
+        struct span span = {.lowest = item, .highest = item};
+
+        if (colon) {
+            span.lowest = colon > item ? text_copy(arena, item, (size_t)(colon - item)) : NULL;
+            span.highest = colon[1] ? colon + 1 : NULL;
+        }
+        if (allows_span(range, &span))
+            return true;
+    }
+    return false;
 }
 
 static bool is_version(const char *text)

@@ -17,6 +17,11 @@ const char *version_range_parse(struct arena *arena, const char *text, struct ve
  * may stand for any 12.x, as it does in Lmod. */
 bool version_range_allows(const struct version_range *range, const char *version, bool whole);
 
+/* The same for what may follow the @ in Environment Modules: "1.2,1.4", "1.2:3", ":3" or "1.2:".
+ * False only if every version that it could pick is surely outside the range. */
+bool version_range_allows_some(struct arena *arena, const struct version_range *range,
+                               const char *choices);
+
 /* Like strcmp(), where 9.2 comes before 12.1 and R2023b before R2024a. */
 int version_compare(const char *a, const char *b);
 

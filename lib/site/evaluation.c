@@ -69,7 +69,7 @@ const struct module_loads *evaluation_modules(const struct evaluation *evaluatio
 static bool module_policies_agree(const struct module_policy *a, const struct module_policy *b)
 {
     return a->require_version == b->require_version && a->exempt.items == b->exempt.items &&
-           a->versions == b->versions && a->catalog == b->catalog;
+           a->only.items == b->only.items && a->versions == b->versions && a->catalog == b->catalog;
 }
 
 const struct list *evaluation_module_problems(const struct evaluation *evaluation,

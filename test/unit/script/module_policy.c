@@ -5,7 +5,8 @@
 static struct module_policy make_policy(struct arena *arena, bool with_catalog)
 {
     struct module_versions *const cuda = ARENA_NEW(arena, struct module_versions, 1);
-    struct module_policy policy = {true, list_split(arena, "slurm site-*", " "), cuda, 1, NULL};
+    struct module_policy policy = {true, list_split(arena, "slurm site-*", " "), cuda,
+                                   .version_count = 1};
     const char *problem;
     size_t line;
 
@@ -81,4 +82,34 @@ TEST(a_range_holds_even_where_no_version_is_required)
     EXPECT("ml cuda@11.8", "Line 1: \"ml cuda@11.8\" needs a version that is >=12.4.");
     policy = make_policy(arena, true);
     EXPECT("ml cuda/12", "Line 1: \"ml cuda/12\" needs a version that is >=12.4: cuda/12.4.1.");
+}
+
+TEST(only_some_modules_may_need_a_version)
+{
+    struct module_policy policy = make_policy(arena, false);
+
+    policy.only = list_split(arena, "gcc s*", " ");
+    EXPECT("ml gcc/default", "Line 1: \"ml gcc/default\" needs a version, as in gcc/VERSION.");
+    EXPECT("ml samtools", "Line 1: \"ml samtools\" needs a version, as in samtools/VERSION.");
+    EXPECT("ml python", "");
+    EXPECT("ml slurm", "");
+    EXPECT("ml cuda/11", "Line 1: \"ml cuda/11\" needs a version that is >=12.4.");
+}
+
+TEST(a_range_or_list_after_an_at_sign_fails_if_none_of_it_is_allowed)
+{
+    static const char *const allowed[] = {"cuda@12.4:13",   "cuda@11:",   "cuda@:12",
+                                          "cuda@11,13",     "cuda @12.6", "cuda@11 @12.6",
+                                          "cuda@9:11,12.6:"};
+    static const char *const refused[] = {"cuda@10:12.3", "cuda@:11",        "cuda@10,11.8",
+                                          "cuda @11.8",   "cuda +mpi @11.8", "cuda@11.8+mpi~x",
+                                          "cuda@13@11",   "cuda/11.8.lua",   "+cuda/11.8"};
+    const struct module_policy policy = make_policy(arena, false);
+
+    for (size_t i = 0; i < COUNT_OF(allowed); i++)
+        EXPECT(text_format(arena, "module load %s", allowed[i]), "");
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_non_null(
+            strstr(judge(arena, &policy, text_format(arena, "module load %s", refused[i])),
+                   "needs a version that is >=12.4"));
 }

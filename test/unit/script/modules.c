@@ -155,7 +155,12 @@ TEST(verbs_and_options_are_read_as_the_module_system_reads_them)
         {"module swap gcc intel/2021.10.0; module swap gcc $new", "intel/2021.10.0"}, {"ml R", "R"},
         {"ml -gcc intel/2021.10.0", "intel/2021.10.0"},
         {"ml load a list; ml sw b c; ml -q --width 80 d", "a list c d"},
-        {"module load gcc@12.3 mpi=on +debug ~cuda hdf5 @1.2", "gcc@12.3"},
+        {"module load gcc@12.3 mpi=on +debug ~cuda hdf5 @1.2 fftw @$v", "gcc@12.3 hdf5@1.2"},
+        {"ml --show_hidden a; ml --show-hidden spider no; ml --unheard-of av no", "a"},
+        {"module --debug load a; module --debug 1 load b; module -w 80 -s system load c", "a b c"},
+        {"ml -s a; module -v load b; ml --width c; module --config load no", "a b c"},
+        {"ml di no; ml unlo no; ml test no; ml lo a; ml b test", "a b test"},
+        {"module load-any a/1 a; module load +b", "a/1 a? b"},
         {"module load matlab/R2024a gaussian/g16 project/ondemand gcc/default",
          "matlab/R2024a gaussian/g16 project/ondemand gcc/default"});
 }

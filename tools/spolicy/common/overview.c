@@ -192,6 +192,10 @@ struct list overview_modules(struct arena *arena, const struct partition *partit
                  partition->modules_warn
                      ? "A script that loads a module with no version gets a warning."
                      : "A script must give the version of each module that it loads.");
+    if (modules->require_version && modules->only.count)
+        list_add(arena, &sentences,
+                 text_format(arena, "That holds for these alone: %s.",
+                             list_join(arena, &modules->only, ", ")));
     if (modules->require_version && modules->exempt.count)
         list_add(arena, &sentences,
                  text_format(arena, "These need no version: %s.",
