@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Each flag of lib/job/quirks.h is set on just the releases whose bare scheduler has the quirk.
 # sandbox: --no-cluster
+# shellcheck disable=SC2154  # own_cluster.bash sets $job
 
 load own_cluster
 
