@@ -30,9 +30,10 @@ static void print_functions(void)
 static void print_keys(void)
 {
     const struct section *const sections[] = {
-        &policy_section, &node_type_section, &partition_section, &modules_section, &limits_section,
-        &totals_section, &check_section,     &option_section,    &file_section,    &exempt_section,
-        &rule_section,   &actions_section,   &select_section,    &bounds_section,  &test_section};
+        &policy_section, &node_type_section, &partition_section, &modules_section,
+        &limits_section, &totals_section,    &check_section,     &option_section,
+        &file_section,   &exempt_section,    &rule_section,      &actions_section,
+        &select_section, &bounds_section,    &exception_section, &test_section};
 
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         for (const struct key *key = sections[i]->keys; key->name; key++)

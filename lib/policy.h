@@ -25,7 +25,8 @@ struct policy_test {
     const char *submit;
     size_t command; /* an index into command_names */
     const char *script;
-    const char *update; /* scontrol's fields. The expectations are then about the update. */
+    char *const *environment; /* of the submitting shell: NAME=VALUE, up to a NULL */
+    const char *update;       /* scontrol's fields. The expectations are then about the update. */
     const char *user;
     struct list groups;
     const char *default_account;
@@ -103,6 +104,11 @@ const struct policy *policy_load_into(struct arena *arena, const struct load_opt
 
 /* All of the policy's files in one string of *length bytes: the last-good copy. */
 const char *policy_pack(struct arena *arena, const struct policy *policy, size_t *length);
+
+/* The policy's *count warnings on that date: its own, and one for each rule and exception that has
+ * run out. The policy must have loaded. */
+const struct diagnostic *policy_warnings_on(struct arena *arena, const struct policy *policy,
+                                            int64_t now, size_t *count);
 
 /* The rules, in the order in which they run. */
 size_t policy_rule_count(const struct policy *policy);

@@ -4,6 +4,7 @@
 #define SPOLICY_VERDICT_H
 
 #include "rules/context.h"
+#include "site/job_log.h"
 
 struct policy;
 
@@ -18,6 +19,7 @@ struct verdict {
     const char *advice;      /* the options of the Try: line, or NULL */
     struct job job;          /* the job to run */
     option_set changed;      /* where that differs from the request; none if it is refused */
+    struct job_log log;      /* what `log` said, and which exceptions an accepted job has used */
     struct reason *reasons;
     size_t reason_count;
     /* Under `mode: audit`, the verdict that `mode: enforce` would have given, but for its advice.

@@ -117,12 +117,14 @@ static const char *glob_step(const char *pattern, char c)
 }
 
 /* Not fnmatch(): that reads the locale and the environment, and may allocate. */
-bool text_glob(const char *pattern, const char *text)
+bool text_glob_within(const char *pattern, const char *text, int64_t *steps_left)
 {
     const char *after_star = NULL;
     const char *retry = NULL;
 
     while (*text) {
+        if (--*steps_left < 0)
+            return false;
         if (*pattern == '*') {
             after_star = ++pattern;
             retry = text;
@@ -137,4 +139,11 @@ bool text_glob(const char *pattern, const char *text)
         }
     }
     return pattern[strspn(pattern, "*")] == '\0';
+}
+
+bool text_glob(const char *pattern, const char *text)
+{
+    int64_t steps_left = INT64_MAX;
+
+    return text_glob_within(pattern, text, &steps_left);
 }

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -65,6 +66,9 @@ static inline bool text_starts_with(const char *text, const char *prefix)
 /* Whether all of `text` matches a pattern of `*`, `?` and `[a-z]`, in at most
  * length(pattern) x length(text) steps. `*` also matches a slash. */
 bool text_glob(const char *pattern, const char *text);
+/* The same, but it takes its steps off *steps_left, and gives up with false if that goes below 0.
+ */
+bool text_glob_within(const char *pattern, const char *text, int64_t *steps_left);
 
 /* Picks the candidate that `word` is most likely a misspelling of. Offer each with guess_offer(),
  * then read `best`, which is NULL if none is near. */

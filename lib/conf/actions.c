@@ -19,6 +19,13 @@ static void read_message(struct loader *loader, const struct node *node, void *t
         &loader->compiler, (struct snippet){list_join(loader->arena, &lines, " "), node->place});
 }
 
+static void read_log(struct loader *loader, const struct node *node, void *target)
+{
+    if (loader->compiler.at_client)
+        LOAD_FAIL(loader, node->key, "A client rule cannot write to the controller's log.");
+    read_message(loader, node, target);
+}
+
 static void read_advice(struct loader *loader, const struct node *node, void *target)
 {
     const struct snippet snippet = node_snippet(loader, node);
@@ -285,6 +292,7 @@ const struct section actions_section = {
     (const struct key[]){
         {"reject", read_message, AT(reject)},
         {"warn", read_message, AT(warn)},
+        {"log", read_log, AT(log)},
         {"try", read_advice, AT(advice)},
         {"code", read_code, AT(code)},
         {"default", read_edits, 0},
@@ -315,6 +323,6 @@ bool read_actions(struct loader *loader, const struct node *map, struct actions 
     expect_reject_beside(loader, map, "code");
     if (!loader->compiler.at_client)
         loader->rulebook->writes |= actions->writes;
-    return actions->reject || actions->warn || actions->edit_count > 0 || actions->hold ||
-           actions->frozen || actions->waived || actions->stop;
+    return actions->reject || actions->warn || actions->log || actions->edit_count > 0 ||
+           actions->hold || actions->frozen || actions->waived || actions->stop;
 }

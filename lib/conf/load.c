@@ -56,6 +56,7 @@ const struct section policy_section = {
         {"partitions", NULL, 0},
         {"exempt", NULL, 0},
         {"rules", NULL, 0},
+        {"exceptions", NULL, 0},
         {"tests", NULL, 0},
         {0},
     },
@@ -97,6 +98,7 @@ static void read_sections(struct loader *loader)
 {
     struct policy *const policy = loader->policy;
     const struct node *const rules = node_get(loader->root, "rules");
+    const struct node *const exceptions = node_get(loader->root, "exceptions");
     const struct node *const tests = node_get(loader->root, "tests");
 
     read_symbols(loader);
@@ -107,6 +109,8 @@ static void read_sections(struct loader *loader)
     read_exemption(loader, node_get(loader->root, "exempt"), &loader->rulebook->exempt);
     if (rules)
         read_rules(loader, rules);
+    if (exceptions)
+        read_exceptions(loader, exceptions);
     if (tests)
         read_tests(loader, tests);
 }

@@ -49,7 +49,7 @@ struct section {
 };
 extern const struct section policy_section, node_type_section, partition_section, modules_section,
     limits_section, totals_section, check_section, option_section, file_section, exempt_section,
-    rule_section, actions_section, select_section, bounds_section, test_section;
+    rule_section, actions_section, select_section, bounds_section, exception_section, test_section;
 
 /* Refuses a key that is in neither section. `more` may be NULL. A null counts as an empty map. */
 void check_keys(struct loader *loader, const struct node *map, const struct section *section,
@@ -109,6 +109,8 @@ void read_rules(struct loader *loader, const struct node *node);
 void read_select(struct loader *loader, const struct node *node, struct selection *select);
 /* Reads the actions among the map's keys. Returns whether they do anything. */
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions);
+/* Reads and indexes `exceptions`, once the rules are known. */
+void read_exceptions(struct loader *loader, const struct node *node);
 /* Reads `tests`, once the rules are known. */
 void read_tests(struct loader *loader, const struct node *node);
 

@@ -4,6 +4,7 @@ libpolicy_la_SOURCES += \
 	lib/conf/csv.h \
 	lib/conf/csv_cells.c \
 	lib/conf/csv_cells.h \
+	lib/conf/exceptions.c \
 	lib/conf/files.c \
 	lib/conf/files.h \
 	lib/conf/keys.c \
@@ -14,6 +15,7 @@ libpolicy_la_SOURCES += \
 	lib/conf/options.c \
 	lib/conf/owners.c \
 	lib/conf/partitions.c \
+	lib/conf/reminders.c \
 	lib/conf/rules.c \
 	lib/conf/select.c \
 	lib/conf/site_tables.c \

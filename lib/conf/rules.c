@@ -124,6 +124,7 @@ static void read_rule(struct loader *loader, const struct node *node, struct rul
 {
     struct compiler *const compiler = &loader->compiler;
 
+    rule->exceptions = &loader->rulebook->exceptions;
     read_heading(loader, node, rule);
     read_exemption(loader, node_get(node, "exempt"), &rule->exempt);
     compiler->at_client = rule->summary.at_client;

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "rules/slurm_tables.h"
+
 const struct section select_section = {
     "select",
     "a select",
@@ -25,6 +27,13 @@ static const struct table *selected_table(struct loader *loader, const struct no
         symbol->used = true;
         return symbol->table;
     }
+    if (slurm_table_named(guess.word)) {
+        loader->compiler.facts |= FACT_CLUSTER;
+        return &slurm_table_named(guess.word)->table;
+    }
+    for (size_t i = 0; i < SLURM_TABLE_COUNT; i++)
+        if (slurm_tables[i].can_be_listed)
+            guess_offer(&guess, slurm_tables[i].table.name);
     for (size_t i = 0; i < COUNT_OF(built_in); i++) {
         if (strcmp(guess.word, built_in[i]->name) == 0)
             return built_in[i];

@@ -28,6 +28,17 @@ static void read_script(struct loader *loader, const struct node *node, void *ta
     *(const char **)target = text;
 }
 
+static void read_environment(struct loader *loader, const struct node *node, void *target)
+{
+    char **const variables = ARENA_NEW(loader->arena, char *, node->count + 1);
+
+    expect_map(loader, node, "env");
+    for (size_t i = 0; i < node->count; i++)
+        variables[i] = text_format(loader->arena, "%s=%s", node->items[i]->key->text,
+                                   node_text(loader, node->items[i]));
+    *(char *const **)target = variables;
+}
+
 static void read_rule_names(struct loader *loader, const struct node *node, void *target)
 {
     struct list *const names = target;
@@ -114,6 +125,7 @@ const struct section test_section = {
         {"submit", read_options_text, AT(submit)},
         {"command", read_command, AT(command)},
         {"script", read_script, AT(script)},
+        {"env", read_environment, AT(environment)},
         {"update", read_text, AT(update)},
         {"user", read_text, AT(user)},
         {"groups", read_names, AT(groups)},
@@ -131,14 +143,18 @@ const struct section test_section = {
 
 void read_tests(struct loader *loader, const struct node *node)
 {
+    static char *const no_variables[] = {NULL};
+
     expect_list(loader, node, "tests");
 
     struct policy_test *const tests = ARENA_NEW(loader->arena, struct policy_test, node->count);
     for (size_t i = 0; i < node->count; i++) {
         const struct node *const item = node->items[i];
         struct policy_test *const test = &tests[i];
-        *test = (struct policy_test){
-            .place = item->place, .submit = "", .checks_warnings = node_get(item, "warn") != NULL};
+        *test = (struct policy_test){.place = item->place,
+                                     .submit = "",
+                                     .environment = no_variables,
+                                     .checks_warnings = node_get(item, "warn") != NULL};
         read_keys(loader, item, &test_section, test);
 
         const bool rejects = test->rejects.count > 0 || is_true(node_get(item, "reject"));

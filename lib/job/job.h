@@ -114,8 +114,9 @@ struct job {
     const struct named_option *named;
     enum job_origin origin;
     bool heterogeneous;
-    const char *script;    /* NULL if there is none, or it is out of reach */
-    struct list arguments; /* the script's, without its name */
+    const char *script;      /* NULL if there is none, or it is out of reach */
+    struct list arguments;   /* the script's, without its name */
+    struct list environment; /* NAME=VALUE; see job_variable() */
 };
 
 /* Whether the job states the option. */

@@ -7,6 +7,8 @@ libpolicy_la_SOURCES += \
 	lib/job/derive.h \
 	lib/job/directives.c \
 	lib/job/directives.h \
+	lib/job/environment.c \
+	lib/job/environment.h \
 	lib/job/foreign.c \
 	lib/job/foreign.h \
 	lib/job/gres.c \

@@ -7,6 +7,7 @@
 #include "job/conflicts.h"
 #include "job/derive.h"
 #include "job/directives.h"
+#include "job/environment.h"
 #include "job/foreign.h"
 #include "job/gres.h"
 #include "job/moment.h"
@@ -360,6 +361,8 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
         if (!gather(reader, &sources, i, &settings) || !apply(reader, &settings, job) ||
             !finish(reader, job))
             return false;
+        if (environment)
+            job_export(reader->arena, job, environment);
     }
     attach_script(reader->arena, submission, script, &rest);
     return true;

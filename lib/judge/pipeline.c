@@ -41,6 +41,7 @@ void candidate_judge(struct candidate *candidate)
                                 "features or resources.");
         return;
     }
+    exceptions_waive_checks(&evaluation->policy->rules->exceptions, candidate);
     defaults_apply(candidate);
     checks_run(candidate);
     narrowing_apply(candidate);
@@ -61,8 +62,10 @@ static void settle_verdict(const struct evaluation *evaluation, struct verdict *
     findings_add_new(evaluation->arena, &verdict->findings, &evaluation->frozen);
 
     const struct finding *const refusal = findings_first_refusal(&verdict->findings);
+    verdict->log = evaluation->log;
     if (!refusal)
         return;
+    verdict->log = job_log_without_exceptions(evaluation->arena, &evaluation->log);
     verdict->refused = true;
     verdict->code = refusal->code;
     verdict->changed = 0;

@@ -16,6 +16,7 @@ struct judgement policy_judge_queued(struct arena *arena, const struct policy *p
     evaluation.rederived = circumstances->rederived;
     evaluation.frozen = circumstances->frozen;
     evaluation.steps_left = circumstances->steps_left;
+    evaluation.long_texts = circumstances->long_texts;
     evaluation_judge(&evaluation, &judgement.verdict);
 
     judgement.steps_left = evaluation.steps_left;

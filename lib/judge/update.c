@@ -20,7 +20,6 @@ struct job_update job_update_offline(struct arena *arena, const struct job *aske
 {
     struct job stored = *accepted;
 
-    stored.script = NULL;
     if (!job_has(&stored, OPT_PARTITION))
         job_set_text(&stored, OPT_PARTITION, context->default_partition);
     if (!job_has(&stored, OPT_ACCOUNT))

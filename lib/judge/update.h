@@ -104,6 +104,7 @@ struct circumstances {
     struct findings excuses;  /* what the job was guilty of before */
     struct findings frozen;   /* refusals by `freeze` that the job as it was has earned */
     int64_t steps_left;       /* of the allowance of work */
+    struct long_texts *long_texts; /* what earlier judgements have read of the job's script */
 };
 
 /* What the policy says of a queued job. */

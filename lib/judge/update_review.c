@@ -8,6 +8,7 @@ static struct judgement judge(struct review *review, const struct job *job,
                               struct circumstances *circumstances)
 {
     circumstances->steps_left = review->steps_left;
+    circumstances->long_texts = review->long_texts;
 
     const struct judgement judgement =
         policy_judge_queued(review->arena, review->policy, job, &review->context, circumstances);
@@ -39,12 +40,15 @@ struct review review_start(struct arena *arena, const struct policy *policy,
         .stored = with_qos_list(arena, update),
         .touched = job_update_effect(update),
         .steps_left = MAX_STEPS,
+        .long_texts = long_texts_new(arena),
     };
     option_set replaced = review.touched;
 
     /* Whether a finding is excused depends on its evidence. */
     review.context.trace = true;
     review.context.no_advice = true;
+    /* Of the script, only `script_lines` is read again. */
+    review.context.unknown |= FACT_SCRIPT;
     review.merged = job_merge(arena, &review.stored, &update->change, review.touched);
     if (review.touched & MEMORY_OPTIONS)
         replaced |= MEMORY_OPTIONS;
@@ -122,6 +126,7 @@ void review_refuse(const struct review *review, struct verdict *verdict, const c
                    const char *message)
 {
     add_finding(review, verdict, MODE_ENFORCE, name, message);
+    verdict->log = job_log_without_exceptions(review->arena, &verdict->log);
     verdict->refused = true;
     verdict->code = CODE_DENIED;
     verdict->changed = 0;

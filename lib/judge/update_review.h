@@ -18,6 +18,7 @@ struct review {
     option_set touched;  /* the options of the change that Slurm would act on */
     option_set changing; /* those of them that get a new value */
     int64_t steps_left;  /* one allowance of work serves the whole update */
+    struct long_texts *long_texts;
 };
 
 /* The job before the update, as the policy sees it. */

@@ -31,6 +31,8 @@ struct expression *parser_node(struct parser *parser, enum operation operation, 
 void parser_attach(struct parser *parser, struct expression *parent, struct expression *operand)
 {
     *ARENA_PUSH(parser->arena, parent->operands, parent->operand_count) = operand;
+    if (operand->is_long && operand->type != TYPE_BOOL)
+        parent->is_long = true;
     if (operand->depth >= parent->depth)
         parent->depth = operand->depth + 1;
     if (parent->depth > MAX_DEPTH)

@@ -4,11 +4,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "rules/cells.h"
+#include "rules/long_text.h"
+
 enum {
     MAX_EVIDENCE = 48,
     MAX_TEXT_BYTES = 8192,
     SHOWN_BYTES = 200,
-    BYTES_FOR_A_STEP = 8
+    BYTES_FOR_A_STEP = 8,
+    GLOB_MOVES_FOR_A_STEP = 4,
+    STEPS_TO_SEARCH_SET = 4
 };
 
 static const struct value no_value;
@@ -41,85 +46,27 @@ static void record(const struct expression *expression, const struct value *valu
 /* A user's text may be long, and whatever reads it pays for that. */
 static struct value charged(struct value value, struct rule_run *run)
 {
-    size_t bytes = value.type == TYPE_TEXT ? strlen(value.text) : 0;
+    const struct list texts = value_items(&value);
+    const size_t bytes_for_item = value.type == TYPE_LIST ? BYTES_FOR_A_STEP : 0;
+    size_t bytes = 0;
 
-    for (size_t i = 0;
-         i < value.list.count && (int64_t)(bytes / BYTES_FOR_A_STEP) <= run->evaluation->steps_left;
-         i++)
-        bytes += BYTES_FOR_A_STEP + strlen(value.list.items[i]);
-    return run_spend(run, bytes / BYTES_FOR_A_STEP) ? value : no_value;
-}
-
-static struct value cell(const struct expression *expression, const struct value *row)
-{
-    if (!row)
+    for (size_t i = 0; i < texts.count; i++) {
+        bytes += bytes_for_item + strlen(texts.items[i]);
+        if ((int64_t)(bytes / BYTES_FOR_A_STEP) > run->evaluation->steps_left)
+            break;
+    }
+    if (!run_spend(run, bytes / BYTES_FOR_A_STEP))
         return no_value;
-    return expression->as_text ? text_value(row[expression->index].text) : row[expression->index];
+    return value;
 }
 
-static struct value column(const struct expression *expression, struct rule_run *run)
+static struct value given(const struct field *field, struct rule_run *run)
 {
-    struct list items = {0};
+    const bool is_given = (run->given & field->given) != 0;
 
-    for (size_t i = 0; i < run->row_count; i++) {
-        const struct value *const value = &run->rows[i][expression->index];
-        const struct list parts =
-            value->type == TYPE_LIST ? value->list
-            : value->type == TYPE_NONE
-                ? (struct list){0}
-                : (struct list){(const char *[]){value_format(run->arena, value)}, 1};
-        for (size_t j = 0; j < parts.count && run_spend(run, 1 + items.count / 4); j++)
-            list_add_new(run->arena, &items, parts.items[j]);
-    }
-    return list_value(items);
-}
-
-static struct value partition_cell(const struct expression *expression, struct rule_run *run)
-{
-    const struct partition *partition = run->candidate->partition;
-
-    if (expression->operand_count > 0) {
-        const struct value name = operand(expression, 0, run);
-        if (name.type == TYPE_NONE)
-            return no_value;
-        partition = site_partition(run->evaluation->site, name.text);
-    } else {
-        run->unsure |= (run->candidate->uncertain & OPTION(OPT_PARTITION)) != 0;
-    }
-    return cell(expression, table_row(expression->table, partition->row));
-}
-
-/* The first row whose leading columns equal the keys. Only a single key has an index. */
-static const struct value *search(const struct expression *expression, struct rule_run *run)
-{
-    const size_t count = expression->operand_count;
-    struct value *const keys = ARENA_NEW(run->arena, struct value, count);
-
-    for (size_t i = 0; i < count; i++)
-        if ((keys[i] = operand(expression, i, run)).type == TYPE_NONE)
-            return NULL;
-    for (size_t r = 0; r < expression->table->row_count && run_spend(run, count); r++) {
-        const struct value *const row = table_row(expression->table, r);
-        size_t i = 0;
-        while (i < count && row[i].type != TYPE_NONE &&
-               value_compare(&row[i], &keys[i], expression->operands[i]->any_case) == 0)
-            i++;
-        if (i == count)
-            return row;
-    }
-    return NULL;
-}
-
-static const struct value *look_up(const struct expression *expression, struct rule_run *run)
-{
-    if (expression->operand_count > 1)
-        return search(expression, run);
-
-    const struct value key = operand(expression, 0, run);
-
-    return key.type == TYPE_NONE
-               ? NULL
-               : table_find(expression->table, &key, expression->operands[0]->any_case);
+    if (!is_given && evaluation_lacks(run->evaluation, field->given))
+        run->unsure = true;
+    return bool_value(is_given);
 }
 
 static struct value named_option(const struct expression *expression, struct rule_run *run)
@@ -196,7 +143,11 @@ static bool compare(const struct expression *expression, const struct value *a,
         return outcomes == (WHEN_LESS | WHEN_MORE);
 
     const int order = value_compare(a, b, expression->any_case);
-    return (outcomes & (order < 0 ? WHEN_LESS : order > 0 ? WHEN_MORE : WHEN_EQUAL)) != 0;
+    if (order < 0)
+        return (outcomes & WHEN_LESS) != 0;
+    if (order > 0)
+        return (outcomes & WHEN_MORE) != 0;
+    return (outcomes & WHEN_EQUAL) != 0;
 }
 
 static bool one_of(const struct expression *expression, struct rule_run *run)
@@ -211,88 +162,125 @@ static bool one_of(const struct expression *expression, struct rule_run *run)
     return false;
 }
 
-/* A text as a list of one. The result borrows from *value. */
-static struct list items_of(struct value *value)
+static bool in_list(const struct expression *expression, const struct value *item,
+                    const struct value *list, struct rule_run *run)
 {
-    return value->type == TYPE_TEXT ? (struct list){&value->text, 1} : value->list;
+    const size_t steps = list->sorted ? STEPS_TO_SEARCH_SET : list->list.count;
+
+    return item->type == TYPE_TEXT && run_spend(run, steps) &&
+           value_contains(list, item->text, expression->any_case);
 }
 
-static bool like(const struct expression *expression, struct value *left, struct value *right,
-                 struct rule_run *run)
+static bool fits_glob(const char *subject, const char *glob, bool any_case, struct rule_run *run)
 {
-    const struct list subjects = items_of(left);
-    const struct list globs = items_of(right);
+    const int64_t allowed = GLOB_MOVES_FOR_A_STEP * (run->evaluation->steps_left + 1);
+    int64_t moves_left = allowed;
+
+    if (any_case) {
+        subject = text_lower(run->arena, subject);
+        glob = text_lower(run->arena, glob);
+        moves_left -= (int64_t)(strlen(subject) + strlen(glob));
+    }
+
+    const bool fits = text_glob_within(glob, subject, &moves_left);
+    return run_spend(run, 1 + (size_t)(allowed - moves_left) / GLOB_MOVES_FOR_A_STEP) && fits;
+}
+
+static bool like(const struct expression *expression, const struct value *left,
+                 const struct value *right, struct rule_run *run)
+{
+    const struct list subjects = value_items(left);
+    const struct list globs = value_items(right);
 
     for (size_t i = 0; i < subjects.count; i++)
         for (size_t j = 0; j < globs.count; j++) {
-            const char *subject = subjects.items[i];
-            const char *glob = globs.items[j];
-            if (!run_spend(run, 1 + strlen(subject) * strlen(glob) / BYTES_FOR_A_STEP))
-                return false;
-            if (expression->any_case) {
-                subject = text_lower(run->arena, subject);
-                glob = text_lower(run->arena, glob);
-            }
-            if (text_glob(glob, subject))
+            if (fits_glob(subjects.items[i], globs.items[j], expression->any_case, run))
                 return true;
+            if (run->evaluation->steps_left < 0)
+                return false;
         }
     return false;
 }
 
-static bool matches(const struct expression *expression, struct rule_run *run)
+static enum match match_one(const struct expression *expression, const char *subject,
+                            struct rule_run *run)
 {
     struct evaluation *const evaluation = run->evaluation;
-    struct value value = operand(expression, 0, run);
-    const struct list subjects = items_of(&value);
+
+    if (!evaluation->matcher)
+        evaluation->matcher = matcher_create(run->arena);
+    if (expression->is_long)
+        return pattern_match_long(evaluation->matcher, expression->pattern, subject, run->captures,
+                                  &evaluation->steps_left);
+    return pattern_match(evaluation->matcher, expression->pattern, subject, run->captures,
+                         &evaluation->steps_left);
+}
+
+static bool matches(const struct expression *expression, struct rule_run *run)
+{
+    const struct value value = operand(expression, 0, run);
+    const struct list subjects = value_items(&value);
     enum match result = NO_MATCH;
 
-    for (size_t i = 0; i < subjects.count && result == NO_MATCH && run_spend(run, 1); i++) {
-        if (!evaluation->matcher)
-            evaluation->matcher = matcher_create(run->arena);
-        result = pattern_match(evaluation->matcher, expression->pattern, subjects.items[i],
-                               run->captures, &evaluation->steps_left);
-    }
-    if (result == MATCH_GAVE_UP)
+    for (size_t i = 0; i < subjects.count && result == NO_MATCH && run_spend(run, 1); i++)
+        result = match_one(expression, subjects.items[i], run);
+    if (result == MATCH_GAVE_UP && expression->is_long)
+        run_fail(run, "its script or a variable takes too much work to match against a pattern");
+    else if (result == MATCH_GAVE_UP)
         run_fail(run, "a text is over 1024 bytes, or too hard to match against its pattern");
     return result == MATCH;
+}
+
+static double calculate(char sign, double a, double b)
+{
+    switch (sign) {
+    case '+':
+        return a + b;
+    case '-':
+        return a - b;
+    case '*':
+        return a * b;
+    case '/':
+        return a / b;
+    default:
+        return fmod(a, b);
+    }
+}
+
+/* A date counts seconds, and a duration minutes. */
+static double units_of(enum type type, bool beside_date)
+{
+    return beside_date && type == TYPE_DURATION ? 60 : 1;
 }
 
 static struct value arithmetic(const struct expression *expression, const struct value *a,
                                const struct value *b, struct rule_run *run)
 {
-    /* A date counts seconds, and a duration minutes. */
-    const bool dates = a->type == TYPE_DATE || b->type == TYPE_DATE;
-    const double x = dates && a->type == TYPE_DURATION ? a->number * 60 : a->number;
-    const double y = dates && b->type == TYPE_DURATION ? b->number * 60 : b->number;
     const char sign = (char)expression->index;
+    const bool has_date = a->type == TYPE_DATE || b->type == TYPE_DATE;
 
     if (a->type == TYPE_NONE || b->type == TYPE_NONE)
         return no_value;
-    if ((sign == '/' || sign == '%') && fpclassify(y) == FP_ZERO)
+    if ((sign == '/' || sign == '%') && fpclassify(b->number) == FP_ZERO)
         return run_fail(run, "it divides by zero");
 
-    double result = sign == '+'   ? x + y
-                    : sign == '-' ? x - y
-                    : sign == '*' ? x * y
-                    : sign == '/' ? x / y
-                                  : fmod(x, y);
-    if (dates && expression->type == TYPE_DURATION)
-        result /= 60;
+    const double result = calculate(sign, a->number * units_of(a->type, has_date),
+                                    b->number * units_of(b->type, has_date)) /
+                          units_of(expression->type, has_date);
     return number_value(expression->type,
                         fmax(fmin(result, (double)UNLIMITED), -(double)UNLIMITED));
 }
 
 static struct value binary(const struct expression *expression, struct rule_run *run)
 {
-    struct value a = operand(expression, 0, run);
-    struct value b = operand(expression, 1, run);
+    const struct value a = operand(expression, 0, run);
+    const struct value b = operand(expression, 1, run);
 
     switch (expression->operation) {
     case OP_COMPARE:
         return bool_value(compare(expression, &a, &b, expression->index));
     case OP_IN_LIST:
-        return bool_value(a.type == TYPE_TEXT && run_spend(run, b.sorted ? 4 : b.list.count) &&
-                          value_contains(&b, a.text, expression->any_case));
+        return bool_value(in_list(expression, &a, &b, run));
     case OP_LIKE:
         return bool_value(like(expression, &a, &b, run));
     default:
@@ -303,11 +291,11 @@ static struct value binary(const struct expression *expression, struct rule_run 
 static struct value call(const struct expression *expression, struct rule_run *run)
 {
     const struct function *const function = expression->function;
+    const option_set counted = function->reads & (GRES_OPTIONS | OPTION(OPT_LICENSES));
     struct value *const arguments = ARENA_NEW(run->arena, struct value, expression->operand_count);
 
-    run->unsure |= (function->reads & run->candidate->uncertain) ||
-                   (function->reads & (GRES_OPTIONS | OPTION(OPT_LICENSES)) &
-                    run->evaluation->context->unknown_options);
+    if ((function->reads & run->candidate->uncertain) || evaluation_lacks(run->evaluation, counted))
+        run->unsure = true;
     for (size_t i = 0; i < expression->operand_count; i++) {
         arguments[i] = operand(expression, i, run);
         if (arguments[i].type == TYPE_NONE && !function->takes_no_value)
@@ -316,29 +304,48 @@ static struct value call(const struct expression *expression, struct rule_run *r
     return charged(function->call(run, arguments, expression->operand_count), run);
 }
 
-/* In a message, which `as_text` marks, a missing value is named; elsewhere it spoils the whole. */
-static struct value gather(const struct expression *expression, struct rule_run *run)
+/* NULL for no value. */
+static const char *operand_text(const struct expression *expression, size_t index,
+                                struct rule_run *run)
 {
-    const bool message = expression->as_text;
+    const struct value value = operand(expression, index, run);
+
+    return value_format(run->arena, &value);
+}
+
+/* An item with no value is left out. */
+static struct value list_of_operands(const struct expression *expression, struct rule_run *run)
+{
+    struct list items = {0};
+
+    for (size_t i = 0; i < expression->operand_count; i++) {
+        const char *const text = operand_text(expression, i, run);
+        if (text)
+            list_add(run->arena, &items, text);
+    }
+    return list_value(items);
+}
+
+/* In a message, which `as_text` marks, a missing value is named; elsewhere it spoils the whole. */
+static struct value fill_template(const struct expression *expression, struct rule_run *run)
+{
     struct list parts = {0};
 
     for (size_t i = 0; i < expression->operand_count; i++) {
-        const struct value value = operand(expression, i, run);
-        const char *const text = value_format(run->arena, &value);
-        if (message && expression->operands[i]->operation != OP_CONSTANT)
-            list_add(run->arena, &parts,
-                     text ? text_printable(run->arena, text, SHOWN_BYTES) : "none");
-        else if (text)
-            list_add(run->arena, &parts, text);
-        else if (expression->operation == OP_TEMPLATE)
+        const bool is_shown =
+            expression->as_text && expression->operands[i]->operation != OP_CONSTANT;
+        const char *text = operand_text(expression, i, run);
+        if (is_shown)
+            text = text ? text_printable(run->arena, text, SHOWN_BYTES) : "none";
+        if (!text)
             return no_value;
+        list_add(run->arena, &parts, text);
     }
-    if (expression->operation == OP_LIST)
-        return list_value(parts);
 
-    const char *const text = list_join(run->arena, &parts, "");
-    return strlen(text) > MAX_TEXT_BYTES ? run_fail(run, "a text grows past 8192 bytes")
-                                         : text_value(text);
+    const char *const whole = list_join(run->arena, &parts, "");
+    if (strlen(whole) > MAX_TEXT_BYTES)
+        return run_fail(run, "a text grows past 8192 bytes");
+    return text_value(whole);
 }
 
 static struct value evaluate(const struct expression *expression, struct rule_run *run)
@@ -351,9 +358,7 @@ static struct value evaluate(const struct expression *expression, struct rule_ru
     case OP_FIELD:
         return charged(field_get(run, expression->field), run);
     case OP_GIVEN:
-        run->unsure |= (expression->field->given & run->evaluation->context->unknown_options) &&
-                       !(expression->field->given & run->given);
-        return bool_value((run->given & expression->field->given) != 0);
+        return given(expression->field, run);
     case OP_OPTION:
         return named_option(expression, run);
     case OP_OPTION_GIVEN:
@@ -364,15 +369,13 @@ static struct value evaluate(const struct expression *expression, struct rule_ru
     case OP_CAPTURE:
         return text_value(run->captures[expression->index]);
     case OP_ROW:
-        return cell(expression, run->row);
-    case OP_ROWS:
-        return column(expression, run);
     case OP_PARTITION_ROW:
-        return partition_cell(expression, run);
     case OP_LOOKUP:
-        return cell(expression, look_up(expression, run));
+        return expression_cell(expression, run);
+    case OP_ROWS:
+        return expression_column(expression, run);
     case OP_IN_TABLE:
-        return bool_value(look_up(expression, run) != NULL);
+        return bool_value(expression_row(expression, run) != NULL);
     case OP_NOT:
         value = operand(expression, 0, run);
         return bool_value(!value_is_true(&value));
@@ -389,8 +392,9 @@ static struct value evaluate(const struct expression *expression, struct rule_ru
     case OP_CALL:
         return call(expression, run);
     case OP_LIST:
+        return list_of_operands(expression, run);
     case OP_TEMPLATE:
-        return gather(expression, run);
+        return fill_template(expression, run);
     default:
         return binary(expression, run);
     }
@@ -400,9 +404,21 @@ struct value expression_evaluate(const struct expression *expression, struct rul
 {
     if (--run->evaluation->steps_left < 0 && !run_spend(run, 0))
         return no_value;
+    /* These are no evidence: no update changes them, and they may hold secrets. */
+    if (expression->is_long)
+        return long_text_evaluate(expression, run, evaluate);
 
     const struct value value = evaluate(expression, run);
     if (run->recording && expression->name)
         record(expression, &value, run);
     return value;
+}
+
+bool condition_holds(const struct expression *condition, struct rule_run *run)
+{
+    if (!condition)
+        return !run->failure;
+
+    const struct value value = expression_evaluate(condition, run);
+    return value_is_true(&value) && !run->failure;
 }

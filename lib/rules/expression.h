@@ -39,11 +39,13 @@ enum {
     WHEN_MORE = 4
 };
 
+/* One operation, and its operands. The members after those serve only some operations. */
 struct expression {
     enum operation operation;
     enum type type;
     bool any_case;
     bool as_text;     /* a cell, read as it is written */
+    bool is_long;     /* it works on the script or the environment: see long_text.h */
     const char *name; /* as evidence shows it; NULL if it is not worth showing */
     size_t offset;    /* in its text */
     size_t depth;
@@ -58,7 +60,12 @@ struct expression {
     const struct function *function;
 };
 
+/* The value for the run's candidate. The run notes what was read, and whether anything failed. */
 struct value expression_evaluate(const struct expression *expression, struct rule_run *run);
+
+/* Whether a condition is true, and the run has not failed. NULL is a condition that always holds.
+ */
+bool condition_holds(const struct expression *condition, struct rule_run *run);
 
 enum {
     MAX_ARGUMENTS = 8
@@ -76,6 +83,7 @@ struct function {
     option_set reads;
     const char *synopsis;
     const char *meaning;
+    bool is_long; /* it reads the environment */
 };
 extern const struct function functions[];
 extern const size_t function_count;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "job/derive.h"
+#include "rules/long_text.h"
 
 #define GETTER(name)                                                                               \
     static struct value name(struct rule_run *run,                                                 \
@@ -407,6 +408,8 @@ const struct field fields[] = {
     {"work_dir", TYPE_TEXT, "The working directory.", .option = OPT_WORK_DIR,
      .depends = OPTION(OPT_WORK_DIR)},
     {"arguments", TYPE_LIST, "The batch script's arguments.", .get = arguments},
+    {"script_lines", TYPE_LIST, "The lines of the batch script.", .get = read_script_lines,
+     .is_long = true},
     {"modules", TYPE_LIST, "The modules that the batch script loads.", .get = modules},
     {"mail_type", TYPE_LIST, "`--mail-type`, with ALL spelt out.", OWN(OPT_MAIL_TYPE),
      .any_case = true, .is_list = true},

@@ -17,6 +17,7 @@ struct field {
     option_set depends; /* what else the value follows */
     unsigned facts;     /* enum fact */
     bool any_case;
+    bool is_long; /* it can run to megabytes: see long_text.h */
     bool is_list; /* `add` and `remove` edit it */
 };
 extern const struct field fields[];

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "rules/long_text.h"
+#include "rules/rule.h"
 #include "site/narrowing/narrowing.h"
 
 #define FUNCTION(name)                                                                             \
@@ -197,42 +199,58 @@ FUNCTION(call_fits)
     if (!run_spend(run, candidate_cost(&there)))
         return (struct value){0};
     there.waived = run->candidate->waived;
+    if (run->exceptions)
+        there.waived |= excepted_checks(run->exceptions, &there);
     return bool_value(!narrowing_try(&there, &there.job).failed);
 }
 
+FUNCTION(call_env)
+{
+    return read_variable(run, arguments->text);
+}
+
 const struct function functions[] = {
-    {"min", "aa+", TYPE_NONE, call_min, true, 0, "min(a, b, ...)",
-     "The least of those that have a value."},
-    {"max", "aa+", TYPE_NONE, call_max, true, 0, "max(a, b, ...)",
-     "The greatest of those that have a value."},
-    {"floor", "a", TYPE_NONE, call_floor, false, 0, "floor(x)",
-     "Down to a whole number, MiB or minute."},
-    {"ceil", "a", TYPE_NONE, call_ceil, false, 0, "ceil(x)", "Up to one."},
-    {"round", "a", TYPE_NONE, call_round, false, 0, "round(x)", "To the nearest one."},
-    {"exists", "x", TYPE_BOOL, call_exists, true, 0, "exists(x)", "Whether x has a value."},
-    {"len", "c", TYPE_NUMBER, call_len, false, 0, "len(x)",
-     "The characters of a text, or the items of a list."},
-    {"lower", "t", TYPE_TEXT, call_lower, false, 0, "lower(text)", "In lower case."},
-    {"number", "t", TYPE_NUMBER, call_number, false, 0, "number(text)",
-     "The number that a text spells, if it does."},
-    {"first", "l", TYPE_TEXT, call_first, false, 0, "first(list)",
-     "The first item, if there is one."},
-    {"join", "lt", TYPE_TEXT, call_join, false, 0, "join(list, text)",
-     "The items with the text between them."},
-    {"common", "ll", TYPE_LIST, call_common, false, 0, "common(a, b)",
-     "The items of a that are in b."},
-    {"without", "ll", TYPE_LIST, call_without, false, 0, "without(a, b)",
-     "The items of a that are not in b."},
-    {"within", "tc", TYPE_BOOL, call_within, false, 0, "within(path, folder)",
-     "Whether a full path is that folder or below it, once `..` and `//` are tidied; for a list, "
-     "any of them. It follows no link."},
-    {"fits", "t", TYPE_BOOL, call_fits, false, LAYOUT_OPTIONS | OPTION(OPT_TIME), "fits(partition)",
-     "Whether that partition's tables would accept the job as it now stands."},
-    {"gres_count", "t", TYPE_NUMBER, call_gres_count, false, LAYOUT_OPTIONS, "gres_count(name)",
-     "How many of a generic resource (`nic`, `gpu:a100`) the job takes on a node; 0 if none."},
-    {"gres_size", "t", TYPE_SIZE, call_gres_size, false, LAYOUT_OPTIONS, "gres_size(name)",
-     "The same for one that is counted in bytes, as in `--gres=tmp:100G`."},
-    {"license_count", "t", TYPE_NUMBER, call_license_count, false, OPTION(OPT_LICENSES),
-     "license_count(name)", "How many of a licence the job takes; 0 if none."},
+    {"min", "aa+", TYPE_NONE, call_min, .takes_no_value = true, .synopsis = "min(a, b, ...)",
+     .meaning = "The least of those that have a value."},
+    {"max", "aa+", TYPE_NONE, call_max, .takes_no_value = true, .synopsis = "max(a, b, ...)",
+     .meaning = "The greatest of those that have a value."},
+    {"floor", "a", TYPE_NONE, call_floor, .synopsis = "floor(x)",
+     .meaning = "Down to a whole number, MiB or minute."},
+    {"ceil", "a", TYPE_NONE, call_ceil, .synopsis = "ceil(x)", .meaning = "Up to one."},
+    {"round", "a", TYPE_NONE, call_round, .synopsis = "round(x)", .meaning = "To the nearest one."},
+    {"exists", "x", TYPE_BOOL, call_exists, .takes_no_value = true, .synopsis = "exists(x)",
+     .meaning = "Whether x has a value."},
+    {"len", "c", TYPE_NUMBER, call_len, .synopsis = "len(x)",
+     .meaning = "The characters of a text, or the items of a list."},
+    {"lower", "t", TYPE_TEXT, call_lower, .synopsis = "lower(text)", .meaning = "In lower case."},
+    {"number", "t", TYPE_NUMBER, call_number, .synopsis = "number(text)",
+     .meaning = "The number that a text spells, if it does."},
+    {"first", "l", TYPE_TEXT, call_first, .synopsis = "first(list)",
+     .meaning = "The first item, if there is one."},
+    {"join", "lt", TYPE_TEXT, call_join, .synopsis = "join(list, text)",
+     .meaning = "The items with the text between them."},
+    {"common", "ll", TYPE_LIST, call_common, .synopsis = "common(a, b)",
+     .meaning = "The items of a that are in b."},
+    {"without", "ll", TYPE_LIST, call_without, .synopsis = "without(a, b)",
+     .meaning = "The items of a that are not in b."},
+    {"within", "tc", TYPE_BOOL, call_within, .synopsis = "within(path, folder)",
+     .meaning = "Whether a full path is that folder or below it, once `..` and `//` are tidied; "
+                "for a list, "
+                "any of them. It follows no link."},
+    {"env", "t", TYPE_TEXT, call_env, .is_long = true, .synopsis = "env(name)",
+     .meaning = "A variable of a batch job's environment. Its owner can set it to anything."},
+    {"fits", "t", TYPE_BOOL, call_fits, .reads = LAYOUT_OPTIONS | OPTION(OPT_TIME),
+     .synopsis = "fits(partition)",
+     .meaning = "Whether that partition's tables would accept the job as it now stands."},
+    {"gres_count", "t", TYPE_NUMBER, call_gres_count, .reads = LAYOUT_OPTIONS,
+     .synopsis = "gres_count(name)",
+     .meaning =
+         "How many of a generic resource (`nic`, `gpu:a100`) the job takes on a node; 0 if none."},
+    {"gres_size", "t", TYPE_SIZE, call_gres_size, .reads = LAYOUT_OPTIONS,
+     .synopsis = "gres_size(name)",
+     .meaning = "The same for one that is counted in bytes, as in `--gres=tmp:100G`."},
+    {"license_count", "t", TYPE_NUMBER, call_license_count, .reads = OPTION(OPT_LICENSES),
+     .synopsis = "license_count(name)",
+     .meaning = "How many of a licence the job takes; 0 if none."},
 };
 const size_t function_count = COUNT_OF(functions);

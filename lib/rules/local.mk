@@ -1,14 +1,20 @@
 libpolicy_la_SOURCES += \
 	lib/rules/calls.c \
+	lib/rules/cells.c \
+	lib/rules/cells.h \
 	lib/rules/compile.c \
 	lib/rules/compile.h \
 	lib/rules/context.h \
 	lib/rules/edit.c \
 	lib/rules/evaluate.c \
+	lib/rules/exception.c \
+	lib/rules/exception.h \
 	lib/rules/expression.h \
 	lib/rules/fields.c \
 	lib/rules/fields.h \
 	lib/rules/functions.c \
+	lib/rules/long_text.c \
+	lib/rules/long_text.h \
 	lib/rules/mention.c \
 	lib/rules/mention.h \
 	lib/rules/names.c \
@@ -19,10 +25,16 @@ libpolicy_la_SOURCES += \
 	lib/rules/rule.h \
 	lib/rules/run.c \
 	lib/rules/run.h \
+	lib/rules/select.c \
+	lib/rules/site_columns.c \
+	lib/rules/site_columns.h \
+	lib/rules/slurm_tables.c \
+	lib/rules/slurm_tables.h \
 	lib/rules/table.c \
 	lib/rules/template.c \
 	lib/rules/token.c \
 	lib/rules/types.c \
 	lib/rules/value.c \
 	lib/rules/value.h \
+	lib/rules/waivers.c \
 	lib/rules/writers.c

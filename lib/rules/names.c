@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rules/slurm_tables.h"
+
 /* A policy cannot take these names for its own, so the list must never grow. */
 static const char *const keywords[] = {"and", "or",    "not",   "in",    "like",      "matches",
                                        "row", "match", "true",  "false", "unlimited", "node_types",
@@ -47,15 +49,21 @@ static const struct table *find_table(const struct parser *parser, const char *n
         return symbol->table;
     if (strcmp(name, "node_types") == 0)
         return parser->compiler->vocabulary->node_types;
-    return NULL;
+
+    const struct slurm_table *const slurms = slurm_table_named(name);
+    if (!slurms)
+        return NULL;
+    parser->compiler->facts |= slurms->facts;
+    return &slurms->table;
 }
 
 const struct table *parse_table_name(struct parser *parser)
 {
     const char *const rest = parser->snippet.text + parser->next;
-    const bool key_follows = rest[strspn(rest, " ")] == '[';
+    const char next = rest[strspn(rest, " ")];
+    const bool cell_follows = next == '[' || next == '.';
 
-    if (parser->token.kind != TOKEN_NAME || key_follows)
+    if (parser->token.kind != TOKEN_NAME || cell_follows)
         return NULL;
 
     const struct table *const table = find_table(parser, parser->token.text);
@@ -106,11 +114,12 @@ static struct expression *parse_column(struct parser *parser, enum operation ope
     return parser_show(parser, cell_node(parser, operation, table, column, offset));
 }
 
-/* "[KEY, ...].NAME". Only OP_LOOKUP takes more than one key. */
+/* "[KEY, ...].NAME". The partitions and Slurm's tables take only one key. */
 static struct expression *parse_lookup(struct parser *parser, enum operation operation,
                                        const struct table *table, size_t offset)
 {
-    const size_t most_keys = operation == OP_LOOKUP ? table->column_count : 1;
+    const bool takes_one_key = operation == OP_PARTITION_ROW || table->from_slurm;
+    const size_t most_keys = takes_one_key ? 1 : table->column_count;
     struct expression **keys = NULL;
     size_t count = 0;
 
@@ -168,6 +177,7 @@ static struct expression *field_node(struct parser *parser, const struct field *
 
     node->field = field;
     node->name = field->name;
+    node->is_long = field->is_long;
     node->any_case = field->any_case;
     compiler->facts |= field->facts;
     compiler->options |= field->given | field->depends;
@@ -181,6 +191,21 @@ const struct expression *compile_field(struct compiler *compiler, const struct f
     struct parser parser = parser_start(compiler, snippet);
 
     return field_node(&parser, field, 0);
+}
+
+/* ".NAME" of the job's own row, which one of its fields names. */
+static struct expression *parse_own_cell(struct parser *parser, const struct slurm_table *slurms,
+                                         size_t offset)
+{
+    struct expression *const cell = parse_column(parser, OP_LOOKUP, &slurms->table, offset);
+    struct expression *const key = field_node(parser, field_find(slurms->key_field), offset);
+
+    /* An update to another partition is no worse if the cell is the same there. */
+    key->name = NULL;
+    parser_attach(parser, cell, key);
+    parser->compiler->facts |= slurms->facts;
+    parser->compiler->options |= OPTION(OPT_PARTITION);
+    return cell;
 }
 
 static struct expression *parse_symbol(struct parser *parser, const struct symbol *symbol,
@@ -205,6 +230,10 @@ static _Noreturn void fail_unknown_name(const struct parser *parser, const struc
         PARSER_FAIL(parser, name->offset, "A value is missing before \"%s\".", name->text);
     for (size_t i = 0; i < field_count; i++)
         guess_offer(&guess, fields[i].name);
+    for (size_t i = 0; i < SLURM_TABLE_COUNT; i++) {
+        guess_offer(&guess, slurm_tables[i].row_name);
+        guess_offer(&guess, slurm_tables[i].table.name);
+    }
     for (size_t i = 0; i < vocabulary->symbol_count; i++)
         guess_offer(&guess, vocabulary->symbols[i].name);
     PARSER_FAIL(parser, name->offset, "\"%s\" is no field, set, table or definition.%s", name->text,
@@ -229,8 +258,10 @@ static struct expression *parse_built_in(struct parser *parser, const struct tok
         return parse_row(parser, offset);
     if (text_equal(name->text, "match"))
         return parse_capture(parser, offset);
-    if (text_equal(name->text, "node_types"))
-        return parse_lookup(parser, OP_LOOKUP, vocabulary->node_types, offset);
+    if (slurm_table_of_row(name->text) && !parser_at(parser, "["))
+        return parse_own_cell(parser, slurm_table_of_row(name->text), offset);
+    if (find_table(parser, name->text))
+        return parse_lookup(parser, OP_LOOKUP, find_table(parser, name->text), offset);
     if (text_equal(name->text, "partitions") && parser_at(parser, "["))
         return parse_lookup(parser, OP_PARTITION_ROW, vocabulary->partitions, offset);
     if (text_equal(name->text, "partition") && parser_at(parser, ".")) {

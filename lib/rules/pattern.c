@@ -102,51 +102,70 @@ struct matcher *matcher_create(struct arena *arena)
     return matcher;
 }
 
-static struct attempt attempt_match(struct matcher *matcher, const struct pattern *pattern,
-                                    const char *subject, int64_t *steps_left)
+static void copy_captures(const struct matcher *matcher, int matched, struct attempt *attempt)
 {
-    const size_t length = strnlen(subject, MAX_SUBJECT_BYTES + 1);
-    const int64_t allowed = smaller(*steps_left, MAX_MATCH_STEPS);
+    const PCRE2_SIZE *const spans = pcre2_get_ovector_pointer(matcher->data);
+    /* 0 stands for more groups than there is room for. */
+    const size_t count = matched > 0 ? (size_t)matched : MAX_CAPTURES;
+
+    for (size_t i = 0; i < count; i++) {
+        const PCRE2_SIZE start = spans[2 * i];
+        const PCRE2_SIZE end = spans[2 * i + 1];
+        if (start != PCRE2_UNSET && start <= end)
+            attempt->captures[i] = text_copy(matcher->arena, attempt->subject + start, end - start);
+    }
+}
+
+static struct attempt attempt_match(struct matcher *matcher, const struct pattern *pattern,
+                                    const char *subject, int64_t allowed, int64_t *steps_left)
+{
     struct attempt attempt = {pattern, subject, .result = MATCH_GAVE_UP};
 
-    if (length > MAX_SUBJECT_BYTES)
-        return attempt;
     matcher->steps_left = allowed - MATCH_START_STEPS;
     matcher->position = 0;
 
-    const int result = pcre2_match(pattern->code, (PCRE2_SPTR)subject, length, 0, 0, matcher->data,
-                                   matcher->limits);
+    const int matched = pcre2_match(pattern->code, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0,
+                                    matcher->data, matcher->limits);
     *steps_left -= allowed - matcher->steps_left;
-    if (result < 0) {
-        attempt.result = result == PCRE2_ERROR_NOMATCH ? NO_MATCH : MATCH_GAVE_UP;
-        return attempt;
+    if (matched == PCRE2_ERROR_NOMATCH)
+        attempt.result = NO_MATCH;
+    if (matched >= 0) {
+        attempt.result = MATCH;
+        copy_captures(matcher, matched, &attempt);
     }
-
-    const PCRE2_SIZE *const spans = pcre2_get_ovector_pointer(matcher->data);
-    for (size_t i = 0; i < MAX_CAPTURES && (result == 0 || i < (size_t)result); i++)
-        if (spans[2 * i] <= spans[2 * i + 1] && spans[2 * i] != PCRE2_UNSET)
-            attempt.captures[i] =
-                text_copy(matcher->arena, subject + spans[2 * i], spans[2 * i + 1] - spans[2 * i]);
-    attempt.result = MATCH;
     return attempt;
+}
+
+static enum match outcome(const struct attempt *attempt, const char *captures[MAX_CAPTURES])
+{
+    if (attempt->result == MATCH)
+        memcpy(captures, attempt->captures, sizeof(attempt->captures));
+    return attempt->result;
 }
 
 enum match pattern_match(struct matcher *matcher, const struct pattern *pattern,
                          const char *subject, const char *captures[MAX_CAPTURES],
                          int64_t *steps_left)
 {
-    size_t i = 0;
+    for (size_t i = 0; i < matcher->attempt_count; i++)
+        if (matcher->attempts[i].pattern == pattern && matcher->attempts[i].subject == subject)
+            return outcome(&matcher->attempts[i], captures);
+    if (strnlen(subject, MAX_SUBJECT_BYTES + 1) > MAX_SUBJECT_BYTES)
+        return MATCH_GAVE_UP;
 
-    while (i < matcher->attempt_count &&
-           (matcher->attempts[i].pattern != pattern || matcher->attempts[i].subject != subject))
-        i++;
-
-    const bool known = i < matcher->attempt_count;
     const struct attempt attempt =
-        known ? matcher->attempts[i] : attempt_match(matcher, pattern, subject, steps_left);
-    if (!known && i < MAX_REMEMBERED)
+        attempt_match(matcher, pattern, subject, smaller(*steps_left, MAX_MATCH_STEPS), steps_left);
+    if (matcher->attempt_count < MAX_REMEMBERED)
         *ARENA_PUSH(matcher->arena, matcher->attempts, matcher->attempt_count) = attempt;
-    if (attempt.result == MATCH)
-        memcpy(captures, attempt.captures, sizeof(attempt.captures));
-    return attempt.result;
+    return outcome(&attempt, captures);
+}
+
+enum match pattern_match_long(struct matcher *matcher, const struct pattern *pattern,
+                              const char *subject, const char *captures[MAX_CAPTURES],
+                              int64_t *steps_left)
+{
+    const struct attempt attempt =
+        attempt_match(matcher, pattern, subject, *steps_left, steps_left);
+
+    return outcome(&attempt, captures);
 }

@@ -16,6 +16,7 @@ struct pattern;
 /* Returns NULL for a bad pattern, with a sentence and an offset in `text`. */
 const struct pattern *pattern_compile(struct arena *arena, const char *text, bool any_case,
                                       const char **problem, size_t *offset);
+/* How many groups it captures. */
 size_t pattern_groups(const struct pattern *pattern);
 
 /* One request's working memory for matches. */
@@ -33,5 +34,10 @@ enum match {
 enum match pattern_match(struct matcher *matcher, const struct pattern *pattern,
                          const char *subject, const char *captures[MAX_CAPTURES],
                          int64_t *steps_left);
+
+/* The same for a subject of any length, where *steps_left is the only bound. */
+enum match pattern_match_long(struct matcher *matcher, const struct pattern *pattern,
+                              const char *subject, const char *captures[MAX_CAPTURES],
+                              int64_t *steps_left);
 
 #endif

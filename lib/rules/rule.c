@@ -25,10 +25,9 @@ enum certainty exemption_covers(const struct exemption *exemption, const struct 
     return SURELY_NOT;
 }
 
-/* Whether today is between the rule's `from` and `until`. */
-static enum certainty in_season(const struct rule_summary *rule, const struct context *context)
+enum certainty in_season(int64_t from, int64_t until, const struct context *context)
 {
-    if (rule->from == 0 && rule->until == UNLIMITED)
+    if (from == 0 && until == UNLIMITED)
         return SURELY;
     if (context->unknown & FACT_CLOCK)
         return PERHAPS;
@@ -36,52 +35,17 @@ static enum certainty in_season(const struct rule_summary *rule, const struct co
     const int64_t doubt = context->unknown & FACT_TIME_ZONE ? ZONE_GAP_SECONDS : 0;
     const int64_t earliest = context->now - doubt;
     const int64_t latest = context->now + doubt;
-    if (latest < rule->from || earliest > rule->until)
+    if (latest < from || earliest > until)
         return SURELY_NOT;
-    if (earliest >= rule->from && latest <= rule->until)
+    if (earliest >= from && latest <= until)
         return SURELY;
     return PERHAPS;
-}
-
-/* No condition at all always holds. */
-static bool holds(const struct expression *condition, struct rule_run *run)
-{
-    if (!condition)
-        return !run->failure;
-
-    const struct value value = expression_evaluate(condition, run);
-    return value_is_true(&value) && !run->failure;
 }
 
 /* Whether the run has worked out all that it read. */
 static bool is_sound(const struct rule_run *run)
 {
     return !run->unsure && !run->failure;
-}
-
-/* Finds the first row that fits, or all of them. Returns whether there is one. */
-static bool select_rows(const struct selection *select, struct rule_run *run)
-{
-    const bool recording = run->recording;
-    const size_t count = select->table->row_count;
-
-    run->recording = false;
-    for (size_t i = 0; i < count && !run->failure; i++) {
-        run->row = select->rows[i];
-        if (!run_spend(run, 1) || !holds(select->where, run))
-            continue;
-        *ARENA_PUSH(run->arena, run->rows, run->row_count) = run->row;
-        if (!select->all)
-            break;
-    }
-    run->recording = recording;
-
-    /* Evidence is taken from the first row that fits, or else from the last one tried. */
-    if (run->row_count > 0)
-        run->row = run->rows[0];
-    if (recording && count > 0 && !run->failure)
-        holds(select->where, run);
-    return run->row_count > 0;
 }
 
 static const struct evidence *evidence_named(const struct finding *finding, const char *name)
@@ -225,17 +189,33 @@ static void audit(const struct rule *rule, struct rule_run *run, const struct ca
     candidate->findings = findings;
 }
 
+static void write_log(const struct rule *rule, const char *message, const struct rule_run *run)
+{
+    const struct log_entry entry = {
+        .rule = rule->summary.name,
+        .partition = run->candidate->name,
+        .message = text_printable(run->arena, message, MAX_MESSAGE_BYTES),
+    };
+
+    job_log_add(run->arena, &run->evaluation->log, &entry);
+}
+
 static void fire(const struct rule *rule, const struct actions *actions, struct rule_run *run)
 {
     struct candidate *const candidate = run->candidate;
     const struct candidate before = *candidate;
+    struct value logged = {0};
 
+    if (actions->log)
+        logged = expression_evaluate(actions->log, run);
     act(rule, actions, run);
     /* A rule acts whole or not at all. */
     if (!is_sound(run)) {
         *candidate = before;
         return;
     }
+    if (logged.text)
+        write_log(rule, logged.text, run);
     if (rule->summary.mode == MODE_AUDIT) {
         audit(rule, run, &before);
         return;
@@ -288,21 +268,29 @@ static void choose_and_fire(const struct rule *rule, struct rule_run *run)
 void rule_apply(const struct rule *rule, struct candidate *candidate)
 {
     const struct evaluation *const evaluation = candidate->evaluation;
-    const enum certainty season = in_season(&rule->summary, evaluation->context);
+    const enum certainty season =
+        in_season(rule->summary.from, rule->summary.until, evaluation->context);
     const enum certainty exempt = exemption_covers(&rule->exempt, evaluation->context);
 
     if (season == SURELY_NOT || exempt == SURELY)
         return;
 
     struct rule_run run = run_start(candidate);
+    run.exceptions = rule->exceptions;
     run.recording = evaluation->tracing;
     if (evaluation->stored && rule->reads_update)
         run.given = evaluation->touched;
 
-    const bool fires = holds(rule->when, &run);
+    const bool fires = condition_holds(rule->when, &run);
     if (!fires && is_sound(&run))
         return;
-    if (season == PERHAPS || exempt == PERHAPS || candidate->perhaps_stopped)
+
+    const struct waiver waiver = exceptions_waiver(rule->exceptions, candidate, rule->summary.name);
+    if (waiver.exception) {
+        exception_log_use(waiver.exception, candidate, rule->summary.name);
+        return;
+    }
+    if (season == PERHAPS || exempt == PERHAPS || waiver.is_unsure || candidate->perhaps_stopped)
         run.unsure = true;
     if (fires && !run.unsure)
         choose_and_fire(rule, &run);

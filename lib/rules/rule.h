@@ -3,6 +3,7 @@
 #define SPOLICY_RULES_RULE_H
 
 #include "rules/compile.h"
+#include "rules/exception.h"
 
 enum {
     MAX_MESSAGE_BYTES = 1024
@@ -42,6 +43,7 @@ struct edit {
 struct actions {
     const struct expression *reject;
     const struct expression *warn;
+    const struct expression *log;
     const struct expression *advice;
     enum refusal_code code;
     struct edit *edits;
@@ -79,6 +81,7 @@ struct rule {
     struct selection select;
     struct actions actions;
     struct exemption exempt;
+    const struct exceptions *exceptions; /* the rulebook's */
     bool for_steps;
     bool reads_update;
 };
@@ -88,6 +91,7 @@ struct rulebook {
     const struct rule *rules;
     size_t rule_count;
     struct exemption exempt;
+    struct exceptions exceptions;
     option_set writes; /* what the controller's rules may write */
     int64_t steps;     /* ample for one pass through the rules, with short texts */
 };
@@ -100,6 +104,18 @@ enum certainty {
 
 /* Whether the job's owner is exempt; PERHAPS if that hangs on an unknown fact. */
 enum certainty exemption_covers(const struct exemption *exemption, const struct context *context);
+
+/* Whether now is between two dates, of which 0 and UNLIMITED stand for always. */
+enum certainty in_season(int64_t from, int64_t until, const struct context *context);
+
+/* Gives the run the first row that fits, or all of them. Returns whether there is one. */
+bool select_rows(const struct selection *select, struct rule_run *run);
+
+/* The checks that exceptions let the candidate off, or might. */
+check_set excepted_checks(const struct exceptions *exceptions, struct candidate *candidate);
+
+/* Waives them, once the rules are done with the candidate, and logs each waiver that matters. */
+void exceptions_waive_checks(const struct exceptions *exceptions, struct candidate *candidate);
 
 /* Runs the rule on the candidate, which gets its changes and findings. */
 void rule_apply(const struct rule *rule, struct candidate *candidate);

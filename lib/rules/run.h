@@ -11,9 +11,10 @@ struct rule_run {
     struct evaluation *evaluation; /* the candidate's */
     struct arena *arena;           /* the evaluation's */
 
-    option_set given;          /* the options for which given() is true */
-    const struct value *row;   /* of `select` */
-    const struct value **rows; /* of `select: all` */
+    const struct exceptions *exceptions; /* for fits(); NULL in the condition of one of them */
+    option_set given;                    /* the options for which given() is true */
+    const struct value *row;             /* of `select` */
+    const struct value **rows;           /* of `select: all` */
     size_t row_count;
     const char *captures[MAX_CAPTURES]; /* of the last pattern that matched */
 

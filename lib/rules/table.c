@@ -18,10 +18,17 @@ struct order {
     size_t count;
 };
 
+struct numbered_row {
+    const struct value *cells;
+    size_t number;
+};
+
 static int compare_rows(const void *left, const void *right, void *data)
 {
-    const struct value *const a = *(const struct value *const *)left;
-    const struct value *const b = *(const struct value *const *)right;
+    const struct numbered_row *const first = left;
+    const struct numbered_row *const second = right;
+    const struct value *const a = first->cells;
+    const struct value *const b = second->cells;
     const struct order *const order = data;
 
     for (size_t i = 0; i < order->count; i++) {
@@ -34,7 +41,22 @@ static int compare_rows(const void *left, const void *right, void *data)
         if (result != 0)
             return result;
     }
-    return (a > b) - (a < b);
+    return (first->number > second->number) - (first->number < second->number);
+}
+
+void rows_sort(struct arena *arena, const struct row_list *rows, const size_t *columns,
+               size_t column_count)
+{
+    if (column_count == 0)
+        return;
+
+    struct numbered_row *const numbered = ARENA_NEW(arena, struct numbered_row, rows->count);
+    for (size_t i = 0; i < rows->count; i++)
+        numbered[i] = (struct numbered_row){rows->items[i], i};
+    qsort_r(numbered, rows->count, sizeof(*numbered), compare_rows,
+            &(struct order){columns, column_count});
+    for (size_t i = 0; i < rows->count; i++)
+        rows->items[i] = numbered[i].cells;
 }
 
 const struct value **table_sort(struct arena *arena, const struct table *table,
@@ -44,8 +66,7 @@ const struct value **table_sort(struct arena *arena, const struct table *table,
 
     for (size_t i = 0; i < table->row_count; i++)
         rows[i] = table_row(table, i);
-    qsort_r(rows, table->row_count, sizeof(const struct value *), compare_rows,
-            &(struct order){columns, column_count});
+    rows_sort(arena, &(struct row_list){rows, table->row_count}, columns, column_count);
     return rows;
 }
 

@@ -108,6 +108,7 @@ struct table {
     size_t row_count;
     const struct value **by_key; /* the rows that have a key, sorted */
     size_t key_count;
+    const struct slurm_table *from_slurm; /* if set, the rows come from the cluster view instead */
 };
 
 /* The row's cells, one for each column. */
@@ -119,7 +120,17 @@ static inline const struct value *table_row(const struct table *table, size_t ro
 /* The column's position, or column_count. */
 size_t table_column(const struct table *table, const char *name);
 
-/* The rows in the order of some columns, with empty cells last; ties keep their order. */
+/* Some rows of one table. */
+struct row_list {
+    const struct value **items;
+    size_t count;
+};
+
+/* Puts rows in the order of some columns, with empty cells last; ties keep their order. */
+void rows_sort(struct arena *arena, const struct row_list *rows, const size_t *columns,
+               size_t column_count);
+
+/* All of the table's rows, in that order. */
 const struct value **table_sort(struct arena *arena, const struct table *table,
                                 const size_t *columns, size_t column_count);
 

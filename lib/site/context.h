@@ -13,10 +13,11 @@ enum fact {
     FACT_DEFAULT_QOS = 1 << 3,
     FACT_DEFAULT_PARTITION = 1 << 4,
     FACT_CLOCK = 1 << 5,
-    FACT_TIME_ZONE = 1 << 6, /* when unknown, `now` may be a day away from the controller's */
-    FACT_SCRIPT = 1 << 7,    /* the job's script and its arguments */
-    FACT_COMMAND = 1 << 8,   /* which command submitted it, and with which named options */
-    FACT_CLUSTER = 1 << 9,   /* when unknown, the controller will judge by a view that we lack */
+    FACT_TIME_ZONE = 1 << 6,    /* when unknown, `now` may be a day away from the controller's */
+    FACT_SCRIPT = 1 << 7,       /* the job's script and its arguments */
+    FACT_COMMAND = 1 << 8,      /* which command submitted it, and with which named options */
+    FACT_CLUSTER = 1 << 9,      /* when unknown, the controller will judge by a view that we lack */
+    FACT_ENVIRONMENT = 1 << 10, /* the variables that the job will be sent with */
 };
 
 /* Text is NULL, and a list empty, where there is no such thing, as with no slurmdbd. Any of the

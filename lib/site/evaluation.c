@@ -14,11 +14,17 @@ struct long_texts {
     struct module_loads loads;
     const struct module_policy *module_policy; /* the one that `module_problems` are under */
     struct list module_problems;
+    struct rule_memory rule_memory;
 };
 
 struct long_texts *long_texts_new(struct arena *arena)
 {
     return ARENA_NEW(arena, struct long_texts, 1);
+}
+
+struct rule_memory *evaluation_rule_memory(const struct evaluation *evaluation)
+{
+    return &evaluation->long_texts->rule_memory;
 }
 
 bool evaluation_spend(struct evaluation *evaluation, size_t steps)

@@ -5,6 +5,7 @@
 
 #include "site/context.h"
 #include "site/finding.h"
+#include "site/job_log.h"
 
 /* Each request has an allowance of work, counted in steps of about 10 ns. */
 enum {
@@ -36,6 +37,8 @@ struct evaluation {
     struct findings excuses;  /* what the stored job was guilty of before */
     struct findings frozen;   /* refusals by `freeze`, which hold for the job as a whole */
 
+    struct job_log log;
+
     int64_t steps_left;
     bool allowance_is_fixed; /* it does not grow with the candidates */
 
@@ -51,6 +54,14 @@ struct evaluation {
 
 /* A new record of what has been read from a request's script and array, which can be long. */
 struct long_texts *long_texts_new(struct arena *arena);
+
+/* What rules keep of their work on one request. Each part is NULL until it is needed. */
+struct rule_memory {
+    struct text_work *text_work;
+    struct slurm_rows *slurm_rows;
+};
+/* It is shared just as the long texts are. */
+struct rule_memory *evaluation_rule_memory(const struct evaluation *evaluation);
 
 /* Takes steps off the allowance. Returns false once it is used up. */
 bool evaluation_spend(struct evaluation *evaluation, size_t steps);

@@ -32,6 +32,8 @@ libpolicy_la_SOURCES += \
 	lib/site/fit.h \
 	lib/site/hardware.c \
 	lib/site/hardware.h \
+	lib/site/job_log.c \
+	lib/site/job_log.h \
 	lib/site/layout.c \
 	lib/site/layout.h \
 	lib/site/narrowing/gpu_options.c \
@@ -43,6 +45,8 @@ libpolicy_la_SOURCES += \
 	lib/site/narrowing/narrowing.h \
 	lib/site/narrowing/node_cap.c \
 	lib/site/narrowing/rewrites.h \
+	lib/site/lending.c \
+	lib/site/lending.h \
 	lib/site/reserve.c \
 	lib/site/reserve.h \
 	lib/site/site.c \

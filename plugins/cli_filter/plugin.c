@@ -4,6 +4,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "job/environment.h"
 #include "plugins/cli_filter/notes.h"
 #include "plugins/common/client.h"
 #include "plugins/common/local_policy.h"
@@ -39,6 +40,14 @@ static void add_groups(struct arena *arena, struct context *context)
     context->unknown &= ~(unsigned)FACT_GROUPS;
 }
 
+/* Then it judges each job again, by a view of the cluster that a client does not have. */
+static bool controller_has_plugin(struct arena *arena)
+{
+    const struct list plugins = list_split(arena, slurm_conf.job_submit_plugins, ",");
+
+    return list_has(&plugins, "policy") || list_has(&plugins, "job_submit/policy");
+}
+
 /* What the controller is sure to see the same way. */
 static struct context context_of(struct filter *filter)
 {
@@ -47,7 +56,7 @@ static struct context context_of(struct filter *filter)
     const struct passwd *const user = reads_user ? getpwuid(getuid()) : NULL;
     struct context context = {
         .unknown = FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS | FACT_DEFAULT_PARTITION |
-                   FACT_TIME_ZONE,
+                   FACT_TIME_ZONE | FACT_ENVIRONMENT,
         .unknown_options = filter->request.unknown,
         .now = host_now(),
         .uid = getuid(),
@@ -60,16 +69,19 @@ static struct context context_of(struct filter *filter)
         context.unknown |= FACT_USER;
     if (job->origin == ORIGIN_BATCH || job->origin == ORIGIN_CRON)
         context.unknown |= FACT_SCRIPT;
+    if (controller_has_plugin(&filter->arena))
+        context.unknown |= FACT_CLUSTER;
     return context;
 }
 
-/* Good enough for advice: this machine's time zone, and the policy's own default partition. */
+/* Good enough for advice: this machine's time zone and variables, and the policy's own default
+ * partition. */
 static struct context likely_context_of(struct filter *filter)
 {
     struct context context = context_of(filter);
 
     context.trace = true;
-    context.unknown &= ~(unsigned)FACT_TIME_ZONE;
+    context.unknown &= ~(unsigned)(FACT_TIME_ZONE | FACT_ENVIRONMENT);
     context.unknown_options &= ~filter->request.job.present;
     if (filter->policy->default_partition && !job_has(&filter->request.job, OPT_RESERVATION)) {
         context.default_partition = filter->policy->default_partition;
@@ -101,6 +113,7 @@ static void read_request(struct filter *filter)
 {
     client_read(&filter->arena, filter->options, filter->policy, &filter->request);
     filter->request.job.heterogeneous = filter->component > 0;
+    job_export(&filter->arena, &filter->request.job, environ);
 }
 
 static void run_client_rules(struct filter *filter)

@@ -24,6 +24,9 @@ void submission_read(struct arena *arena, const job_desc_msg_t *descriptor,
     /* scrontab's entries leave the offset at 0. */
     job->heterogeneous = descriptor->het_job_offset != NO_VAL && job->origin != ORIGIN_CRON;
     job->script = descriptor->script;
+    if (descriptor->environment)
+        job->environment =
+            (struct list){(const char **)descriptor->environment, descriptor->env_size};
     for (uint32_t i = 1; i < descriptor->argc && job->origin == ORIGIN_BATCH; i++)
         list_add(arena, &job->arguments, descriptor->argv[i] ? descriptor->argv[i] : "");
     variables_read_site_options(arena, descriptor, policy, job);

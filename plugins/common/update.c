@@ -189,6 +189,10 @@ void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
     const option_set cpu_counts = OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE);
 
     update->stored = read_stored_job(arena, copy, policy);
+    update->stored.script = copy->script;
+    if (copy->environment)
+        update->stored.environment =
+            (struct list){(const char **)copy->environment, copy->env_size};
     update->record = variables_read_record(arena, copy);
     if (copy->bitflags & JOB_IMPLICIT_MAX_NODES)
         update->implicit_max_nodes = copy->max_nodes;

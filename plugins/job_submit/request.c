@@ -137,6 +137,9 @@ static void announce(struct request *request, const struct verdict *verdict, con
     const struct list lines = verdict_lines(&request->arena, request->policy, verdict);
 
     log_findings(request, &verdict->findings, job);
+    for (size_t i = 0; i < verdict->log.count; i++)
+        slurm_info("%s", log_entry(&request->arena, &verdict->log.items[i],
+                                   request->descriptor->user_id, job));
     if (lines.count > 0)
         say(request, list_join(&request->arena, &lines, "\n"));
     request->result = result_of(verdict);
@@ -217,7 +220,6 @@ static void judge_update(struct request *request, struct job_update *update)
     /* A hold or a release must work while the directory is down. */
     if (concerns_rules && !context_fill(request, request->copy, &update->stored, &context))
         return;
-    context.unknown = FACT_SCRIPT;
     policy_judge_update(arena, request->policy, update, &context, &verdict);
     announce(request, &verdict, &update->stored);
     if (!concerns_rules || verdict.refused || request->policy->mode == MODE_AUDIT)

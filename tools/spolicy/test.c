@@ -62,8 +62,8 @@ static bool submit(struct attempt *attempt)
     struct list words = {0};
 
     if (sbatch_split(&reader, test->submit, &words) &&
-        sbatch_read(&reader, &words, NULL, test->script, command_origins[test->command],
-                    &submission))
+        sbatch_read(&reader, &words, test->environment, test->script,
+                    command_origins[test->command], &submission))
         for (size_t i = 0; i < submission.count && !attempt->verdict.refused; i++)
             submit_judge(attempt->arena, attempt->policy, &submission.components[i],
                          &attempt->context, &attempt->verdict);

@@ -22,6 +22,7 @@ void submit_judge(struct arena *arena, const struct policy *policy, const struct
     for (size_t i = 0; i < controller.reason_count; i++)
         *ARENA_PUSH(arena, verdict->reasons, verdict->reason_count) = controller.reasons[i];
     verdict->refused = controller.refused;
+    verdict->log = controller.log;
     verdict->code = controller.code;
     verdict->advice = controller.advice;
     verdict->job = controller.job;
