@@ -9,6 +9,7 @@
 #include "plugins/common/update.h"
 #include "plugins/common/variables.h"
 #include "plugins/job_submit/log_line.h"
+#include "plugins/watch/decision.h"
 #include "site/check.h"
 
 enum {
@@ -45,6 +46,7 @@ static void refuse(struct request *request, const struct job *job, const char *n
     struct finding finding = {.rule = name, .level = mode, .message = message};
 
     log_findings(request, &(struct findings){&finding, 1}, job);
+    decision_note_finding(request->decision, job, &finding);
     if (mode != MODE_AUDIT)
         say(request, text_format(&request->arena, "%s [%s]", message, name));
     if (mode == MODE_ENFORCE)
@@ -106,6 +108,7 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
         .cluster = request->cluster,
         .expand_hosts = hosts_expand,
         .quirks = quirks_of_this_release(),
+        .trace = request->decision != NULL,
     };
     /* A reservation's own partition comes before the default one, and is out of our reach. */
     if (job_has(job, OPT_PARTITION) || !job_has(job, OPT_RESERVATION))
@@ -159,6 +162,7 @@ static struct verdict judge_submission(struct request *request, const struct rea
         refuse_as_unreadable(request, job, reading->unreadable);
     } else if (context_fill(request, request->descriptor, job, &context)) {
         policy_judge(&request->arena, request->policy, job, &context, &verdict);
+        decision_note_verdict(request->decision, job, &context, &verdict);
         announce(request, &verdict, job);
     }
     return verdict;
@@ -183,15 +187,17 @@ void request_submit(void *data)
     struct arena *const arena = &request->arena;
     struct reading reading;
 
+    request->decision = decision_begin(arena, request->policy, request->descriptor, false);
     variables_apply_wrap(arena, request->descriptor);
     submission_read(arena, request->descriptor, request->policy, &reading);
 
     const struct verdict verdict = judge_submission(request, &reading);
-    if (request->result != SLURM_SUCCESS)
-        return;
-    remember(request, &reading.job, &verdict.job);
-    if (!submission_write(arena, request->descriptor, &verdict.job, verdict.changed))
-        refuse_for_sizes(request, &(struct job){0});
+    if (request->result == SLURM_SUCCESS) {
+        remember(request, &reading.job, &verdict.job);
+        if (!submission_write(arena, request->descriptor, &verdict.job, verdict.changed))
+            refuse_for_sizes(request, &(struct job){0});
+    }
+    decision_end(request->decision, request->result);
 }
 
 /* Copying a job reads its files, so it is done once, and only if it is needed. */
@@ -217,10 +223,12 @@ static void judge_update(struct request *request, struct job_update *update)
     struct verdict verdict;
 
     read_stored_job(request, update);
+    decision_note_update(request->decision, JOB_ID_OF(request->copy), update);
     /* A hold or a release must work while the directory is down. */
     if (concerns_rules && !context_fill(request, request->copy, &update->stored, &context))
         return;
     policy_judge_update(arena, request->policy, update, &context, &verdict);
+    decision_note_verdict(request->decision, &update->stored, &context, &verdict);
     announce(request, &verdict, &update->stored);
     if (!concerns_rules || verdict.refused || request->policy->mode == MODE_AUDIT)
         return;
@@ -266,6 +274,7 @@ void request_update(void *data)
     struct request *const request = data;
     const bool may_narrow = request->policy && request->policy->mode != MODE_AUDIT;
 
+    request->decision = decision_begin(&request->arena, request->policy, request->descriptor, true);
     update_begin(request->descriptor);
     if (!controller_is_operator(request->sender))
         serve_owner(request);
@@ -273,4 +282,5 @@ void request_update(void *data)
     if (request->result == SLURM_SUCCESS && may_narrow &&
         update_endangers_tasks(request->descriptor))
         update_protect_tasks(&request->arena, request->descriptor, stored_copy(request));
+    decision_end(request->decision, request->result);
 }

@@ -16,6 +16,7 @@ struct request {
     uid_t sender;
     char **message; /* NULL where Slurm takes none */
     int result;
+    struct decision *decision; /* for the journal and the metrics; NULL if the policy has neither */
 };
 
 /* These take a struct request, and run inside arena_try() on its arena. */
