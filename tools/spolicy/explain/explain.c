@@ -131,8 +131,11 @@ static enum exit_status read_submission(struct sbatch_reader *reader, const stru
 {
     const bool batch = request->origin == ORIGIN_BATCH;
     const char *script = NULL;
+    char *const here = getcwd(NULL, 0);
     struct list rest;
 
+    arena_defer(reader->arena, free, here);
+    reader->directory = here;
     if (!sbatch_find_script(reader, &request->words, &rest))
         return fail("%s", reader->error);
     if (rest.count > 0 && batch && read_script(reader->arena, rest.items[0], &script) != EXIT_GOOD)
@@ -140,15 +143,6 @@ static enum exit_status read_submission(struct sbatch_reader *reader, const stru
     if (!sbatch_read(reader, &request->words, batch ? environ : NULL, script, request->origin,
                      submission))
         return fail("%s", reader->error);
-
-    char *const here = getcwd(NULL, 0);
-    arena_defer(reader->arena, free, here);
-    for (size_t i = 0; here && i < submission->count; i++) {
-        const char *const given = job_text(&submission->components[i], OPT_WORK_DIR);
-        if (!given || *given != '/')
-            job_set_text(&submission->components[i], OPT_WORK_DIR,
-                         given ? text_format(reader->arena, "%s/%s", here, given) : here);
-    }
     return EXIT_GOOD;
 }
 
@@ -204,6 +198,8 @@ static enum exit_status run(const struct invocation *invocation)
         return EXIT_USAGE;
     for (size_t i = 0; i < reader.warnings.count; i++)
         list_add(arena, &explanation.notes, reader.warnings.items[i]);
+    for (size_t i = 0; i < reader.notes.count; i++)
+        list_add(arena, &explanation.notes, reader.notes.items[i]);
     identify(arena, explanation.policy, &request, &context, &explanation.notes);
     for (size_t i = 0; i < submission.count; i++) {
         struct component *const component =
