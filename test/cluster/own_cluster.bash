@@ -66,6 +66,8 @@ common_settings() {
     # The two schedulers give a job different things, so a race between them would decide a test.
     base_settings | sed 's/bf_interval=[0-9]*/bf_interval=-1/'
     cloud_settings
+    # Slurm prefers a node that it has begun to boot, so the timing of that would decide a test too.
+    echo SlurmctldParameters=power_save_min_interval=30000,power_save_interval=30000
     [[ ! -e $DESCRIPTION/accounting ]] || accounting_settings
     # It leaves room for "scontrol create node", which select/linear does not allow.
     grep -q select/linear "$DESCRIPTION/conf" || echo MaxNodeCount=200
@@ -110,6 +112,8 @@ start_afresh() {
     cluster crash
     # Slurm would count the nodes that it was booting as out of reach.
     rm -f /var/spool/slurmctld/{job,node,part}_state*
+    # While it finds the cluster's name, 26.05 takes a missing file for lost state and stops.
+    rm -f /var/spool/slurmctld/clustername
     start "$@"
 }
 
