@@ -24,6 +24,7 @@ AM_TESTS_ENVIRONMENT = SLURM_H='$(slurm_prefix)/include/slurm/slurm.h'; export S
 if HAVE_CMOCKA
 check_PROGRAMS += test/unit/plugins/run
 TESTS += test/unit/plugins/run
-test_unit_plugins_run_SOURCES = $(unit_sources) test/unit/plugins/keeper.c test/unit/plugins/names.c
+test_unit_plugins_run_SOURCES = $(unit_sources) test/unit/plugins/keeper.c test/unit/plugins/names.c \
+	test/unit/plugins/refresher.c
 test_unit_plugins_run_LDADD = libkeeper.la $(unit_libs)
 endif

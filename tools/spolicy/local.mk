@@ -17,6 +17,7 @@ spolicy_SOURCES = \
 	tools/spolicy/export/docs.c \
 	tools/spolicy/export/export.c \
 	tools/spolicy/export/export.h \
+	tools/spolicy/export/sacctmgr.c \
 	tools/spolicy/export/slurm.c \
 	tools/spolicy/import/import.c \
 	tools/spolicy/import/modules.c \
@@ -36,6 +37,8 @@ spolicy_SOURCES = \
 	tools/spolicy/live/compare_reserve.c \
 	tools/spolicy/live/groups.c \
 	tools/spolicy/live/groups.h \
+	tools/spolicy/live/in_effect.c \
+	tools/spolicy/live/in_effect.h \
 	tools/spolicy/main.c \
 	tools/spolicy/show.c \
 	tools/spolicy/snapshot.c \

@@ -3,6 +3,7 @@
 
 #include "export.h"
 #include "tools/spolicy/common/overview.h"
+#include "tools/spolicy/live/in_effect.h"
 
 static void print_section(const char *title, const char *introduction, struct sheet sheet)
 {
@@ -15,11 +16,8 @@ static void print_section(const char *title, const char *introduction, struct sh
 static bool reserves_cores(const struct site *site)
 {
     for (size_t i = 0; i < site->partition_count; i++)
-        for (size_t j = 0; j < site->partitions[i].hardware.share_count; j++)
-            if (stated(site->partitions[i].cores_reserved_per_gpu) &&
-                site->partitions[i].hardware.shares[j].type->gpus > 0 &&
-                !site->partitions[i].require_gpu)
-                return true;
+        if (cpus_outside_reserve(&site->partitions[i], &site->partitions[i].hardware) < UNLIMITED)
+            return true;
     return false;
 }
 
@@ -46,6 +44,14 @@ static struct sheet modules_sheet(struct arena *arena, const struct partition *p
     return sheet;
 }
 
+/* NULL for an option that takes no value. */
+static const char *value_taken(struct arena *arena, const struct site_option *option)
+{
+    if (option->choices.count > 0)
+        return list_join(arena, &option->choices, ", ");
+    return option->type == TYPE_BOOL ? NULL : type_names[option->type];
+}
+
 static struct sheet options_sheet(struct arena *arena, const struct policy *policy)
 {
     struct sheet sheet = {.arena = arena};
@@ -53,10 +59,7 @@ static struct sheet options_sheet(struct arena *arena, const struct policy *poli
     SHEET_ROW(&sheet, "Option", "Takes", "Meaning");
     for (size_t i = 0; i < policy->option_count; i++) {
         const struct site_option *const option = &policy->options[i];
-        SHEET_ROW(&sheet, text_format(arena, "--%s", option->name),
-                  option->choices.count       ? list_join(arena, &option->choices, ", ")
-                  : option->type == TYPE_BOOL ? NULL
-                                              : type_names[option->type],
+        SHEET_ROW(&sheet, text_format(arena, "--%s", option->name), value_taken(arena, option),
                   option->help);
     }
     return sheet;
@@ -87,6 +90,27 @@ static const char *with_blanks(struct arena *arena, const char *message)
     return message;
 }
 
+static const char *effect_of(const struct rule_summary *rule)
+{
+    if (rule->refusal && rule->mode == MODE_ENFORCE)
+        return "refuses";
+    return rule->refusal || rule->warning ? "warns" : "adjusts";
+}
+
+/* The best words that the rule has for a user. */
+static const char *words_of(struct arena *arena, const struct rule_summary *rule)
+{
+    if (rule->description)
+        return rule->description;
+    if (rule->refusal)
+        return with_blanks(arena, rule->refusal);
+    if (rule->warning)
+        return with_blanks(arena, rule->warning);
+    if (rule->condition)
+        return text_format(arena, "Applies when %s", rule->condition);
+    return "Applies to every job.";
+}
+
 static struct sheet rules_sheet(struct arena *arena, const struct policy *policy)
 {
     struct sheet sheet = {.arena = arena};
@@ -94,18 +118,9 @@ static struct sheet rules_sheet(struct arena *arena, const struct policy *policy
     SHEET_ROW(&sheet, "Rule", "Effect", "Says", "In force");
     for (size_t i = 0; i < policy_rule_count(policy); i++) {
         const struct rule_summary *const rule = policy_rule(policy, i);
-        const char *const message = rule->refusal ? rule->refusal : rule->warning;
-        if (rule->mode == MODE_AUDIT)
-            continue;
-        SHEET_ROW(&sheet, rule->name,
-                  !message                                      ? "adjusts"
-                  : rule->refusal && rule->mode == MODE_ENFORCE ? "refuses"
-                                                                : "warns",
-                  rule->description ? rule->description
-                  : message         ? with_blanks(arena, message)
-                  : rule->condition ? text_format(arena, "Applies when %s", rule->condition)
-                                    : "Applies to every job.",
-                  period(arena, rule));
+        if (rule->mode != MODE_AUDIT)
+            SHEET_ROW(&sheet, rule->name, effect_of(rule), words_of(arena, rule),
+                      period(arena, rule));
     }
     return sheet;
 }
@@ -113,7 +128,7 @@ static struct sheet rules_sheet(struct arena *arena, const struct policy *policy
 void export_docs(const struct export_request *request)
 {
     struct arena *const arena = request->arena;
-    const struct policy *const policy = request->policy;
+    const struct policy *const policy = policy_in_effect(arena, request->policy, request->cluster);
     const struct site *const site = &policy->site;
     const struct partition *const partitions =
         site->partition_count ? site->partitions : &site->defaults;

@@ -2,9 +2,11 @@
 #include "export.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "plugins/common/release.h"
+#include "tools/spolicy/live/cluster.h"
 
 static const struct {
     const char *name;
@@ -19,13 +21,35 @@ bool is_plain_word(const char *name)
     return *name;
 }
 
+void add_setting(struct arena *arena, struct list *settings, const char *key, const char *value)
+{
+    list_add(arena, settings, text_format(arena, "%s=%s", key, value));
+}
+
+void add_count(struct arena *arena, struct list *settings, const char *key, int64_t count)
+{
+    if (count < UNLIMITED)
+        add_setting(arena, settings, key, text_format(arena, "%" PRId64, count));
+}
+
+/* A policy that leaves its nodes to Slurm has no reserve or page without them. */
+static const struct cluster *cluster_for(const struct invocation *invocation,
+                                         const struct policy *policy)
+{
+    const bool lacks_nodes = policy->site.node_type_count == 0;
+
+    if (!invocation->snapshot && invocation->names_policy && lacks_nodes)
+        return cluster_ask_quietly(invocation->arena);
+    return cluster_for_tables(invocation, policy);
+}
+
 static enum exit_status run(const struct invocation *invocation)
 {
     static const struct option options[] = {
         {"qos", required_argument, NULL, 'q'}, {"release", required_argument, NULL, 'r'}, {0}};
     const struct cluster *const snapshot = invocation->snapshot;
     struct export_request request = {.arena = invocation->arena,
-                                     .cluster = snapshot,
+
                                      .release = release_of(snapshot ? snapshot->release : NULL)};
 
     for (int c; (c = getopt_long(invocation->argc, invocation->argv, "", options, NULL)) != -1;) {
@@ -42,6 +66,7 @@ static enum exit_status run(const struct invocation *invocation)
         request.policy = load_usable_policy(request.arena, invocation->policy_path);
         if (!request.policy)
             return EXIT_USAGE;
+        request.cluster = cluster_for(invocation, request.policy);
         forms[i].write(&request);
         return EXIT_GOOD;
     }

@@ -132,3 +132,13 @@ const struct cluster *cluster_ask_quietly(struct arena *arena)
     answer->path = "slurmctld";
     return answer->length > 0 ? snapshot_read(arena, answer, &error) : NULL;
 }
+
+const struct cluster *cluster_for_tables(const struct invocation *invocation,
+                                         const struct policy *policy)
+{
+    if (invocation->snapshot || invocation->names_policy)
+        return invocation->snapshot;
+    if (policy->site.hardware_source != HARDWARE_FROM_SLURM)
+        return NULL;
+    return cluster_ask_quietly(invocation->arena);
+}

@@ -24,4 +24,9 @@ const struct cluster *cluster_get_with_names(const struct invocation *invocation
 /* What Slurm says now, if it does so within a few seconds. Otherwise NULL, with nothing printed. */
 const struct cluster *cluster_ask_quietly(struct arena *arena);
 
+/* For a subcommand that prints the policy's tables: the snapshot, or else what Slurm says quietly
+ * if this is the controller's policy and it leaves the nodes to Slurm. May be NULL. */
+const struct cluster *cluster_for_tables(const struct invocation *invocation,
+                                         const struct policy *policy);
+
 #endif

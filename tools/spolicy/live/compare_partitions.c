@@ -1,5 +1,6 @@
 /* A limit that only the policy sets is no difference: enforcing it is the plugin's work. */
 #include "compare.h"
+#include "in_effect.h"
 #include "tools/spolicy/common/overview.h"
 
 /* A key of a partition that Slurm has a setting for. Each amount is UNLIMITED if it is not set. */
@@ -72,21 +73,13 @@ static void compare_settings(struct comparison *comparison, const struct partiti
                list_join(arena, &repeats, ", "));
 }
 
-/* Such a partition is judged by the row that sends jobs to it. */
-static bool takes_cpu_only_jobs(const struct site *site, const char *name)
-{
-    for (size_t i = 0; i < site->partition_count; i++)
-        if (text_equal(site->partitions[i].cpu_only_partition, name))
-            return true;
-    return text_equal(site->defaults.cpu_only_partition, name);
-}
-
 static void compare_partition(struct comparison *comparison, const struct node_groups *groups,
                               const struct partition *row, const struct slurm_partition *partition)
 {
     const struct site *const site = &comparison->policy->site;
 
-    if (!row->name && takes_cpu_only_jobs(site, partition->name))
+    /* Such a partition is judged by the row that sends jobs to it. */
+    if (!row->name && row_that_sends_to(site, partition->name))
         return;
     if (partition->why_unseen)
         advise(comparison, "Partition %s: Slurm's nodes give no verdict on a job here. %s",
