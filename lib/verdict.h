@@ -11,6 +11,8 @@ struct policy;
 struct verdict {
     bool refused;
     enum refusal_code code;
+    /* It is accepted, but fits none of Slurm's nodes. The findings and the advice say why. */
+    bool slurm_should_refuse;
     /* An unknown fact might alter the changes. A refusal is always certain. */
     bool unsure;
     struct list unchecked; /* the rules and checks that an unknown fact kept from being judged */

@@ -5,6 +5,7 @@
 #include "advice/adjustments.h"
 
 #include "job/derive.h"
+#include "site/limits.h"
 
 void lower_min_cpus_to_tasks(struct job *job)
 {
@@ -39,7 +40,7 @@ static void fix_node_count(struct job *job, int64_t nodes)
 
 static int64_t highest_time(const struct candidate *refused)
 {
-    return smaller(job_number(&refused->job, OPT_TIME, 0) - 1, refused->partition->max_time_min);
+    return smaller(job_number(&refused->job, OPT_TIME, 0) - 1, candidate_time_limit(refused).most);
 }
 
 static void set_time(__attribute__((unused)) const struct candidate *refused, struct job *job,
@@ -119,12 +120,10 @@ static void set_tasks_per_node(const struct candidate *refused, struct job *job,
 
 static int64_t highest_cpus_per_task(const struct candidate *refused)
 {
-    const struct demand *const demand = candidate_demand(refused);
-
     /* It may have come from either of these, and would then clash with it. */
-    if (demand->cpus_per_gpu > 0 || job_has(&refused->job, OPT_GRES_PER_TASK))
+    if (refused->job.present & (OPTION(OPT_CPUS_PER_GPU) | OPTION(OPT_GRES_PER_TASK)))
         return 0;
-    return demand->cpus_per_task - 1;
+    return job_number(&refused->job, OPT_CPUS_PER_TASK, 1) - 1;
 }
 
 static void set_cpus_per_task(__attribute__((unused)) const struct candidate *refused,
@@ -135,7 +134,7 @@ static void set_cpus_per_task(__attribute__((unused)) const struct candidate *re
 
 static int64_t highest_cpus_per_gpu(const struct candidate *refused)
 {
-    return job_number(&refused->job, OPT_CPUS_PER_GPU, 0) - 1;
+    return candidate_demand(refused)->cpus_per_gpu - 1;
 }
 
 static void set_cpus_per_gpu(__attribute__((unused)) const struct candidate *refused,
@@ -192,6 +191,11 @@ static int64_t highest_memory(const struct candidate *refused)
 {
     const struct demand *const demand = candidate_demand(refused);
 
+    if (demand->all_memory)
+        return candidate_smallest_layout(refused).busiest.memory_mib - 1;
+    /* Slurm may have lowered this to MaxMemPerCPU, for more CPUs. */
+    if (job_has(&refused->job, OPT_MEMORY_PER_CPU))
+        return job_number(&refused->job, OPT_MEMORY_PER_CPU, 0) - 1;
     /* At most one of the three is not 0. */
     return demand->memory_per_node_mib + demand->memory_per_cpu_mib + demand->memory_per_gpu_mib -
            1;

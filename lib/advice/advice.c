@@ -5,6 +5,7 @@
 #include "advice/search.h"
 #include "job/derive.h"
 #include "judge/pipeline.h"
+#include "site/access.h"
 
 enum {
     MAX_TRIES = 256,             /* jobs put to the checks of one partition */
@@ -32,7 +33,7 @@ static bool passes(const struct candidate *candidate)
         if (finding->level == MODE_ENFORCE && finding->check != CHECK_MODULE_VERSION)
             return false;
     }
-    return true;
+    return candidate->misfits.count == 0 || !candidate->misfits.items[0].left_to_slurm;
 }
 
 static bool all_pass(const struct evaluation *evaluation)
@@ -49,6 +50,10 @@ static bool slurm_would_take(const struct search *search, const struct candidate
     const struct evaluation *const advised = passing->evaluation;
     const option_set changed = job_differences(search->refused->asked, advised->asked);
     const option_set narrowed = job_differences(passing->ruled, &passing->job) & ~MEMORY_OPTIONS;
+
+    const option_set of_access = OPTION(OPT_PARTITION) | OPTION(OPT_ACCOUNT) | OPTION(OPT_QOS);
+    if ((changed & of_access) && !candidate_has_access(passing))
+        return false;
 
     /* The nodes that a job names may be in none of the partitions that would be left. */
     const bool loses_a_partition = (changed & OPTION(OPT_PARTITION)) || !all_pass(advised);
@@ -299,6 +304,7 @@ void advice_give(const struct evaluation *evaluation, struct verdict *verdict)
 
     for (size_t i = 0; i < evaluation->candidate_count; i++)
         say_where_it_would_fit(&search, i, verdict);
-    if (verdict->refused && evaluation->policy->mode == MODE_ENFORCE)
+    if ((verdict->refused || verdict->slurm_should_refuse) &&
+        evaluation->policy->mode == MODE_ENFORCE)
         verdict->advice = find_try_line(&search);
 }

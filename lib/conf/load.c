@@ -141,6 +141,8 @@ static void load(void *data)
     policy->client_options = loader->compiler.client_options;
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         policy->options_used |= checks[i]->reads;
+        if (checks[i]->yields_to_slurm)
+            policy->options_used |= OPTION(OPT_QOS) | OPTION(OPT_ACCOUNT);
         if (policy->mode == MODE_WARN && policy->site.check_modes[i] == MODE_ENFORCE)
             policy->site.check_modes[i] = MODE_WARN;
     }

@@ -42,8 +42,8 @@ _Static_assert(OPTION_COUNT < 8 * sizeof(option_set), "An option_set needs a bit
 #define GRES_OPTIONS OPTIONS_BETWEEN(OPT_GPUS, OPT_GRES_PER_TASK)
 /* All that decides which nodes a job can have, and how much of them. */
 #define LAYOUT_OPTIONS                                                                             \
-    (OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) | OPTION(OPT_NODELIST) | GRES_OPTIONS |        \
-     OPTIONS_BETWEEN(OPT_MIN_NODES, OPT_TMP))
+    (OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) | OPTION(OPT_PREFER) | OPTION(OPT_NODELIST) |  \
+     OPTION(OPT_EXCLUDE) | GRES_OPTIONS | OPTIONS_BETWEEN(OPT_MIN_NODES, OPT_TMP))
 
 /* The first option of the set, or OPTION_COUNT if it is empty. */
 static inline enum job_option option_first(option_set options)

@@ -1,5 +1,8 @@
 /* The first two stages: which candidates a request has, and what the rules make of each. */
+#include <string.h>
+
 #include "judge/pipeline.h"
+#include "site/nodes.h"
 
 struct list asked_partitions(struct arena *arena, const struct job *job,
                              const struct context *context)
@@ -17,24 +20,27 @@ static void grant_steps(const struct candidate *candidate)
 {
     struct evaluation *const evaluation = candidate->evaluation;
     const struct rulebook *const rulebook = evaluation->policy->rules;
-    const int64_t node_types = (int64_t)candidate->partition->hardware.share_count;
+    const int64_t node_types = (int64_t)partition_hardware(candidate)->share_count;
     const int64_t for_checks = STEPS_PER_CANDIDATE + STEPS_PER_NODE_TYPE * node_types;
     const int64_t for_groups = (int64_t)(evaluation->context->groups.count * rulebook->rule_count);
 
     /* Merging may judge each candidate a second time, and that is the last to be paid for. */
-    const bool is_paid_for = candidate->partition->name && !evaluation->allowance_is_fixed &&
+    const bool is_a_real_partition =
+        candidate->partition->name || candidate_slurm_partition(candidate);
+    const bool is_paid_for = is_a_real_partition && !evaluation->allowance_is_fixed &&
                              evaluation->candidates_made / 2 < MAX_CANDIDATES;
     if (is_paid_for)
         evaluation->steps_left += rulebook->steps + 6 * for_checks + 4 * for_groups;
 }
 
 /* Moves a new candidate into the arena, and counts it. */
-static struct candidate *keep(struct candidate made, const struct list *partitions)
+static struct candidate *keep(struct candidate made)
 {
     struct candidate *const candidate = ARENA_NEW(made.evaluation->arena, struct candidate, 1);
 
     *candidate = made;
-    candidate->partitions = *partitions;
+    if (made.partitions.count == 0 && made.name)
+        list_add(made.evaluation->arena, &candidate->partitions, made.name);
     grant_steps(candidate);
     candidate->evaluation->candidates_made++;
     return candidate;
@@ -56,10 +62,12 @@ static bool has_room(const struct evaluation *evaluation)
 static struct candidate *list_member(struct evaluation *evaluation, const struct job *job,
                                      const struct list *names, size_t n)
 {
-    struct job in_one = *job;
+    struct candidate member = candidate_in(evaluation, names->items[n], job);
 
-    job_set_text(&in_one, OPT_PARTITION, names->items[n]);
-    return keep(candidate_in(evaluation, names->items[n], &in_one), names);
+    job_set_text(&member.job, OPT_PARTITION, member.name);
+    if (names->count > 1)
+        member.partitions = *names;
+    return keep(member);
 }
 
 /* Whether the nth name of a list stands earlier in it too. */
@@ -70,30 +78,38 @@ static bool is_repeated(const struct list *names, size_t n)
     return list_has(&earlier, names->items[n]);
 }
 
-/* The one candidate of a job that names no partition. */
-static struct candidate *default_candidate(struct evaluation *evaluation)
+/* The partition of a job that names none; NULL if it cannot be known. */
+static const char *implied_partition(const struct evaluation *evaluation)
 {
-    const char *name = evaluation->default_partition;
+    const char *const asked = job_text(evaluation->asked, OPT_RESERVATION);
+
+    /* Only a single reservation brings its partition, and any comma makes a list. */
+    if (!asked || strchr(asked, ','))
+        return evaluation->default_partition;
+
+    const struct slurm_reservation *const reservation =
+        cluster_reservation(evaluation->context->cluster, asked);
+    if (!reservation)
+        return NULL;
+    return reservation->partition ? reservation->partition : evaluation->default_partition;
+}
+
+/* The one candidate of a job that names no partition. */
+static struct candidate default_candidate(struct evaluation *evaluation)
+{
+    const char *const name = implied_partition(evaluation);
     const struct partition *row = evaluation->default_row;
     struct job job = *evaluation->asked;
-    struct list names = {0};
 
-    /* A reservation may bring a partition of its own, which Slurm does not tell a plugin. */
-    if (job_has(&job, OPT_RESERVATION))
-        name = NULL;
-    else if (!row && !name && evaluation_guesses_partition(evaluation))
+    job_unset(&job, OPTION(OPT_PARTITION));
+    if (!row && !name && evaluation_guesses_partition(evaluation) &&
+        !job_has(&job, OPT_RESERVATION))
         row = &evaluation->site->defaults;
     if (!row)
-        row = site_partition(evaluation->site, name);
-    if (name)
-        list_add(evaluation->arena, &names, name);
-    job_unset(&job, OPTION(OPT_PARTITION));
+        return candidate_in(evaluation, name, &job);
 
-    struct candidate *const candidate = keep(candidate_new(evaluation, name, row, &job), &names);
-    const bool row_serves_many =
-        !name || (row == evaluation->default_row && partition_is_glob(row));
-    candidate->name_is_unknown = evaluation_guesses_partition(evaluation) &&
-                                 !job_has(&job, OPT_RESERVATION) && row_serves_many;
+    struct candidate candidate = candidate_new(evaluation, name, row, &job);
+    candidate.name_is_unknown = !name || partition_is_glob(row);
     return candidate;
 }
 
@@ -103,7 +119,7 @@ void candidates_list(struct evaluation *evaluation)
     const struct list names = list_split(evaluation->arena, job_text(job, OPT_PARTITION), ",");
 
     if (names.count == 0)
-        add_candidate(default_candidate(evaluation));
+        add_candidate(keep(default_candidate(evaluation)));
     for (size_t i = 0; i < names.count && has_room(evaluation); i++)
         if (!is_repeated(&names, i))
             add_candidate(list_member(evaluation, job, &names, i));
@@ -156,6 +172,7 @@ static void inherit(struct candidate *successor, const struct candidate *parent)
     successor->uncertain = parent->uncertain;
     successor->stopped = parent->stopped;
     successor->perhaps_stopped = parent->perhaps_stopped;
+    candidate_job_changed(successor);
 }
 
 /* Whether the same rule has sent the same job to that partition already, from another one. */
@@ -230,12 +247,14 @@ void candidates_apply_rules(struct evaluation *evaluation)
 
 struct candidate *candidate_rule_again(const struct candidate *model, const struct job *job)
 {
-    struct candidate *const again = keep(candidate_with_job(model, job), &model->partitions);
+    struct candidate *const again = keep(candidate_with_job(model, job));
 
     /* What the rules that now run again waived, they must waive again. */
     again->first_rule = model->first_rule;
     if (model->first_rule == 0)
         again->waived = 0;
+    again->hardware = NULL;
+    candidate_job_changed(again);
     if (run_until_rerouted(again) || job_differences(job, &again->job))
         return NULL;
     return again;

@@ -8,7 +8,8 @@ static void add_findings(struct arena *arena, struct list *lines, const struct f
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *const finding = &findings->items[i];
         const bool is_of_the_script = finding->check == CHECK_MODULE_VERSION;
-        const char *const prefix = finding->level == MODE_WARN ? "Warning: " : "";
+        const bool is_warning = finding->level == MODE_WARN && !finding->left_to_slurm;
+        const char *const prefix = is_warning ? "Warning: " : "";
 
         if (finding->level != MODE_AUDIT && is_of_the_script == of_the_script)
             list_add(arena, lines,

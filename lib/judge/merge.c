@@ -1,6 +1,9 @@
 /* From the judged candidates to one verdict. Slurm stores one job for all members of a list, so
  * each member that is kept has to accept the same one. */
 #include "judge/pipeline.h"
+#include "site/check.h"
+#include "site/cpu_only.h"
+#include "site/defaults.h"
 #include "site/narrowing/narrowing.h"
 
 /* The job that the candidates kept so far have in common. */
@@ -9,7 +12,8 @@ struct common {
     option_set defaulted; /* those of its options that are one candidate's default */
     const struct candidate **kept;
     size_t kept_count;
-    struct list partitions; /* their names */
+    struct list partitions; /* where the job may run */
+    bool was_sent_on;       /* to or from a cpu_only_partition */
 };
 
 /* Whether the candidate accepts *job as it is, or narrowed, which is then done to *job. */
@@ -93,9 +97,78 @@ static bool join(struct common *common, struct candidate *candidate)
         return false;
     }
     *ARENA_PUSH(arena, common->kept, common->kept_count) = candidate;
-    if (candidate->name)
-        list_add(arena, &common->partitions, candidate->name);
     return true;
+}
+
+static void add_partition(struct common *common, struct candidate *candidate)
+{
+    struct arena *const arena = candidate->evaluation->arena;
+    const char *const destination = candidate_destination(candidate);
+    const bool is_in_second = destination != candidate->name;
+
+    if (destination)
+        list_add(arena, &common->partitions, destination);
+    if (is_in_second == candidate->names_cpu_only)
+        return;
+    common->was_sent_on = true;
+    if (candidate->evaluation->tracing)
+        *ARENA_PUSH(arena, candidate->reasons, candidate->reason_count) = (struct reason){
+            .rule = checks[CHECK_GPU_RESERVE]->name,
+            .partition = candidate->name,
+            .note = is_in_second ? "where CPU-only jobs run" : "where jobs with GPUs run",
+            .changed = OPTION(OPT_PARTITION),
+        };
+}
+
+/* Slurm will never start the job in such a member, so the list can stay as the user wrote it. */
+static bool breaks_only_slurms_limits(const struct candidate *candidate)
+{
+    for (size_t i = 0; i < candidate->findings.count; i++) {
+        const struct finding *const finding = &candidate->findings.items[i];
+        if (finding->level == MODE_ENFORCE && !finding->repeats_slurm)
+            return false;
+    }
+    return true;
+}
+
+/* Slurm keeps one time and one memory for all members of a list. So where the policy gives one of
+ * them a default, none of the others can leave its own to Slurm. */
+static void write_defaults_for_all(struct evaluation *evaluation)
+{
+    const option_set defaults = OPTION(OPT_TIME) | MEMORY_OPTIONS | OPTION(OPT_SHARING);
+    option_set written = 0;
+
+    for (size_t i = 0; i < evaluation->candidate_count; i++) {
+        const struct candidate *const candidate = evaluation->candidates[i];
+        if (!candidate_is_refused(candidate))
+            written |= job_differences(evaluation->asked, &candidate->job) & defaults;
+    }
+    if (evaluation->candidate_count == 1 || evaluation->at_client || !written)
+        return;
+
+    const option_set before = evaluation->must_write;
+    evaluation->must_write |= written;
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        if (!candidate_is_refused(evaluation->candidates[i]))
+            defaults_apply(evaluation->candidates[i]);
+    evaluation->must_write = before;
+}
+
+/* Where Slurm can start the job in one member, there is nothing to say of the others. */
+static void report_misfits(const struct common *common, struct verdict *verdict)
+{
+    if (common->kept_count < common->partitions.count)
+        return;
+    for (size_t i = 0; i < common->kept_count; i++)
+        if (common->kept[i]->misfits.count == 0)
+            return;
+    for (size_t i = 0; i < common->kept_count; i++) {
+        const struct candidate *const candidate = common->kept[i];
+
+        findings_add_new(candidate->evaluation->arena, &verdict->findings, &candidate->misfits);
+        if (candidate->misfits.items[0].left_to_slurm)
+            verdict->slurm_should_refuse = true;
+    }
 }
 
 static void report(const struct candidate *candidate, struct verdict *verdict)
@@ -120,29 +193,36 @@ static void report_dropped(const struct candidate *candidate, struct verdict *ve
     }
 }
 
-static void accept(const struct evaluation *evaluation, struct verdict *verdict)
+static void accept(struct evaluation *evaluation, struct verdict *verdict)
 {
     const struct job *const asked = evaluation->asked;
     struct common common = {0};
 
+    write_defaults_for_all(evaluation);
     for (size_t i = 0; i < evaluation->candidate_count; i++) {
         struct candidate *const candidate = evaluation->candidates[i];
+        const bool was_refused = candidate_is_refused(candidate);
 
         /* Rules can bring a job to one partition by two ways, and one is enough. */
-        if (candidate->name && list_has(&common.partitions, candidate->name))
+        if (candidate->name && list_has(&common.partitions, candidate_destination(candidate)))
             continue;
-        if (!candidate_is_refused(candidate) && join(&common, candidate))
+        if (!was_refused && join(&common, candidate)) {
+            add_partition(&common, candidate);
             report(candidate, verdict);
-        else
+        } else if (was_refused && breaks_only_slurms_limits(candidate)) {
+            add_partition(&common, candidate);
+        } else {
             report_dropped(candidate, verdict);
+        }
     }
+    report_misfits(&common, verdict);
     /* A check that could not be made might have dropped a candidate. */
     if (evaluation->candidate_count > 1 && verdict->unchecked.count > 0)
         verdict->unsure = true;
 
     verdict->job = common.job;
     job_copy_options(&verdict->job, asked, OPTION(OPT_PARTITION));
-    if (evaluation->was_rerouted || verdict->dropped.count > 0)
+    if (evaluation->was_rerouted || common.was_sent_on || verdict->dropped.count > 0)
         job_set_text(&verdict->job, OPT_PARTITION,
                      list_join(evaluation->arena, &common.partitions, ","));
     /* Slurm works the CPUs per task out of those per GPU, and srun dies if a job states both. */
@@ -200,7 +280,9 @@ void candidates_merge(struct evaluation *evaluation, struct verdict *verdict)
     } else if (any_is_accepted(evaluation)) {
         accept(evaluation, verdict);
     } else {
-        for (size_t i = 0; i < evaluation->candidate_count; i++)
+        for (size_t i = 0; i < evaluation->candidate_count; i++) {
+            findings_add_new(arena, &verdict->findings, &evaluation->candidates[i]->misfits);
             report(evaluation->candidates[i], verdict);
+        }
     }
 }

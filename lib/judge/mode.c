@@ -58,6 +58,8 @@ void apply_policy_mode(struct arena *arena, const struct policy *policy, const s
         verdict->reason_count = 0;
         verdict->dropped.count = 0;
     }
+    if (audits)
+        verdict->slurm_should_refuse = false;
     verdict->refused = false;
     verdict->advice = NULL;
 }

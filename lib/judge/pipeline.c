@@ -4,6 +4,7 @@
 #include "advice/advice.h"
 #include "site/check.h"
 #include "site/defaults.h"
+#include "site/misfit.h"
 #include "site/narrowing/narrowing.h"
 
 struct evaluation evaluation_start(struct arena *arena, const struct policy *policy,
@@ -43,6 +44,7 @@ void candidate_judge(struct candidate *candidate)
     }
     exceptions_waive_checks(&evaluation->policy->rules->exceptions, candidate);
     defaults_apply(candidate);
+    misfit_leave_to_slurm(candidate);
     checks_run(candidate);
     narrowing_apply(candidate);
     evaluation_spend(evaluation, STEPS_PER_FINDING * candidate->findings.count);

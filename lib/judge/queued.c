@@ -13,7 +13,8 @@ struct judgement policy_judge_queued(struct arena *arena, const struct policy *p
     evaluation.stored = circumstances->stored;
     evaluation.touched = circumstances->touched;
     evaluation.changing = circumstances->changing;
-    evaluation.rederived = circumstances->rederived;
+    /* Slurm gives no default on an update, and cannot clear the value that the policy gave. */
+    evaluation.must_write = circumstances->rederived;
     evaluation.frozen = circumstances->frozen;
     evaluation.steps_left = circumstances->steps_left;
     evaluation.long_texts = circumstances->long_texts;

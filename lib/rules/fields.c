@@ -33,6 +33,11 @@ static struct value option_value(struct rule_run *run, const struct job *job,
 
 GETTER(with_defaults)
 {
+    const bool stands_as_stated =
+        job_has(job_of(run), OPT_TIME) && !job_has(job_of(run), OPT_TIME_MIN);
+
+    if (stands_as_stated)
+        return option_value(run, job_of(run), field);
     return option_value(run, &run_with_defaults(run)->job, field);
 }
 
@@ -251,7 +256,10 @@ GETTER(all_memory)
 
 GETTER(exclusive)
 {
-    return bool_value(candidate_placement(run_with_defaults(run))->demand.whole_nodes);
+    const struct job *const job = &run_with_defaults(run)->job;
+
+    /* A partition's OverSubscribe=EXCLUSIVE is no doing of the user's, so it is not counted. */
+    return bool_value(job_is_exclusive(job) || job_has(job, OPT_CORE_SPEC));
 }
 
 GETTER(sharing)

@@ -1,6 +1,7 @@
 #include "rules/run.h"
 
 #include "site/defaults.h"
+#include "site/prediction.h"
 
 struct rule_run run_start(struct candidate *candidate)
 {
@@ -14,15 +15,30 @@ struct rule_run run_start(struct candidate *candidate)
     };
 }
 
+/* What is left to Slurm is never written into a job, but a field shows it all the same. */
+static void show_what_slurm_gives(struct candidate *variant)
+{
+    const int64_t minutes = predicted_default_time(variant);
+
+    if (!job_has(&variant->job, OPT_TIME) && minutes < UNLIMITED)
+        job_set_number(&variant->job, OPT_TIME, minutes);
+    if (whole_nodes_are_forced(variant))
+        job_set_number(&variant->job, OPT_SHARING, SHARING_EXCLUSIVE);
+}
+
 const struct candidate *run_with_defaults(struct rule_run *run)
 {
     struct candidate *const candidate = run->candidate;
 
+    /* A client's own rules never run in the controller, so they go by what is known. */
+    if (!run->evaluation->at_client)
+        run_need(run, FACT_CLUSTER);
     if (!candidate->with_defaults) {
         struct candidate *const variant = ARENA_NEW(run->arena, struct candidate, 1);
         run_spend(run, candidate_cost(candidate));
         *variant = candidate_with_job(candidate, &candidate->job);
         defaults_apply(variant);
+        show_what_slurm_gives(variant);
         candidate->with_defaults = variant;
     }
     return candidate->with_defaults;

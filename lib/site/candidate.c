@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "site/check.h"
+#include "site/cpu_only.h"
+#include "site/nodes.h"
+#include "site/prediction.h"
 
 enum {
     SHOWN_NAME_BYTES = 64
@@ -11,6 +14,8 @@ enum {
 /* Every check and many fields start from the same placement and fits, so each is worked out once
  * for a job, when it is first asked for. */
 struct workings {
+    bool has_slurm_partition;
+    const struct slurm_partition *slurm_partition;
     bool has_placement;
     struct placement placement;
     const char *constraint; /* the text that the placement's was read from, or NULL */
@@ -30,10 +35,34 @@ struct candidate candidate_new(struct evaluation *evaluation, const char *name,
     };
 }
 
+/* Slurm passes a job on from a partition that takes none. One that is queued there stays. */
+static const char *after_alternates(const struct evaluation *evaluation, const char *name)
+{
+    const struct cluster *const cluster = evaluation->context->cluster;
+    const struct slurm_partition *partition = cluster_partition(cluster, name);
+
+    if (evaluation->updating && !(evaluation->touched & OPTION(OPT_PARTITION)))
+        return name;
+    /* The alternates can go round in a circle. */
+    for (size_t hops = 0; partition && hops < cluster->partition_count; hops++) {
+        if (partition->takes_jobs)
+            return partition->name;
+        partition = cluster_partition(cluster, partition->alternate);
+    }
+    return name;
+}
+
 struct candidate candidate_in(struct evaluation *evaluation, const char *name,
                               const struct job *job)
 {
-    return candidate_new(evaluation, name, site_partition(evaluation->site, name), job);
+    const char *const taker = after_alternates(evaluation, name);
+    const char *const sender = partition_sending_to(evaluation->site, taker);
+    const char *const judged_as = sender ? sender : taker;
+    struct candidate candidate =
+        candidate_new(evaluation, judged_as, site_partition(evaluation->site, judged_as), job);
+
+    candidate.names_cpu_only = sender != NULL;
+    return candidate;
 }
 
 struct candidate candidate_with_job(const struct candidate *model, const struct job *job)
@@ -44,6 +73,9 @@ struct candidate candidate_with_job(const struct candidate *model, const struct 
         .partition = model->partition,
         .job = *job,
         .waived = model->waived,
+        .names_cpu_only = model->names_cpu_only,
+        .hardware = model->hardware,
+        .partitions = model->partitions,
         .workings = model->workings,
     };
 
@@ -58,6 +90,7 @@ void candidate_job_changed(struct candidate *candidate)
 
     /* A constraint can be long, and seldom is what changed. */
     fresh->constraint = old->constraint;
+    fresh->placement.hardware = old->placement.hardware;
     fresh->placement.constraint = old->placement.constraint;
     candidate->workings = fresh;
     candidate->with_defaults = NULL;
@@ -111,7 +144,43 @@ size_t candidate_cost(const struct candidate *candidate)
         for_each_type += constraint_bytes / 2;
     for_each_type = for_each_type * (2 + gres) / 2;
     return STEPS_PER_CANDIDATE + reading +
-           for_each_type * candidate->partition->hardware.share_count;
+           for_each_type * partition_hardware(candidate)->share_count;
+}
+
+const struct slurm_partition *candidate_slurm_partition(const struct candidate *candidate)
+{
+    const struct cluster *const cluster = candidate->evaluation->context->cluster;
+    struct workings *const workings = candidate->workings;
+
+    if (cluster && !workings->has_slurm_partition)
+        workings->slurm_partition = cluster_partition(cluster, candidate_destination(candidate));
+    workings->has_slurm_partition = true;
+    return workings->slurm_partition;
+}
+
+/* The job's demand as Slurm will see it. */
+static struct demand predicted_demand(const struct candidate *candidate,
+                                      const struct hardware *hardware)
+{
+    const struct evaluation *const evaluation = candidate->evaluation;
+    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
+    const struct job job = predicted_resources(candidate, hardware);
+    struct demand demand = demand_of(evaluation->arena, &job, &evaluation->context->quirks);
+
+    demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
+    return demand;
+}
+
+/* Where memory is no consumable resource, Slurm does not add up what a node's CPUs would take. The
+ * policy's own nodes still hold a job to the memory that it states. */
+static bool memory_goes_uncounted(const struct candidate *candidate)
+{
+    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
+    const option_set counted = judges_by_slurms_nodes(candidate->evaluation)
+                                   ? OPTION(OPT_MEMORY_PER_NODE)
+                                   : MEMORY_OPTIONS;
+
+    return slurm && !slurm->counts_memory && !(candidate->job.present & counted);
 }
 
 const struct placement *candidate_placement(const struct candidate *candidate)
@@ -119,18 +188,25 @@ const struct placement *candidate_placement(const struct candidate *candidate)
     const struct evaluation *const evaluation = candidate->evaluation;
     struct workings *const workings = candidate->workings;
     struct placement *const placement = &workings->placement;
-    const char *const constraint = job_text(&candidate->job, OPT_CONSTRAINT);
 
     if (workings->has_placement)
         return placement;
-    placement->partition = candidate->partition;
-    placement->hardware = &candidate->partition->hardware;
-    placement->gres_names = &evaluation->site->gres_names;
-    placement->quirks = &evaluation->context->quirks;
-    placement->demand = demand_of(evaluation->arena, &candidate->job, placement->quirks);
-    if (!constraint || constraint != workings->constraint)
-        placement->constraint = constraint_read(evaluation->arena, placement->hardware, constraint);
+
+    const char *const constraint = job_text(&candidate->job, OPT_CONSTRAINT);
+    const struct hardware *const hardware =
+        candidate->hardware ? candidate->hardware : usable_hardware(candidate);
+    if (constraint != workings->constraint || hardware != placement->hardware)
+        placement->constraint = constraint_read(evaluation->arena, hardware, constraint);
     workings->constraint = constraint;
+
+    placement->partition = candidate->partition;
+    placement->hardware = hardware;
+    placement->gres_names = &evaluation->site->gres_names;
+    if (judges_by_slurms_nodes(evaluation))
+        placement->gres_names = &evaluation->context->cluster->gres_names;
+    placement->quirks = &evaluation->context->quirks;
+    placement->demand = predicted_demand(candidate, hardware);
+    placement->ignores_memory = memory_goes_uncounted(candidate);
     workings->has_placement = true;
     return placement;
 }

@@ -14,6 +14,8 @@ struct candidate {
     const struct partition *partition; /* its row in the policy */
     struct job job;                    /* call candidate_job_changed() after changing it */
     check_set waived;
+    bool names_cpu_only;             /* it asks for the cpu_only_partition of `name` */
+    const struct hardware *hardware; /* if not NULL, it is judged on these nodes: see misfit.h */
 
     /* How far the rules have got. */
     struct list partitions;                /* the list that it is a member of */
@@ -28,9 +30,10 @@ struct candidate {
 
     /* What has been found and done. */
     struct findings findings;
-    check_set failed;      /* the enforced checks among them */
-    struct list unchecked; /* the rules and checks that an unknown fact kept from being judged */
-    option_set defaulted;  /* by the partition's defaults, or a rule's `default` */
+    struct findings misfits; /* why it fits none of Slurm's nodes, which is no refusal */
+    check_set failed;        /* the enforced checks among them */
+    struct list unchecked;   /* the rules and checks that an unknown fact kept from being judged */
+    option_set defaulted;    /* by the partition's defaults, or a rule's `default` */
     struct reason *reasons;
     size_t reason_count;
 
@@ -41,7 +44,8 @@ struct candidate {
 struct candidate candidate_new(struct evaluation *evaluation, const char *name,
                                const struct partition *partition, const struct job *job);
 
-/* The same, in the partition of that name; with no name, in one that cannot be known. */
+/* The same for a job that asks for the partition of that name, which may stand for another. With no
+ * name, it is in one that cannot be known. */
 struct candidate candidate_in(struct evaluation *evaluation, const char *name,
                               const struct job *job);
 
@@ -67,7 +71,11 @@ const char *candidate_where(const struct candidate *candidate);
 /* About what it costs, in steps, to take the job through the checks. */
 size_t candidate_cost(const struct candidate *candidate);
 
-/* What the job demands, and which of the partition's nodes it allows. */
+/* The partition of the cluster view in which Slurm would run it, or NULL. */
+const struct slurm_partition *candidate_slurm_partition(const struct candidate *candidate);
+
+/* What the job demands once Slurm has completed it, and which of the partition's nodes it allows.
+ */
 const struct placement *candidate_placement(const struct candidate *candidate);
 /* The first half of that. */
 const struct demand *candidate_demand(const struct candidate *candidate);

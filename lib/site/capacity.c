@@ -25,6 +25,8 @@ int64_t node_reserve(const struct placement *placement, const struct node_type *
     const bool binds_gpu_jobs =
         partition->reserve_for == RESERVE_FOR_IDLE_GPUS && !placement->demand.whole_nodes;
 
+    if (placement->demand.shares_a_gpu)
+        gpus = larger(gpus, 1);
     if (gpus > 0 && !binds_gpu_jobs)
         return 0;
     return times(partition->cores_reserved_per_gpu, larger(type->gpus - gpus, 0));
@@ -126,7 +128,8 @@ static enum misfit test_share(const struct placement *placement, const struct no
         return MISFIT_TMP;
     if (share.cores > type->cores)
         return MISFIT_SIZE;
-    if ((flags & FIT_MEMORY) && share.allocated_memory_mib > type->memory_mib)
+    if ((flags & FIT_MEMORY) && !placement->ignores_memory &&
+        share.allocated_memory_mib > type->memory_mib)
         return MISFIT_SIZE;
     if (!sockets_suit(demand, type, tasks))
         return MISFIT_SOCKETS;

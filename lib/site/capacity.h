@@ -35,6 +35,7 @@ struct placement {
     const struct scheduler_quirks *quirks;
     struct demand demand;
     struct constraint constraint;
+    bool ignores_memory; /* FIT_MEMORY asks nothing */
 };
 
 /* The partition's nth node type. */

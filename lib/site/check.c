@@ -87,6 +87,9 @@ static enum standing standing_of(const struct candidate *candidate, enum check_i
         return HAS_NO_SAY;
     if (evaluation->context->unknown & check->needs_facts)
         return LACKS_FACTS;
+    if (check->yields_to_slurm && evaluation->site->hardware_source == HARDWARE_FROM_SLURM &&
+        (evaluation->context->unknown & FACT_CLUSTER))
+        return LACKS_FACTS;
 
     const bool states_enough = check->one_will_do && (candidate->job.present & check->needs);
     if (evaluation_lacks(evaluation, check->needs) && !states_enough)

@@ -8,6 +8,9 @@
 struct check {
     const char *name;
     option_set reads; /* all that its findings can depend on */
+    /* Under `hardware: slurm`, the cluster view can make it pass a job. It then reads the job's QOS
+     * and account too. */
+    bool yields_to_slurm;
     /* Whether the policy gives it anything to look for. NULL means always. */
     bool (*applies)(const struct candidate *candidate);
     option_set needs;     /* it cannot judge a job of which one of these is unknown */

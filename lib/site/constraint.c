@@ -188,10 +188,15 @@ bool job_avoid_types(struct arena *arena, struct job *job, const struct hardware
                      const struct type_set *types)
 {
     struct list features = {0};
+    struct list local = {0};
 
     for (size_t i = 0; i < hardware->feature_count; i++)
         if (!type_sets_overlap(&hardware->features[i].types, types))
-            list_add(arena, &features, hardware->features[i].name);
+            list_add(arena, hardware->features[i].is_local ? &local : &features,
+                     hardware->features[i].name);
+    /* There can be one of these for each rack, so they serve only where there are no others. */
+    if (features.count == 0)
+        features = local;
     if (features.count == 0)
         return false;
 

@@ -37,6 +37,8 @@ struct context {
     const char *(*default_qos)(void *data, const char *account, const char *partition);
     /* Its MaxWall in minutes, or UNLIMITED. */
     int64_t (*association_max_time)(void *data, const char *account, const char *partition);
+    /* The accounts above this one, whose access to a partition it shares. */
+    struct list (*accounts_above)(struct arena *arena, void *data, const char *account);
     void *data;
 
     const struct cluster *cluster; /* the view of it; NULL if there is none */

@@ -76,6 +76,9 @@ static void read_gres(struct arena *arena, const struct job *job, struct demand 
         need_for(arena, demand, &(struct gres){.name = "gpu"})->per_job =
             divide_up(larger(demand->tasks, 1), demand->tasks_per_gpu);
     total_gpus(demand);
+    for (size_t i = 0; i < demand->gres_count; i++)
+        if (text_equal(demand->gres[i].name, "shard") || text_equal(demand->gres[i].name, "mps"))
+            demand->shares_a_gpu = true;
 }
 
 /* A bare total of CPUs, as `scontrol update NumCPUs=` gives, spreads as tasks do, but brings no

@@ -44,6 +44,8 @@ struct demand {
     bool all_memory;
     bool overcommit;
     bool whole_nodes;
+    bool whole_sockets; /* Slurm allocates no less */
+    bool shares_a_gpu;  /* by shards or MPS, which are no whole GPUs */
 };
 
 /* What a settled job demands under a Slurm with these quirks. */
@@ -54,6 +56,12 @@ struct demand demand_of(struct arena *arena, const struct job *job,
 static inline bool demand_has_gpus(const struct demand *demand)
 {
     return demand->gpus_per_job > 0 || demand->gpus_per_node > 0 || demand->gpus_per_task > 0;
+}
+
+/* Whether it asks for a GPU, or for a share of one. */
+static inline bool demand_uses_gpus(const struct demand *demand)
+{
+    return demand_has_gpus(demand) || demand->shares_a_gpu;
 }
 
 /* The fewest nodes that the job's own options call for, whatever the hardware. */

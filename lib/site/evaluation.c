@@ -15,6 +15,8 @@ struct long_texts {
     const struct module_policy *module_policy; /* the one that `module_problems` are under */
     struct list module_problems;
     struct rule_memory rule_memory;
+    struct named_nodes required;
+    struct named_nodes excluded;
 };
 
 struct long_texts *long_texts_new(struct arena *arena)
@@ -56,6 +58,43 @@ int64_t evaluation_array_size(const struct evaluation *evaluation)
         read->array = indexes;
     }
     return read->array_size;
+}
+
+static struct named_nodes find_nodes(const struct evaluation *evaluation, const char *hosts)
+{
+    const struct context *const context = evaluation->context;
+    const struct named_nodes none = {.hosts = hosts};
+    struct named_nodes found = none;
+    struct list names = {0};
+
+    if (!hosts || !context->expand_hosts ||
+        !context->expand_hosts(evaluation->arena, hosts, &names))
+        return none;
+
+    /* A host can be named twice. */
+    bool *const is_found = ARENA_NEW(evaluation->arena, bool, context->cluster->node_count);
+    for (size_t i = 0; i < names.count; i++) {
+        const struct slurm_node *const node = cluster_node(context->cluster, names.items[i]);
+        if (!node)
+            return none;
+
+        const ptrdiff_t position = node - context->cluster->nodes;
+        if (!is_found[position])
+            *ARENA_PUSH(evaluation->arena, found.nodes, found.count) = node;
+        is_found[position] = true;
+    }
+    return found;
+}
+
+struct named_nodes *evaluation_nodes(const struct evaluation *evaluation, const struct job *job,
+                                     enum job_option option)
+{
+    struct long_texts *const read = evaluation->long_texts;
+    struct named_nodes *const named = option == OPT_NODELIST ? &read->required : &read->excluded;
+
+    if (named->hosts != job_text(job, option))
+        *named = find_nodes(evaluation, job_text(job, option));
+    return named;
 }
 
 const struct module_loads *evaluation_modules(const struct evaluation *evaluation)

@@ -33,11 +33,12 @@ struct evaluation {
     const struct job *stored; /* NULL unless the job is judged as the update asks for it */
     option_set touched;       /* by the update */
     option_set changing;      /* those of them that it gives a new value */
-    option_set rederived;     /* stored values that the policy gave, and is to give again */
     struct findings excuses;  /* what the stored job was guilty of before */
     struct findings frozen;   /* refusals by `freeze`, which hold for the job as a whole */
 
     struct job_log log;
+    /* The policy's defaults for these are written even where they equal Slurm's. */
+    option_set must_write;
 
     int64_t steps_left;
     bool allowance_is_fixed; /* it does not grow with the candidates */
@@ -75,6 +76,20 @@ bool evaluation_guesses_partition(const struct evaluation *evaluation);
 
 /* The tasks of the request's --array; 1 for any other job. */
 int64_t evaluation_array_size(const struct evaluation *evaluation);
+
+/* The nodes of the cluster view that a host list names. */
+struct named_nodes {
+    const char *hosts; /* the list */
+    const struct slurm_node **nodes;
+    size_t count; /* 0 too if one of them is not known */
+    /* What they left of the partition that was last asked about: see usable_hardware(). */
+    const struct slurm_partition *partition;
+    struct hardware *usable;
+};
+
+/* Those of the job's OPT_NODELIST or OPT_EXCLUDE. */
+struct named_nodes *evaluation_nodes(const struct evaluation *evaluation, const struct job *job,
+                                     enum job_option option);
 
 /* The modules that the request's script loads. */
 const struct module_loads *evaluation_modules(const struct evaluation *evaluation);

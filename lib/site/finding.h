@@ -60,6 +60,8 @@ struct finding {
     enum check_id check;   /* CHECK_COUNT for a rule */
     int64_t amount;        /* how much was asked, to tell whether an update makes it worse */
     const char *advice;    /* a rule's own `try` */
+    bool repeats_slurm;    /* the limit that is broken only repeats one of Slurm's */
+    bool left_to_slurm;    /* it explains a refusal that Slurm is about to make */
     const struct evidence *evidence;
     size_t evidence_count;
 };

@@ -74,6 +74,8 @@ static void index_features(struct arena *arena, struct hardware *hardware, size_
     *owner = NULL;
 }
 
+const struct hardware unknown_hardware = {0};
+
 struct hardware hardware_of(struct arena *arena, const struct node_share *shares, size_t count)
 {
     struct hardware hardware = {.shares = shares, .share_count = count};

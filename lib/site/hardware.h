@@ -70,6 +70,8 @@ struct hardware {
     struct type_set unlabelled; /* the types with no list of features */
 };
 
+extern const struct hardware unknown_hardware;
+
 /* The hardware of at most MAX_TYPES_PER_PARTITION shares, which it borrows. */
 struct hardware hardware_of(struct arena *arena, const struct node_share *shares, size_t count);
 

@@ -71,6 +71,15 @@ static int64_t cores_for(const struct demand *demand, int64_t threads, int64_t n
     return larger(cores, divide_up(share->tasks, demand->tasks_per_core));
 }
 
+static int64_t in_whole_sockets(const struct node_type *type, int64_t nodes, int64_t cores)
+{
+    if (type->cores == UNLIMITED || type->sockets == UNLIMITED)
+        return cores;
+
+    const int64_t per_socket = larger(type->cores / larger(type->sockets, 1), 1);
+    return times(larger(divide_up(cores, per_socket), nodes), per_socket);
+}
+
 /* What so many nodes take together, for so many tasks and at least so many GPUs. */
 static struct share share_of(const struct demand *demand, const struct node_type *type,
                              int64_t nodes, int64_t tasks, int64_t gpus)
@@ -86,6 +95,8 @@ static struct share share_of(const struct demand *demand, const struct node_type
         share.tasks = times(share.gpus, demand->tasks_per_gpu);
     share.cpus = cpus_for(demand, nodes, &share);
     share.cores = cores_for(demand, threads, nodes, &share);
+    if (demand->whole_sockets && type)
+        share.cores = in_whole_sockets(type, nodes, share.cores);
 
     int64_t allocated_cores = share.cores;
     if (takes_all_cores(demand, type)) {

@@ -1,4 +1,6 @@
 libpolicy_la_SOURCES += \
+	lib/site/access.c \
+	lib/site/access.h \
 	lib/site/candidate.c \
 	lib/site/candidate.h \
 	lib/site/capacity.c \
@@ -20,6 +22,8 @@ libpolicy_la_SOURCES += \
 	lib/site/constraint.c \
 	lib/site/constraint.h \
 	lib/site/context.h \
+	lib/site/cpu_only.c \
+	lib/site/cpu_only.h \
 	lib/site/defaults.c \
 	lib/site/defaults.h \
 	lib/site/demand.c \
@@ -36,6 +40,12 @@ libpolicy_la_SOURCES += \
 	lib/site/job_log.h \
 	lib/site/layout.c \
 	lib/site/layout.h \
+	lib/site/lending.c \
+	lib/site/lending.h \
+	lib/site/limits.c \
+	lib/site/limits.h \
+	lib/site/misfit.c \
+	lib/site/misfit.h \
 	lib/site/narrowing/gpu_options.c \
 	lib/site/narrowing/keep_reserve.c \
 	lib/site/narrowing/keep_size.c \
@@ -45,8 +55,10 @@ libpolicy_la_SOURCES += \
 	lib/site/narrowing/narrowing.h \
 	lib/site/narrowing/node_cap.c \
 	lib/site/narrowing/rewrites.h \
-	lib/site/lending.c \
-	lib/site/lending.h \
+	lib/site/nodes.c \
+	lib/site/nodes.h \
+	lib/site/prediction.c \
+	lib/site/prediction.h \
 	lib/site/reserve.c \
 	lib/site/reserve.h \
 	lib/site/site.c \

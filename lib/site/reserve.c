@@ -69,6 +69,36 @@ bool reserve_is_at_risk(const struct placement *placement)
     return false;
 }
 
+static bool is_held_on(const struct node_type *type, const struct slurm_partition *slurm,
+                       const struct placement *placement)
+{
+    const int64_t reserve = node_reserve(placement, type, demand_has_gpus(&placement->demand));
+    const int64_t other_cpus = times(larger(type->cores - reserve, 0), type->threads_per_core);
+
+    return reserve == 0 || slurm->max_cpus_per_node <= other_cpus ||
+           type->restricted_cores_per_gpu >= placement->partition->cores_reserved_per_gpu;
+}
+
+bool slurm_holds_the_reserve(const struct candidate *candidate)
+{
+    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
+    const struct placement *const placement = candidate_placement(candidate);
+
+    if (candidate->evaluation->context->unknown & FACT_CLUSTER)
+        return true;
+    /* RestrictedCoresPerGPU lets such a job through. */
+    if (!slurm || placement->demand.whole_nodes)
+        return false;
+
+    /* Only Slurm's own nodes tell their restricted cores. */
+    const struct hardware *const hardware =
+        slurm->hardware.share_count > 0 ? &slurm->hardware : placement->hardware;
+    for (size_t i = 0; i < hardware->share_count; i++)
+        if (!is_held_on(hardware->shares[i].type, slurm, placement))
+            return false;
+    return true;
+}
+
 /* The largest node that the job may use and that has GPUs, or else the fit's largest. */
 static const struct node_type *node_to_speak_of(const struct placement *placement,
                                                 const struct fit *fit)

@@ -12,6 +12,10 @@ bool reserve_is_at_risk_on(const struct placement *placement, size_t index);
 /* The same for any of its types. */
 bool reserve_is_at_risk(const struct placement *placement);
 
+/* Whether MaxCPUsPerNode or RestrictedCoresPerGPU keeps the reserve from this job on every node, so
+ * that it need not be narrowed. True too where only the controller can tell. */
+bool slurm_holds_the_reserve(const struct candidate *candidate);
+
 /* Adds a refusal that sets the cores which the job would take, on so many of the fit's nodes,
  * against those which it may. Returns it. */
 struct finding *reserve_report(const struct candidate *candidate, struct findings *findings,

@@ -8,7 +8,7 @@ static bool applies(const struct candidate *candidate)
 
 static void test(const struct candidate *candidate, struct findings *findings)
 {
-    if (!(candidate->job.present & GPU_OPTIONS))
+    if (!demand_uses_gpus(candidate_demand(candidate)))
         check_report(candidate, findings, CODE_GRES, 0,
                      "A job in %s needs at least one GPU. You asked for none.",
                      candidate_where(candidate));
@@ -16,7 +16,7 @@ static void test(const struct candidate *candidate, struct findings *findings)
 
 const struct check require_gpu_check = {
     .name = "require-gpu",
-    .reads = GPU_OPTIONS,
+    .reads = GPU_OPTIONS | GRES_OPTIONS,
     .applies = applies,
     .needs = GPU_OPTIONS,
     .one_will_do = true,

@@ -1,5 +1,6 @@
 /* Rewrites that keep Slurm, which fills the first node first, out of the GPUs' cores. */
 #include "job/derive.h"
+#include "site/limits.h"
 #include "site/narrowing/lost_thread.h"
 #include "site/narrowing/rewrites.h"
 #include "site/reserve.h"
@@ -105,7 +106,7 @@ static int64_t most_nodes(const struct candidate *candidate, int64_t fewest)
     const int64_t most = smaller(demand->max_nodes, larger(parts, fewest));
 
     if (candidate_enforces(candidate, CHECK_MAX_NODES))
-        return smaller(most, candidate->partition->max_nodes);
+        return smaller(most, candidate_node_limit(candidate).most);
     return most;
 }
 

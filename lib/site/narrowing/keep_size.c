@@ -1,5 +1,6 @@
 /* Rewrites that keep a job within max_cpus, max_gpus and max_memory on any nodes that it gets. */
 #include "job/derive.h"
+#include "site/limits.h"
 #include "site/narrowing/lost_thread.h"
 #include "site/narrowing/rewrites.h"
 #include "site/size.h"
@@ -73,7 +74,7 @@ bool avoid_large_nodes(const struct candidate *candidate, struct job *job)
 
     const struct candidate on_small_nodes = candidate_with_job(candidate, job);
     const struct fit *const fit = candidate_fit(&on_small_nodes, FIT_ALL);
-    return fit->misfit == FITS && fit->nodes <= candidate->partition->max_nodes;
+    return fit->misfit == FITS && fit->nodes <= candidate_node_limit(candidate).most;
 }
 
 /* Whether, even on its fewest nodes, it is over on a type that nothing keeps it from. Being over

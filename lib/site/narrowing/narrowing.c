@@ -3,6 +3,7 @@
 #include "site/check.h"
 #include "site/defaults.h"
 #include "site/narrowing/rewrites.h"
+#include "site/reserve.h"
 
 enum {
     MAX_PASSES = 3
@@ -59,8 +60,12 @@ static bool has_failed(const struct candidate *candidate)
 
 static bool is_due(const struct rewrite *rewrite, const struct candidate *candidate)
 {
-    return candidate_enforces(candidate, rewrite->check) &&
-           check_can_judge(candidate, rewrite->check) && rewrite->is_needed(candidate);
+    if (!candidate_enforces(candidate, rewrite->check) ||
+        !check_can_judge(candidate, rewrite->check))
+        return false;
+    if (rewrite->check == CHECK_GPU_RESERVE && slurm_holds_the_reserve(candidate))
+        return false;
+    return rewrite->is_needed(candidate);
 }
 
 static void make_or_refuse(const struct rewrite *rewrite, struct candidate *candidate)
@@ -95,6 +100,7 @@ struct candidate narrowing_try(const struct candidate *model, const struct job *
     struct candidate variant = candidate_with_job(model, job);
 
     variant.waived |= CHECK(CHECK_MODULE_VERSION);
+    variant.hardware = NULL;
     defaults_apply(&variant);
     checks_run(&variant);
     narrowing_apply(&variant);

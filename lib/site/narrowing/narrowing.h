@@ -16,7 +16,7 @@
 void narrowing_apply(struct candidate *candidate);
 
 /* The variant of the candidate that has this job, after the defaults, the checks of its resources
- * and narrowing. Its `failed` is empty if the partition would take it. */
+ * and narrowing. Its `failed` is empty if the partition would take it, and has the nodes for it. */
 struct candidate narrowing_try(const struct candidate *model, const struct job *job);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "job/derive.h"
 #include "site/check.h"
+#include "site/limits.h"
 #include "site/narrowing/rewrites.h"
 
 bool would_strand_tasks(const struct candidate *candidate, const struct job *job)
@@ -105,15 +106,17 @@ void refuse_node_cap(const struct candidate *candidate, int64_t most, struct fin
 
 bool needs_node_cap(const struct candidate *candidate)
 {
-    return demand_widest(candidate_demand(candidate)) > candidate->partition->max_nodes;
+    const struct limit limit = candidate_node_limit(candidate);
+
+    return !limit.repeats_slurm && demand_widest(candidate_demand(candidate)) > limit.most;
 }
 
 bool cap_nodes_at_limit(const struct candidate *candidate, struct job *job)
 {
-    return cap_nodes(candidate, candidate->partition->max_nodes, job);
+    return cap_nodes(candidate, candidate_node_limit(candidate).most, job);
 }
 
 void refuse_node_cap_at_limit(const struct candidate *candidate, struct findings *findings)
 {
-    refuse_node_cap(candidate, candidate->partition->max_nodes, findings);
+    refuse_node_cap(candidate, candidate_node_limit(candidate).most, findings);
 }

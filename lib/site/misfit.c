@@ -1,0 +1,46 @@
+#include "site/misfit.h"
+
+#include "site/check.h"
+#include "site/nodes.h"
+
+/* What the checks of the hardware find, were the candidate on these nodes. */
+static struct candidate checked_on(const struct candidate *candidate,
+                                   const struct hardware *hardware)
+{
+    struct candidate variant = candidate_with_job(candidate, &candidate->job);
+
+    variant.hardware = hardware;
+    variant.uncertain = candidate->uncertain;
+    variant.waived |= ~(CHECK(CHECK_NODE_FIT) | CHECK(CHECK_MEMORY));
+    checks_run(&variant);
+    return variant;
+}
+
+void misfit_leave_to_slurm(struct candidate *candidate)
+{
+    struct arena *const arena = candidate->evaluation->arena;
+
+    if (candidate->evaluation->site->hardware_source != HARDWARE_FROM_SLURM ||
+        candidate_fits(candidate, FIT_COUNTS | FIT_MEMORY))
+        return;
+
+    const struct hardware *const hardware = candidate_placement(candidate)->hardware;
+    const struct hardware *const endless = endless_hardware(arena, hardware);
+    const struct candidate as_they_are = checked_on(candidate, hardware);
+
+    if (as_they_are.findings.count == 0)
+        return;
+    /* Slurm may queue a job for which there are only too few nodes, and more may come. */
+    if (checked_on(candidate, endless).findings.count == 0) {
+        candidate->hardware = endless;
+    } else {
+        candidate->hardware = &unknown_hardware;
+        candidate->misfits = as_they_are.findings;
+    }
+    candidate_job_changed(candidate);
+    for (size_t i = 0; i < candidate->misfits.count; i++) {
+        struct finding *const misfit = &candidate->misfits.items[i];
+        misfit->left_to_slurm = misfit->level == MODE_ENFORCE;
+        misfit->level = milder_mode(misfit->level, MODE_WARN);
+    }
+}
