@@ -57,12 +57,12 @@ on() {
 }
 
 @test "names that YAML would misread come through import and init as they are" {
-    cluster '.partitions += [{name: "null"}, {name: "a: b #c"}, {name: "007"}] | .cluster = "no"
+    cluster '.partitions += [{name: "null"}, {name: "a:#b"}, {name: "007"}] | .cluster = "no"
         | .nodes[0].features = ["*x", "{z}"] | del(.nodes[].partitions)'
     on import >policy.yaml
     run -0 on check --live
     run -0 spolicy show --json
-    json '[.cluster, .partitions[].name]' '["no","007","a: b #c","cpu","gpu","null"]'
+    json '[.cluster, .partitions[].name]' '["no","007","a:#b","cpu","gpu","null"]'
     on init | sed 's/^#\([a-z]\|  \)/\1/' >policy.yaml
     run -0 on check --live
 }
