@@ -16,10 +16,13 @@ static bool ends_in_count(const char *entry)
     return strspn(count, "0123456789") > 0 && !count[strspn(count, "0123456789kKmMgGtTiBb")];
 }
 
-static void add_gres(struct loader *loader, const struct node *node, const char *name,
+/* `key` is a name, or a name and a type such as shard:a100. */
+static void add_gres(struct loader *loader, const struct node *node, const char *key,
                      struct gres_list *list)
 {
     const char *const text = node_text(loader, node);
+    const char *const colon = strchr(key, ':');
+    const char *const name = text_copy(loader->arena, key, strcspn(key, ":"));
 
     report_steps(&loader->reporter, node->place, loader->policy->site.gres_names.count);
     list_add_new(loader->arena, &loader->policy->site.gres_names, name);
@@ -32,6 +35,8 @@ static void add_gres(struct loader *loader, const struct node *node, const char 
         /* As it may be pasted from slurm.conf. */
         if (text_starts_with(entry, "gpu:"))
             entry += strlen("gpu:");
+        if (colon)
+            entry = text_join(loader->arena, colon + 1, ':', entry);
         if (!ends_in_count(entry) || !gres_parse(loader->arena, entry, name, list))
             LOAD_FAIL(loader, node, "\"%s\" is not a count, or a type and a count such as a100:2.",
                       entries.items[i]);

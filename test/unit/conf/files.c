@@ -120,3 +120,11 @@ TEST(a_null_in_a_drop_in_file_takes_nothing_away_and_gets_a_warning)
     assert_int_equal(policy->warning_count, 1);
     assert_contains(diagnosis(arena, policy->warnings), "policy.d/1.yaml:1:18: This does nothing.");
 }
+
+TEST(a_gres_key_may_carry_its_type)
+{
+    const struct site *const site = &load(arena, "node_types: {a: {gres: {'shard:t4': 16}}}")->site;
+
+    assert_string_equal(gres_format(arena, site->node_types->gres.items), "shard:t4:16");
+    assert_true(list_has(&site->gres_names, "shard"));
+}
