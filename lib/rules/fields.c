@@ -417,7 +417,7 @@ const struct field fields[] = {
      .depends = OPTION(OPT_WORK_DIR)},
     {"arguments", TYPE_LIST, "The batch script's arguments.", .get = arguments},
     {"script_lines", TYPE_LIST, "The lines of the batch script.", .get = read_script_lines,
-     .is_long = true},
+     .facts = FACT_SCRIPT, .is_long = true},
     {"modules", TYPE_LIST, "The modules that the batch script loads.", .get = modules},
     {"mail_type", TYPE_LIST, "`--mail-type`, with ALL spelt out.", OWN(OPT_MAIL_TYPE),
      .any_case = true, .is_list = true},

@@ -182,6 +182,22 @@ static void find_obstacles(struct arena *arena, const job_desc_msg_t *delta,
             obstacles[update->obstacle_count++] = fields[i].obstacle;
 }
 
+/* NULL if the job has none. */
+static const char *stored_script(struct arena *arena, const job_desc_msg_t *copy)
+{
+    /* How Slurm's buffers start, in each release. No public header says, so the mark is tested. */
+    const struct {
+        uint32_t mark;
+        const char *bytes;
+        uint32_t size;
+    } *const buffer = copy->script_buf;
+    const uint32_t buffer_mark = 0x42554545;
+
+    if (!buffer || buffer->mark != buffer_mark)
+        return NULL;
+    return text_copy(arena, buffer->bytes, buffer->size);
+}
+
 void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
                         const job_desc_msg_t *copy, const struct policy *policy,
                         struct job_update *update)
@@ -189,7 +205,8 @@ void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
     const option_set cpu_counts = OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE);
 
     update->stored = read_stored_job(arena, copy, policy);
-    update->stored.script = copy->script;
+    if (policy && (policy->facts_used & FACT_SCRIPT))
+        update->stored.script = stored_script(arena, copy);
     if (copy->environment)
         update->stored.environment =
             (struct list){(const char **)copy->environment, copy->env_size};
