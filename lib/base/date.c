@@ -147,3 +147,10 @@ const char *date_format(struct arena *arena, int64_t date)
         return day;
     return text_format(arena, "%s %02d:%02d", day, parts.tm_hour, parts.tm_min);
 }
+
+const char *until_format(struct arena *arena, int64_t until)
+{
+    const bool ends_day = (until + 1) % SECONDS_PER_DAY == 0;
+
+    return date_format(arena, ends_day ? until + 1 - SECONDS_PER_DAY : until);
+}

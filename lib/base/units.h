@@ -92,5 +92,7 @@ const char *size_format(struct arena *arena, int64_t mib);
 const char *duration_format(struct arena *arena, int64_t minutes);
 /* 2025-03-31, with the time of day unless it is midnight; "never" past the year 9999. */
 const char *date_format(struct arena *arena, int64_t date);
+/* The same for the last second of a period, where the end of a day is written as that day. */
+const char *until_format(struct arena *arena, int64_t until);
 
 #endif

@@ -4,12 +4,9 @@
 static void remind_of_end(struct reporter *reporter, struct place place, const char *what,
                           int64_t until, int64_t now)
 {
-    const bool is_end_of_day = (until + 1) % SECONDS_PER_DAY == 0;
-    const int64_t written = is_end_of_day ? until + 1 - SECONDS_PER_DAY : until;
-
     if (until < now)
         report_warning(reporter, place, "%s ran out on %s, and does nothing now.", what,
-                       date_format(reporter->arena, written));
+                       until_format(reporter->arena, until));
 }
 
 const struct diagnostic *policy_warnings_on(struct arena *arena, const struct policy *policy,

@@ -82,6 +82,17 @@ teardown() {
     accepts -n1
 }
 
+@test "check warns of an owner that the controller refuses, and check --live fails" {
+    use_policy <<<'version: 1'
+    run -0 spolicy check --live
+    chown bob "$SANDBOX_POLICY"
+    within 5 logged 'event=load-failed .*writable'
+    run -0 spolicy check
+    contains "$output" "The controller would not take it"
+    run -1 spolicy check --live
+    contains "$output" "writable by someone other than root and SlurmUser"
+}
+
 @test "a client is known under any name" {
     use_policy <<<'{version: 1, rules: [{name: kind, at: client, reject: "interactive=${interactive} cron=${cron}"}]}'
     cp "$(command -v sbatch)" sbatch.real

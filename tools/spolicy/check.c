@@ -18,11 +18,16 @@ static json_object *diagnostics_json(const struct diagnostic *diagnostics, size_
     return array;
 }
 
-static struct list client_rule_notes(struct arena *arena, const struct policy *policy)
+static struct list policy_notes(struct arena *arena, const struct policy *policy)
 {
     struct list notes = {0};
 
-    for (size_t i = 0; !policy->error.message && i < policy_rule_count(policy); i++)
+    if (policy->error.message)
+        return notes;
+    if (policy->mode == MODE_AUDIT)
+        list_add(arena, &notes,
+                 "The mode is audit, so nothing is enforced: no job is refused or changed.");
+    for (size_t i = 0; i < policy_rule_count(policy); i++)
         if (policy_rule(policy, i)->at_client)
             list_add(
                 arena, &notes,
@@ -35,6 +40,8 @@ static struct list client_rule_notes(struct arena *arena, const struct policy *p
 /* What check has found. */
 struct report {
     const struct policy *policy;
+    const struct diagnostic *warnings;
+    size_t warning_count;
     struct list notes;
     struct list differences;
     const char *compared_with; /* the subject of a sentence; NULL if nothing was compared */
@@ -54,7 +61,7 @@ static void print_json(const struct report *report)
     json_object_object_add(object, "ok", json_object_new_boolean(is_good(report)));
     json_object_object_add(object, "errors", diagnostics_json(&policy->error, error_count));
     json_object_object_add(object, "warnings",
-                           diagnostics_json(policy->warnings, policy->warning_count));
+                           diagnostics_json(report->warnings, report->warning_count));
     json_object_object_add(object, "notes", json_list(&report->notes));
     json_object_object_add(object, "differences", json_list(&report->differences));
     json_print(object);
@@ -73,8 +80,8 @@ static void print_plain(struct arena *arena, const struct report *report)
         print_diagnostic(arena, stderr, "error", &policy->error);
         return;
     }
-    for (size_t i = 0; i < policy->warning_count; i++)
-        print_diagnostic(arena, stderr, "warning", &policy->warnings[i]);
+    for (size_t i = 0; i < report->warning_count; i++)
+        print_diagnostic(arena, stderr, "warning", &report->warnings[i]);
     for (size_t i = 0; i < report->notes.count; i++)
         printf("note: %s\n", report->notes.items[i]);
     for (size_t i = 0; i < report->differences.count; i++)
@@ -157,11 +164,14 @@ static enum exit_status run(const struct invocation *invocation)
     report.policy = load_policy_with(
         arena, (struct load_options){
                    .path = path, .warn_of_owners = true, .trusted_uid = likely_slurm_user()});
-    report.notes = client_rule_notes(arena, report.policy);
+    report.notes = policy_notes(arena, report.policy);
     if (live && !report.policy->error.message &&
         !check_live(invocation, path, has_argument || invocation->names_policy, &report))
         return EXIT_USAGE;
 
+    if (!report.policy->error.message)
+        report.warnings =
+            policy_warnings_on(arena, report.policy, date_now(), &report.warning_count);
     if (json)
         print_json(&report);
     else

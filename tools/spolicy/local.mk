@@ -6,6 +6,8 @@ spolicy_SOURCES = \
 	tools/spolicy/common/command.h \
 	tools/spolicy/common/overview.c \
 	tools/spolicy/common/overview.h \
+	tools/spolicy/common/person.c \
+	tools/spolicy/common/person.h \
 	tools/spolicy/common/sheet.c \
 	tools/spolicy/common/sheet.h \
 	tools/spolicy/common/submit.c \

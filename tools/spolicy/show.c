@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tools/spolicy/common/overview.h"
+#include "tools/spolicy/common/person.h"
 
 static json_object *json_stated(int64_t amount)
 {
@@ -92,8 +93,8 @@ static json_object *totals_json(const struct totals *totals)
     return object;
 }
 
-static void show_json(struct arena *arena, const struct policy *policy,
-                      const struct partition *partitions, size_t count)
+static json_object *policy_json(struct arena *arena, const struct policy *policy,
+                                const struct partition *partitions, size_t count)
 {
     const struct site *const site = &policy->site;
     json_object *const object = json_object_new_object();
@@ -113,7 +114,7 @@ static void show_json(struct arena *arena, const struct policy *policy,
     json_object_object_add(object, "node_types", types);
     json_object_object_add(object, "partitions", rows);
     json_object_object_add(object, "limits", limits);
-    json_print(object);
+    return object;
 }
 
 static void print_section(struct sheet sheet)
@@ -154,15 +155,27 @@ static enum exit_status fail_partition(struct arena *arena, const struct site *s
 
 static enum exit_status run(const struct invocation *invocation)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, {0}};
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+                                            {"user", required_argument, NULL, 'u'},
+                                            {"accounts", required_argument, NULL, 'a'},
+                                            {0}};
     struct arena *const arena = invocation->arena;
+    struct list accounts = {0};
+    const char *user = NULL;
     bool json = false;
 
     for (int c; (c = getopt_long(invocation->argc, invocation->argv, "", options, NULL)) != -1;) {
-        if (c != 'j')
+        if (c == 'j')
+            json = true;
+        else if (c == 'u')
+            user = optarg;
+        else if (c == 'a')
+            accounts = list_split(arena, optarg, ",");
+        else
             return fail_usage(invocation);
-        json = true;
     }
+    if (accounts.count > 0 && !user)
+        return fail("--accounts goes with --user.");
     if (invocation->argc - optind > 1)
         return fail("show takes one partition at most.");
 
@@ -183,19 +196,30 @@ static enum exit_status run(const struct invocation *invocation)
         partitions = &named;
         count = 1;
     }
-    if (json)
-        show_json(arena, policy, partitions, count);
-    else
-        show_text(arena, policy, count ? partitions : &site->defaults, count ? count : 1, name);
+    if (json) {
+        json_object *const object = policy_json(arena, policy, partitions, count);
+        if (user)
+            json_object_object_add(object, "exceptions",
+                                   person_exceptions_json(arena, policy, user, &accounts));
+        json_print(object);
+        return EXIT_GOOD;
+    }
+    show_text(arena, policy, count ? partitions : &site->defaults, count ? count : 1, name);
+    if (user) {
+        putchar('\n');
+        person_print_exceptions(arena, policy, user, &accounts);
+    }
     return EXIT_GOOD;
 }
 
 const struct command show_command = {
     "show",
     "print the partitions' limits and nodes",
-    "Usage: spolicy show [--json] [PARTITION]\n"
+    "Usage: spolicy show [--json] [--user NAME [--accounts A,B]] [PARTITION]\n"
     "Print the limits and the nodes of every partition, or of one. An empty cell is no limit.\n\n"
-    "  --json  print JSON, with sizes in MiB, times in minutes and null for no limit\n\n"
+    "  --json          print JSON, with sizes in MiB, times in minutes and null for no limit\n"
+    "  --user NAME     also list that user's exceptions\n"
+    "  --accounts A,B  and those of these accounts\n\n"
     "Examples:\n"
     "  spolicy show\n"
     "  spolicy show nextgen\n"

@@ -1,19 +1,15 @@
 /* spolicy explain: what would become of this sbatch command, and why? */
 #include <errno.h>
-#include <grp.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "explanation.h"
+#include "tools/spolicy/common/person.h"
 #include "tools/spolicy/common/submit.h"
 #include "tools/spolicy/live/accounting.h"
 #include "tools/spolicy/live/cluster.h"
-
-enum {
-    MAX_GROUPS = 1024
-};
 
 struct request {
     const char *user;
@@ -63,19 +59,6 @@ static enum exit_status read_arguments(const struct invocation *invocation, stru
     return EXIT_GOOD;
 }
 
-static void find_groups(struct arena *arena, gid_t primary, struct context *context)
-{
-    gid_t ids[MAX_GROUPS];
-    int count = MAX_GROUPS;
-
-    getgrouplist(context->user, primary, ids, &count);
-    for (int i = 0; i < count && i < MAX_GROUPS; i++) {
-        const struct group *const group = getgrgid(ids[i]);
-        if (group)
-            list_add(arena, &context->groups, text_clone(arena, group->gr_name));
-    }
-}
-
 /* The user need not exist here: a policy is often tried out away from its cluster. */
 static void identify(struct arena *arena, const struct policy *policy,
                      const struct request *request, struct context *context, struct list *notes)
@@ -87,7 +70,7 @@ static void identify(struct arena *arena, const struct policy *policy,
     if (request->groups)
         context->groups = list_split(arena, request->groups, ",");
     else if (entry)
-        find_groups(arena, entry->pw_gid, context);
+        context->groups = person_groups(arena, context->user);
     else if (policy->facts_used & FACT_GROUPS)
         list_add(arena, notes,
                  "The user is unknown here, and so has no groups. Give them with --groups.");

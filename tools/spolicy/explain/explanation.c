@@ -93,6 +93,20 @@ static void print_rules(struct arena *arena, const struct verdict *verdict)
     }
 }
 
+static void print_log(struct arena *arena, const struct job_log *log)
+{
+    for (size_t i = 0; i < log->count; i++) {
+        const struct log_entry *const entry = &log->items[i];
+        if (!entry->exception)
+            printf("  Log: %s [%s]\n", entry->message, entry->rule);
+        else if (entry->message)
+            printf("  Exception %s waives [%s]: %s\n", entry->exception, entry->rule,
+                   text_printable(arena, entry->message, SIZE_MAX));
+        else
+            printf("  Exception %s waives [%s].\n", entry->exception, entry->rule);
+    }
+}
+
 static void print_component(struct arena *arena, const struct policy *policy,
                             const struct component *component)
 {
@@ -108,6 +122,7 @@ static void print_component(struct arena *arena, const struct policy *policy,
     for (size_t i = 0; i < verdict->dropped.count; i++)
         printf("  Dropped %s: %s [%s]\n", or_none(arena, verdict->dropped.items[i].partition),
                verdict->dropped.items[i].message, verdict->dropped.items[i].rule);
+    print_log(arena, &verdict->log);
     print_changes(arena, component);
     print_rules(arena, verdict);
 }
@@ -192,6 +207,20 @@ static json_object *rules_json(struct arena *arena, const struct verdict *verdic
     return array;
 }
 
+static json_object *log_json(struct arena *arena, const struct job_log *log)
+{
+    json_object *const array = json_object_new_array();
+
+    for (size_t i = 0; i < log->count; i++) {
+        json_object *const object = json_object_new_object();
+        json_object_object_add(object, "rule", json_text(log->items[i].rule));
+        json_object_object_add(object, "exception", json_text(log->items[i].exception));
+        json_object_object_add(object, "message", text_json(arena, log->items[i].message));
+        json_object_array_add(array, object);
+    }
+    return array;
+}
+
 static json_object *hours_json(struct arena *arena, int64_t minutes, bool refused)
 {
     return minutes < UNLIMITED && !refused ? json_tokener_parse(hours(arena, minutes)) : NULL;
@@ -230,6 +259,7 @@ static json_object *components_json(struct arena *arena, const struct explanatio
     json_object_object_add(object, "changes", changes);
     json_object_object_add(object, "reasons", reasons);
     json_object_object_add(object, "fired", rules_json(arena, &first->verdict));
+    json_object_object_add(object, "log", log_json(arena, &first->verdict.log));
     json_object_object_add(object, "dropped", dropped);
     json_object_object_add(object, "core_hours",
                            hours_json(arena, usage.core_minutes, explanation->refused));
