@@ -9,6 +9,10 @@
 /* A job is as good without these, and Slurm would not take them from its owner's update. */
 #define DISPENSABLE_OPTIONS (OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_USE_MIN_NODES))
 
+/* The partition and the amounts, once derived, stay where the policy would no longer give them. */
+#define STAYING_OPTIONS                                                                            \
+    ((OPTION(OPT_PARTITION) | OPTIONS_BETWEEN(OPT_TIME, OPT_HOLD)) & ~NARROWED_OPTIONS)
+
 bool is_update_refusal(const char *name)
 {
     return text_equal(name, own_refusals[REFUSAL_OPERATOR_ONLY]) ||
@@ -99,18 +103,16 @@ static option_set find_impossible(const struct review *review, const struct verd
 static option_set find_left_over(struct review *review, const struct baseline *baseline,
                                  const struct verdict *verdict)
 {
-    const option_set clearable = (OPTIONS_BETWEEN(OPT_ACCOUNT, OPT_GRES_PER_TASK) |
-                                  NARROWED_OPTIONS | (ALL_OPTIONS & ~OPTIONS_BETWEEN(0, OPT_HOLD)));
     option_set lost = baseline->derived & verdict->changed & ~verdict->job.present;
 
     if (verdict->job.present & NODE_OR_CPU_MEMORY)
         lost &= ~MEMORY_OPTIONS;
-    if (!(lost & clearable))
+    if (!(lost & ~STAYING_OPTIONS))
         return lost;
 
     /* After "when: update" and "stop", even an empty update loses them. This one is not why. */
     const struct verdict idle = review_new_job(review, baseline, &review->stored, 0);
-    return lost & (~clearable | ~idle.job.present);
+    return lost & (STAYING_OPTIONS | ~idle.job.present);
 }
 
 /* Judges the new job. A stored value that has to stay is then no longer derived, and the job is

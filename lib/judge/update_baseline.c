@@ -9,7 +9,8 @@ static option_set find_suspects(const struct review *review)
 {
     const option_set by_tables = OPTION(OPT_TIME) | MEMORY_OPTIONS | OPTION(OPT_SHARING) |
                                  OPTION(OPT_MIN_CPUS_PER_NODE) | NARROWED_OPTIONS;
-    const option_set given_once = OPTION(OPT_HOLD) | OPTION(OPT_USE_MIN_NODES);
+    const option_set given_once =
+        OPTION(OPT_HOLD) | OPTION(OPT_USE_MIN_NODES) | OPTION(OPT_ADMIN_COMMENT);
     const option_set writable = (by_tables | review->policy->rules->writes) & ~given_once;
     option_set stated = review->update->record.stated;
 

@@ -7,10 +7,17 @@
 #define PLACE_OPTIONS OPTIONS_BETWEEN(OPT_PARTITION, OPT_RESERVATION)
 #define MAIL_OPTIONS (OPTION(OPT_MAIL_USER) | OPTION(OPT_MAIL_TYPE))
 #define PER_GPU_OPTIONS (OPTION(OPT_CPUS_PER_GPU) | OPTION(OPT_MEMORY_PER_GPU))
+#define RESOURCE_OPTIONS                                                                           \
+    (GRES_OPTIONS | PER_GPU_OPTIONS | NODE_OPTIONS | OPTION(OPT_TASKS) | OPTION(OPT_LICENSES))
 
 /* These confine no job, so one that lags behind a half-made update does no harm. */
 #define LABEL_OPTIONS                                                                              \
     (OPTION(OPT_COMMENT) | OPTION(OPT_ADMIN_COMMENT) | MAIL_OPTIONS | OPTION(OPT_USE_MIN_NODES))
+
+/* Each costs a pass over the nodes. */
+enum {
+    MAX_FEATURES_LOOKED_UP = 8
+};
 
 /* The update as it goes to Slurm, with the policy's changes. */
 struct delta {
@@ -22,10 +29,11 @@ struct delta {
 /* Of a step's options, those that the delta sets: whether Slurm may reject them. */
 typedef bool doubt(const struct delta *delta, option_set options);
 
-static bool always(const struct delta *delta, option_set options)
+/* Slurm tests these against one another and against limits, whoever gave them. */
+static bool if_online(const struct delta *delta, option_set options)
 {
-    (void)delta;
-    return options != 0;
+    (void)options;
+    return !delta->review->update->offline;
 }
 
 /* A name that the user typed may be no name at all. */
@@ -112,11 +120,18 @@ static bool if_bad_features(const struct delta *delta, option_set options)
         return if_typed(delta, options);
 
     char *rest = text_clone(review->arena, typed);
-    for (const char *feature; (feature = strsep(&rest, "&|"));)
-        if (!some_node_has(review->context.cluster, feature))
+    for (int count = 0; rest; count++)
+        if (count == MAX_FEATURES_LOOKED_UP ||
+            !some_node_has(review->context.cluster, strsep(&rest, "&|")))
             return true;
     return false;
 }
+
+/* A step that checks just what it stores. */
+#define STEP(options, may_reject)                                                                  \
+    {                                                                                              \
+        options, options, may_reject                                                               \
+    }
 
 /* In Slurm's order. An option that is in no step is taken to be stored last. */
 static const struct step {
@@ -124,17 +139,10 @@ static const struct step {
     option_set checks; /* before it stores anything */
     doubt *may_reject; /* NULL if it never does */
 } steps[] = {
-#define STEP(options, may_reject)                                                                  \
-    {                                                                                              \
-        options, options, may_reject                                                               \
-    }
     STEP(OPTION(OPT_EXCLUDE), if_typed),
     STEP(OPTION(OPT_NODELIST), if_typed),
-    {OPTION(OPT_COMMENT),
-     OPTION(OPT_RESERVATION) | GRES_OPTIONS | PER_GPU_OPTIONS | OPTION(OPT_TASKS) |
-         OPTION(OPT_LICENSES),
-     if_typed},
-    STEP(PLACE_OPTIONS, if_typed),
+    {OPTION(OPT_COMMENT), OPTION(OPT_RESERVATION) | RESOURCE_OPTIONS, if_online},
+    STEP(PLACE_OPTIONS, if_online),
     STEP(OPTION(OPT_CPUS), if_zero),
     STEP(OPTION(OPT_MIN_CPUS_PER_NODE), NULL),
     STEP(OPTION(OPT_CPUS_PER_TASK), if_zero),
@@ -156,7 +164,7 @@ static const struct step {
     STEP(OPTION(OPT_DEPENDENCY), if_typed),
     STEP(OPTION(OPT_BEGIN) | OPTION(OPT_LICENSES), NULL),
     /* Here Slurm tests the job against the limits of its partition and QOS. */
-    {MAIL_OPTIONS, PLACE_OPTIONS, always},
+    {MAIL_OPTIONS, PLACE_OPTIONS, if_online},
 };
 
 /* The fields for which Slurm may stop just before the step, or NULL if it is sure to go on. */

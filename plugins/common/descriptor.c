@@ -403,9 +403,14 @@ void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const str
 }
 
 #if SLURM_SINCE(23, 2)
-bool descriptor_lists_sizes(const job_desc_msg_t *descriptor)
+const char *descriptor_sizes(const job_desc_msg_t *descriptor)
 {
-    return descriptor->job_size_str != NULL;
+    return descriptor->job_size_str;
+}
+
+void descriptor_set_sizes(job_desc_msg_t *descriptor, const char *sizes)
+{
+    host_text_set(&descriptor->job_size_str, sizes);
 }
 
 bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor)
@@ -438,10 +443,16 @@ bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor)
     return kept.count > 0;
 }
 #else
-bool descriptor_lists_sizes(const job_desc_msg_t *descriptor)
+const char *descriptor_sizes(const job_desc_msg_t *descriptor)
 {
     (void)descriptor;
-    return false;
+    return NULL;
+}
+
+void descriptor_set_sizes(job_desc_msg_t *descriptor, const char *sizes)
+{
+    (void)descriptor;
+    (void)sizes;
 }
 
 bool descriptor_fit_sizes(struct arena *arena, job_desc_msg_t *descriptor)

@@ -37,8 +37,10 @@ enum absence {
 void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
                       option_set options, enum absence absence);
 
-/* Whether the descriptor lists node counts, as in --nodes=1,2,4. */
-bool descriptor_lists_sizes(const job_desc_msg_t *descriptor);
+/* The node counts that the descriptor lists, as in --nodes=1,2,4, or NULL. */
+const char *descriptor_sizes(const job_desc_msg_t *descriptor);
+/* Makes it list these, which may be NULL. A release that has no such lists ignores them. */
+void descriptor_set_sizes(job_desc_msg_t *descriptor, const char *sizes);
 
 /* Keeps the sizes of --nodes=1,2,4 that the descriptor's node range has room for, and tightens the
  * range to them. Returns false if none is left. */

@@ -162,7 +162,7 @@ static void find_obstacles(struct arena *arena, const job_desc_msg_t *delta,
          delta->min_cpus == 0 || is_set(delta->max_cpus) ||
              (moves_nodes && is_set(copy->max_cpus))},
         {{"NumNodes", OPT_MIN_NODES}, moves_nodes && is_arbitrary},
-        {{"NumNodes", OPT_TASKS}, descriptor_lists_sizes(delta) || (reshapes && unrolls_sizes())},
+        {{"NumNodes", OPT_TASKS}, descriptor_sizes(delta) != NULL || (reshapes && unrolls_sizes())},
         {{"EndTime", OPT_REQUEUE}, delta->end_time != 0},
         {{"Deadline", OPT_REQUEUE}, delta->deadline != 0},
         {{"Priority", OPT_NICE}, is_set(delta->priority)},
@@ -224,6 +224,29 @@ void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
         job_unset(&update->change, OPTION(OPT_MAX_NODES));
 }
 
+/* A new node count makes Slurm forget the sizes that a job lists, so they are stated again. They
+ * are out of date if an earlier update has given the job a range that does not end on two of them.
+ */
+static void restate_sizes(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy,
+                          const struct job *job)
+{
+    const char *const sizes = variables_recall_sizes(copy);
+    job_desc_msg_t stored = {.min_nodes = copy->min_nodes, .max_nodes = copy->max_nodes};
+
+    if (!sizes || !job_has(job, OPT_MAX_NODES))
+        return;
+    descriptor_set_sizes(&stored, sizes);
+
+    const bool is_current = descriptor_fit_sizes(arena, &stored) &&
+                            stored.min_nodes == copy->min_nodes &&
+                            stored.max_nodes == copy->max_nodes;
+    descriptor_set_sizes(&stored, NULL);
+    if (!is_current)
+        return;
+    descriptor_write(arena, delta, job, NODE_OPTIONS, AS_CLEARED);
+    descriptor_set_sizes(delta, sizes);
+}
+
 bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy,
                   const struct job_update *update, const struct verdict *verdict)
 {
@@ -255,7 +278,11 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg
     if (reshaped && delta->pn_min_cpus == copy->pn_min_cpus)
         delta->pn_min_cpus = NO_VAL16;
 
-    return !(changed & NODE_OPTIONS) || descriptor_fit_sizes(arena, delta);
+    if (!(changed & NODE_OPTIONS))
+        return true;
+    if (!(stated & NODE_OPTIONS))
+        restate_sizes(arena, delta, copy, job);
+    return descriptor_fit_sizes(arena, delta);
 }
 
 bool update_endangers_tasks(const job_desc_msg_t *delta)

@@ -4,12 +4,15 @@
 #include <string.h>
 
 #include "job/ranges.h"
+#include "plugins/common/descriptor.h"
 #include "plugins/common/relay.h"
 
 /* Slurm puts this before each name in SPANK's list, for some requests before we see them. */
 #define SPANK_PREFIX "SPANK_"
 #define NOTE_RECORD "SPOLICY_RECORD"
 #define NOTE_TOPO "SPOLICY_EXCLUSIVE_TOPO"
+#define NOTE_ADMIN_COMMENT "SPOLICY_ADMIN_COMMENT"
+#define NOTE_SIZES "SPOLICY_SIZES"
 #define NOTE_ARRAY "SPOLICY_ARRAY"
 #define NOTE_HETEROGENEOUS "SPOLICY_HETEROGENEOUS"
 #define NOTE_TASKS_PER_GPU "SPOLICY_TASKS_PER_GPU"
@@ -210,11 +213,16 @@ void variables_remember(struct arena *arena, job_desc_msg_t *submission, const s
 {
     const bool by_topology = job_number(job, OPT_SHARING, SHARING_COUNT) == SHARING_TOPO;
     const char *array = submission->array_inx;
+    const char *sizes = descriptor_sizes(submission);
 
+    if (sizes && strnlen(sizes, MAX_NOTE_BYTES) == MAX_NOTE_BYTES)
+        sizes = NULL;
     if (array && strnlen(array, MAX_NOTE_BYTES) == MAX_NOTE_BYTES)
         array = text_format(arena, "1-%" PRId64, array_size(arena, array));
     note(arena, submission, NOTE_RECORD, submit_record_format(arena, record));
     note(arena, submission, NOTE_TOPO, by_topology ? "1" : NULL);
+    note(arena, submission, NOTE_ADMIN_COMMENT, job_text(job, OPT_ADMIN_COMMENT));
+    note(arena, submission, NOTE_SIZES, sizes);
     note(arena, submission, NOTE_ARRAY, array);
     note(arena, submission, NOTE_HETEROGENEOUS, job->heterogeneous ? "1" : NULL);
     note(arena, submission, NOTE_TASKS_PER_GPU,
@@ -228,12 +236,18 @@ void variables_recall(const job_desc_msg_t *stored, struct job *job)
     const char *tasks_per_gpu = spank_value(stored, NOTE_TASKS_PER_GPU);
     int64_t count;
 
+    job_set_text(job, OPT_ADMIN_COMMENT, spank_value(stored, NOTE_ADMIN_COMMENT));
     job_set_text(job, OPT_ARRAY, spank_value(stored, NOTE_ARRAY));
     job->heterogeneous = spank_value(stored, NOTE_HETEROGENEOUS) != NULL;
     if (spank_value(stored, NOTE_TOPO) && !job_has(job, OPT_SHARING))
         job_set_number(job, OPT_SHARING, SHARING_TOPO);
     if (tasks_per_gpu && digits_read(&tasks_per_gpu, &count))
         job_set_number(job, OPT_TASKS_PER_GPU, count);
+}
+
+const char *variables_recall_sizes(const job_desc_msg_t *stored)
+{
+    return spank_value(stored, NOTE_SIZES);
 }
 
 struct submit_record variables_read_record(struct arena *arena, const job_desc_msg_t *descriptor)

@@ -27,6 +27,9 @@ void variables_remember(struct arena *arena, job_desc_msg_t *submission, const s
 /* Gives a stored job what was noted: whether it is an array or heterogeneous, and so on. */
 void variables_recall(const job_desc_msg_t *stored, struct job *job);
 
+/* The node counts that a stored job was submitted with, as in --nodes=1,2,4, or NULL. */
+const char *variables_recall_sizes(const job_desc_msg_t *stored);
+
 /* The record that was noted, if there is one. In a submission, anyone can forge it. */
 struct submit_record variables_read_record(struct arena *arena, const job_desc_msg_t *descriptor);
 

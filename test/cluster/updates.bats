@@ -14,6 +14,7 @@ NodeName=accel[1-2] CPUs=24 RealMemory=192000 Features=intel Gres=gpu:4,nic:1
 PartitionName=DEFAULT DefMemPerCPU=500 MaxTime=2-0
 PartitionName=batch Nodes=plain[1-4] Default=YES
 PartitionName=brief Nodes=plain[1-4]
+PartitionName=narrow Nodes=plain[1-4]
 PartitionName=accel Nodes=accel[1-2]
 PartitionName=spare Nodes=accel[1-2]
 EOF
@@ -27,10 +28,13 @@ partitions:
   batch: {default_time: 8h, default_memory_per_core: 3G}
   brief: {default_time: 20min, max_time: 9h, default_memory_per_core: 2G}
   spare: {max_gpus: 4}
+  narrow: {max_nodes: 3}
   accel: {require_gpu: true, default_time: 8h, default_memory_per_core: 3G}
 rules:
   - {name: approval, when: tasks > 24, hold: admin}
   - {name: sweeps-yield, when: job_name == "sweep", set: {nice: 500}}
+  - {name: mark, when: job_name == "marked" and not update, set: {admin_comment: pinned}}
+  - {name: pinned, when: admin_comment == "pinned", freeze: [partition]}
   - {name: timed-run, when: job_name == "timed", freeze: [time]}
 EOF
     start
@@ -113,6 +117,14 @@ update_is_refused() {
     started
 }
 
+@test "nor does its owner release a task of such an array, or part of such a heterogeneous job" {
+    submit --array=1-3 -n30 job.sh
+    run ! as alice scontrol release "${job}_2"
+    submit -n1 : -n30 job.sh
+    run as alice scontrol release "$job"
+    equals "$(squeue --noheader --format='%C %Q' | grep '^30 ' | sort -u)" '30 0'
+}
+
 @test "cancelling and requeueing a job that waits for approval does not release it" {
     submit -n30 job.sh
     as alice scancel "$job"
@@ -147,6 +159,21 @@ update_is_refused() {
     started
     update_is_refused EndTime=now+10minutes timed-run
     has TimeLimit=01:00:00
+}
+
+@test "an update sees the admin comment that a rule gave" {
+    accepts -Jmarked AdminComment=pinned
+    updates JobName=other
+    update_is_refused Partition=brief pinned
+}
+
+@test "a job that lists its sizes keeps to them when a move narrows it" {
+    slurm_is_at_least 23.02 || skip "22.05 has no lists of sizes"
+    submit --hold --nodes=1,2,4 job.sh
+    updates Partition=narrow
+    as alice scontrol release "$job"
+    started
+    has NumNodes=2
 }
 
 @test "a job never keeps a GPU that Slurm no longer shows" {
