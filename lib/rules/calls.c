@@ -103,7 +103,7 @@ static void check_argument(struct parser *parser, struct expression *call, size_
 
     if (kind == 'x' || (kind == 'c' && argument->type == TYPE_LIST))
         return;
-    if (kind == 'a' && type_is_amount(argument->type))
+    if (kind == 'a' && (type_is_amount(argument->type) || argument->type == TYPE_NONE))
         parser_unify(parser, call->operands[0], argument);
     else if (kind == 'a')
         parser_require(parser, argument, TYPE_NUMBER, what);

@@ -139,7 +139,8 @@ static struct expression *calculation(struct parser *parser, struct expression *
     const enum type type = arithmetic_type(*sign->text, left->type, right->type);
     const bool divides = *sign->text == '/' || *sign->text == '%';
 
-    if (type == TYPE_NONE)
+    /* A column with no value at all has no type, and nor has what is worked out from it. */
+    if (type == TYPE_NONE && left->type != TYPE_NONE && right->type != TYPE_NONE)
         PARSER_FAIL(parser, sign->offset, "\"%s\" cannot join %s and %s.%s%s", sign->text,
                     type_names[left->type], type_names[right->type],
                     type_hint(parser, right, left->type), type_hint(parser, left, right->type));
@@ -302,7 +303,7 @@ static struct expression *parse_sign_relation(struct parser *parser, struct expr
 
     struct expression *const right = parse_sum(parser);
     parser_unify(parser, left, right);
-    if (needs_order && !type_is_amount(left->type))
+    if (needs_order && left->type != TYPE_NONE && !type_is_amount(left->type))
         PARSER_FAIL(parser, sign.offset, "\"%s\" compares amounts, and this is %s.%s", sign.text,
                     type_names[left->type], type_hint(parser, left, TYPE_TEXT));
 

@@ -29,10 +29,11 @@ static bool needs_no_unit(const struct expression *expression)
 }
 
 /* 0 and `unlimited` need no unit, a cell such as 1001 can be read as the name that it is, and a
- * column with no value at all fits anywhere. Returns whether the expression now has the type. */
+ * column with no value at all fits anywhere, or takes any key. Returns whether the expression now
+ * has the type. */
 static bool convert(const struct parser *parser, struct expression *expression, enum type type)
 {
-    if (expression->type == type)
+    if (expression->type == type || type == TYPE_NONE)
         return true;
     if (type_is_amount(type) && needs_no_unit(expression))
         expression->constant.type = type;

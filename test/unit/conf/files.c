@@ -128,3 +128,28 @@ TEST(a_gres_key_may_carry_its_type)
     assert_string_equal(gres_format(arena, site->node_types->gres.items), "shard:t4:16");
     assert_true(list_has(&site->gres_names, "shard"));
 }
+
+TEST(a_condition_still_loads_when_the_last_row_of_its_table_is_removed)
+{
+    static const char *const conditions[] = {
+        "time > t[user].a",
+        "time > t[user, qos].b",
+        "time > t[user].a * 2 + 1h",
+        "t[user].a < t[user].b",
+        "time > min(t[user].a, 1h)",
+        "1h < floor(t[uid].a)",
+        "max(time, t[user].a) > 2h",
+        "user in t",
+        "qos in t[user].a",
+        "user like t[user].a + '*'",
+        "t[user].a",
+        "now > t[user].a + 1d",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(conditions); i++) {
+        const char *const yaml = text_format(
+            arena, "tables: {t: {file: t.csv}}\nrules:\n- name: r\n  warn: x\n  when: %s",
+            conditions[i]);
+        assert_string_equal(says(arena, load_files(arena, yaml, "t.csv", "user,a,b\n", NULL)), "");
+    }
+}
