@@ -107,6 +107,8 @@ void read_exemption(struct loader *loader, const struct node *node, struct exemp
 void read_rules(struct loader *loader, const struct node *node);
 /* Reads a rule's `select`, and leaves the compiler able to read the selected rows. */
 void read_select(struct loader *loader, const struct node *node, struct selection *select);
+/* Notes where the rule's rows send a job, once its actions are read. */
+void find_destination(struct loader *loader, struct rule *rule);
 /* Reads the actions among the map's keys. Returns whether they do anything. */
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions);
 /* Reads and indexes `exceptions`, once the rules are known. */

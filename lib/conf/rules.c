@@ -137,6 +137,7 @@ static void read_rule(struct loader *loader, const struct node *node, struct rul
     if (!read_actions(loader, node, &rule->actions) && !rule->select.otherwise)
         LOAD_FAIL(loader, node, "Rule %s does nothing. Give it an action, such as reject or set.",
                   rule->summary.name);
+    find_destination(loader, rule);
     if (rule->actions.reject)
         read_text(loader, node_get(node, "reject"), &rule->summary.refusal);
     if (rule->actions.warn)
@@ -177,6 +178,18 @@ void expect_rule_or_check(struct loader *loader, const struct node *node, const 
               guess_hint(loader->arena, &guess));
 }
 
+static void note_later_writes(struct rule *rules, size_t count)
+{
+    option_set writes = 0;
+
+    for (size_t i = count; i-- > 0;) {
+        writes |= rules[i].actions.writes;
+        if (rules[i].select.otherwise)
+            writes |= rules[i].select.otherwise->writes;
+        rules[i].writes_from_here = writes;
+    }
+}
+
 void read_rules(struct loader *loader, const struct node *node)
 {
     struct rulebook *const rulebook = loader->rulebook;
@@ -197,5 +210,6 @@ void read_rules(struct loader *loader, const struct node *node)
                       place_format(loader->arena, namesake->place));
         rulebook->rule_count++;
     }
+    note_later_writes(loader->rules, node->count);
     rulebook->steps += (int64_t)(MAX_EXPRESSION_NODES - loader->compiler.nodes_left);
 }

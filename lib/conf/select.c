@@ -5,6 +5,10 @@
 
 #include "rules/slurm_tables.h"
 
+enum {
+    STEPS_FOR_DESTINATION = 4
+};
+
 const struct section select_section = {
     "select",
     "a select",
@@ -79,7 +83,7 @@ static void read_where(struct loader *loader, const struct node *node, struct se
 
     if (node)
         select->where = compile_condition(compiler, node_snippet(loader, node));
-    select->steps_per_row = 2 * (1 + nodes_before - compiler->nodes_left);
+    select->steps_per_row = 2 * (1 + nodes_before - compiler->nodes_left) + STEPS_FOR_DESTINATION;
     loader->rulebook->steps += (int64_t)(select->table->row_count * select->steps_per_row);
 }
 
@@ -108,4 +112,25 @@ void read_select(struct loader *loader, const struct node *node, struct selectio
     loader->compiler.row_table = select->table;
     read_where(loader, node_get(node, "where"), select);
     loader->compiler.all_rows = select->all;
+}
+
+static bool reads_row(const struct expression *expression)
+{
+    for (size_t i = 0; i < expression->operand_count; i++)
+        if (reads_row(expression->operands[i]))
+            return true;
+    return expression->operation == OP_ROW || expression->operation == OP_ROWS;
+}
+
+void find_destination(struct loader *loader, struct rule *rule)
+{
+    for (size_t i = 0; i < rule->actions.edit_count; i++) {
+        const struct edit *const edit = &rule->actions.edits[i];
+        const bool gives_partition =
+            edit->field && edit->field->option == OPT_PARTITION && edit->verb != VERB_REMOVE;
+        if (gives_partition && reads_row(edit->value)) {
+            rule->select.destination = edit->value;
+            loader->compiler.facts |= ACCESS_FACTS;
+        }
+    }
 }

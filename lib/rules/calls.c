@@ -123,6 +123,7 @@ static struct expression *call_function(struct parser *parser, struct expression
     if (call->operand_count == 0 || call->operand_count < least || call->operand_count > most)
         PARSER_FAIL(parser, call->offset, "This function is called as %s.", function->synopsis);
     call->function = function;
+    parser->compiler->facts |= function->facts;
     call->is_long |= function->is_long;
     for (size_t i = 0; i < least; i++)
         check_argument(parser, call, i, function->takes[i]);

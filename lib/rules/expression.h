@@ -68,7 +68,9 @@ struct value expression_evaluate(const struct expression *expression, struct rul
 bool condition_holds(const struct expression *condition, struct rule_run *run);
 
 enum {
-    MAX_ARGUMENTS = 8
+    MAX_ARGUMENTS = 8,
+    /* What decides whether a partition lets a job in. */
+    ACCESS_FACTS = FACT_CLUSTER | FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS
 };
 
 /* A function of values alone. given(), old(), option() and if() are the compiler's own. */
@@ -81,6 +83,7 @@ struct function {
     struct value (*call)(struct rule_run *run, const struct value *arguments, size_t count);
     bool takes_no_value; /* otherwise no value in gives no value out */
     option_set reads;
+    unsigned facts; /* enum fact: those that it needs looked up */
     const char *synopsis;
     const char *meaning;
     bool is_long; /* it reads the environment */

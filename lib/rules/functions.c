@@ -196,6 +196,8 @@ FUNCTION(call_fits)
 {
     struct candidate there = candidate_in(run->evaluation, arguments->text, &run->candidate->job);
 
+    if (!may_be_sent_to(run, arguments->text))
+        return bool_value(false);
     if (!run_spend(run, candidate_cost(&there)))
         return (struct value){0};
     there.waived = run->candidate->waived;
@@ -239,9 +241,10 @@ const struct function functions[] = {
                 "any of them. It follows no link."},
     {"env", "t", TYPE_TEXT, call_env, .is_long = true, .synopsis = "env(name)",
      .meaning = "A variable of a batch job's environment. Its owner can set it to anything."},
-    {"fits", "t", TYPE_BOOL, call_fits, .reads = LAYOUT_OPTIONS | OPTION(OPT_TIME),
-     .synopsis = "fits(partition)",
-     .meaning = "Whether that partition's tables would accept the job as it now stands."},
+    {"fits", "t", TYPE_BOOL, call_fits, .facts = ACCESS_FACTS,
+     .reads = LAYOUT_OPTIONS | OPTION(OPT_TIME), .synopsis = "fits(partition)",
+     .meaning =
+         "Whether the job, as it now stands, may use that partition and would pass its checks."},
     {"gres_count", "t", TYPE_NUMBER, call_gres_count, .reads = LAYOUT_OPTIONS,
      .synopsis = "gres_count(name)",
      .meaning =

@@ -277,6 +277,7 @@ void rule_apply(const struct rule *rule, struct candidate *candidate)
 
     struct rule_run run = run_start(candidate);
     run.exceptions = rule->exceptions;
+    run.unsettled = rule->writes_from_here;
     run.recording = evaluation->tracing;
     if (evaluation->stored && rule->reads_update)
         run.given = evaluation->touched;

@@ -65,6 +65,7 @@ struct selection {
     size_t steps_per_row;      /* ample for `where` */
     bool all;
     const struct expression *where;
+    const struct expression *destination; /* the partition that the rule gives for a row, or NULL */
     struct actions *otherwise;
 };
 
@@ -82,6 +83,7 @@ struct rule {
     struct actions actions;
     struct exemption exempt;
     const struct exceptions *exceptions; /* the rulebook's */
+    option_set writes_from_here;         /* what it and the rules after it may write */
     bool for_steps;
     bool reads_update;
 };
@@ -110,6 +112,10 @@ enum certainty in_season(int64_t from, int64_t until, const struct context *cont
 
 /* Gives the run the first row that fits, or all of them. Returns whether there is one. */
 bool select_rows(const struct selection *select, struct rule_run *run);
+
+/* Whether Slurm would let the run's job into the partition. An account, QOS or reservation that
+ * rules may yet give the job is taken to be one that it lets in. */
+bool may_be_sent_to(struct rule_run *run, const char *partition);
 
 /* The checks that exceptions let the candidate off, or might. */
 check_set excepted_checks(const struct exceptions *exceptions, struct candidate *candidate);

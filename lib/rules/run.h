@@ -12,6 +12,7 @@ struct rule_run {
     struct arena *arena;           /* the evaluation's */
 
     const struct exceptions *exceptions; /* for fits(); NULL in the condition of one of them */
+    option_set unsettled;                /* what this rule or a later one may yet write */
     option_set given;                    /* the options for which given() is true */
     const struct value *row;             /* of `select` */
     const struct value **rows;           /* of `select: all` */

@@ -101,6 +101,32 @@ TEST(select_goes_through_slurms_partitions_in_order)
     assert_string_equal(routed(arena, "-t900"), "refused");
 }
 
+static const char *partition_given(struct arena *arena, const char *rule, const char *options)
+{
+    const struct verdict verdict = judge(arena, rule, options, true);
+
+    return job_text(&verdict.job, OPT_PARTITION);
+}
+
+TEST(neither_select_nor_fits_picks_a_partition_that_the_job_cannot_use)
+{
+    const char *const all = "select: {all: slurm_partitions}, set: {partition: '${row.name}'}";
+    const char *const fits = "when: 'fits(\"cpu\")', set: {partition: cpu}";
+
+    assert_string_equal(routed(arena, "-t300"), "refused");
+    assert_string_equal(partition_given(arena, all, "-t1"), "big,small");
+    assert_string_equal(partition_given(arena, all, "-t1 -Ax"), "big,cpu,small");
+    assert_string_equal(partition_given(arena, fits, "-pbig"), "big");
+    assert_string_equal(partition_given(arena, fits, "-pbig -Ax"), "cpu");
+}
+
+TEST(access_is_not_judged_by_an_account_that_the_rule_replaces)
+{
+    const char *const rule = "when: 'fits(\"cpu\")', set: {partition: cpu, account: x}";
+
+    assert_string_equal(partition_given(arena, rule, "-pbig"), "cpu");
+}
+
 TEST(without_the_view_a_rule_that_reads_it_is_left_to_the_controller)
 {
     const char *const rules[] = {routing, "when: not exists(slurm_partition.cores), reject: x"};
