@@ -94,12 +94,11 @@ static const char *implied_partition(const struct evaluation *evaluation)
     return reservation->partition ? reservation->partition : evaluation->default_partition;
 }
 
-/* The one candidate of a job that names no partition. */
-static struct candidate default_candidate(struct evaluation *evaluation)
+/* The candidate of a job that names no partition. */
+static struct candidate default_candidate(struct evaluation *evaluation, struct job job)
 {
     const char *const name = implied_partition(evaluation);
     const struct partition *row = evaluation->default_row;
-    struct job job = *evaluation->asked;
 
     job_unset(&job, OPTION(OPT_PARTITION));
     if (!row && !name && evaluation_guesses_partition(evaluation) &&
@@ -113,16 +112,52 @@ static struct candidate default_candidate(struct evaluation *evaluation)
     return candidate;
 }
 
-void candidates_list(struct evaluation *evaluation)
+static void list_partitions(struct evaluation *evaluation, const struct job *job)
 {
-    const struct job *const job = evaluation->asked;
     const struct list names = list_split(evaluation->arena, job_text(job, OPT_PARTITION), ",");
 
     if (names.count == 0)
-        add_candidate(keep(default_candidate(evaluation)));
+        add_candidate(keep(default_candidate(evaluation, *job)));
     for (size_t i = 0; i < names.count && has_room(evaluation); i++)
         if (!is_repeated(&names, i))
             add_candidate(list_member(evaluation, job, &names, i));
+}
+
+struct list option_members(struct arena *arena, const struct job *job, enum job_option option)
+{
+    const struct list typed = list_split(arena, job_text(job, option), ",");
+    struct list members = {0};
+
+    for (size_t i = 0; i < typed.count; i++)
+        list_add_new(arena, &members, typed.items[i]);
+    if (members.count == 0)
+        list_add(arena, &members, NULL);
+    return members;
+}
+
+static bool is_a_list(const struct job *job, enum job_option option)
+{
+    return job_has(job, option) && strchr(job_text(job, option), ',');
+}
+
+void candidates_list(struct evaluation *evaluation)
+{
+    struct job job = *evaluation->asked;
+    const struct list qos = option_members(evaluation->arena, &job, OPT_QOS);
+    const struct list reservations = option_members(evaluation->arena, &job, OPT_RESERVATION);
+
+    evaluation->member_options = OPTION(OPT_PARTITION);
+    if (is_a_list(&job, OPT_QOS))
+        evaluation->member_options |= OPTION(OPT_QOS);
+    if (is_a_list(&job, OPT_RESERVATION))
+        evaluation->member_options |= OPTION(OPT_RESERVATION);
+
+    for (size_t r = 0; r < reservations.count; r++)
+        for (size_t q = 0; q < qos.count && has_room(evaluation); q++) {
+            job_set_text(&job, OPT_RESERVATION, reservations.items[r]);
+            job_set_text(&job, OPT_QOS, qos.items[q]);
+            list_partitions(evaluation, &job);
+        }
 }
 
 static bool rule_runs_here(const struct rule *rule, const struct candidate *candidate)
@@ -131,6 +166,20 @@ static bool rule_runs_here(const struct rule *rule, const struct candidate *cand
 
     return rule->summary.at_client == candidate->evaluation->at_client &&
            (rule->for_steps || !is_step);
+}
+
+/* The partition to which a reservation that a rule has given will take the job, or NULL. */
+static const char *partition_of_new_reservation(const struct candidate *candidate,
+                                                const char *old_reservation)
+{
+    const char *const name = job_text(&candidate->job, OPT_RESERVATION);
+
+    if (job_has(&candidate->job, OPT_PARTITION) || text_equal(name, old_reservation))
+        return NULL;
+
+    const struct slurm_reservation *const reservation =
+        cluster_reservation(candidate->evaluation->context->cluster, name);
+    return reservation ? reservation->partition : NULL;
 }
 
 /* Runs the rules from the candidate's first, until one changes the partition. Returns that one, or
@@ -149,7 +198,13 @@ static const struct rule *run_until_rerouted(struct candidate *candidate)
             break;
         if (!rule_runs_here(rule, candidate))
             continue;
+
+        const char *const reservation = job_text(&candidate->job, OPT_RESERVATION);
         rule_apply(rule, candidate);
+
+        const char *const brought = partition_of_new_reservation(candidate, reservation);
+        if (brought)
+            job_set_text(&candidate->job, OPT_PARTITION, brought);
         if (!text_equal(job_text(&candidate->job, OPT_PARTITION), partition))
             return rule;
     }

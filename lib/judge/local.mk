@@ -1,11 +1,13 @@
 libpolicy_la_SOURCES += \
 	lib/judge/candidates.c \
+	lib/judge/common_job.c \
 	lib/judge/condition.c \
 	lib/judge/lines.c \
 	lib/judge/merge.c \
 	lib/judge/mode.c \
 	lib/judge/pipeline.c \
 	lib/judge/pipeline.h \
+	lib/judge/prefer.c \
 	lib/judge/queued.c \
 	lib/judge/request_limits.c \
 	lib/judge/update.c \

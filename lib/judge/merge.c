@@ -1,126 +1,72 @@
-/* From the judged candidates to one verdict. Slurm stores one job for all members of a list, so
- * each member that is kept has to accept the same one. */
+/* From the judged candidates to one verdict: which members of the job's lists are kept.
+ *
+ * Slurm may pair any kept partition with any kept QOS and reservation. So a member is kept only if
+ * all the pairings that it brings are accepted, and the members that come first have the first say.
+ */
 #include "judge/pipeline.h"
 #include "site/check.h"
 #include "site/cpu_only.h"
-#include "site/defaults.h"
-#include "site/narrowing/narrowing.h"
 
-/* The job that the candidates kept so far have in common. */
-struct common {
-    struct job job;
-    option_set defaulted; /* those of its options that are one candidate's default */
-    const struct candidate **kept;
-    size_t kept_count;
-    struct list partitions; /* where the job may run */
-    bool was_sent_on;       /* to or from a cpu_only_partition */
+enum list_kind {
+    PARTITIONS,
+    QOS,
+    RESERVATIONS,
+    LIST_KIND_COUNT
 };
 
-/* Whether the candidate accepts *job as it is, or narrowed, which is then done to *job. */
-static bool accepts(const struct candidate *candidate, struct job *job)
+static const enum job_option list_options[LIST_KIND_COUNT] = {OPT_PARTITION, OPT_QOS,
+                                                              OPT_RESERVATION};
+
+/* A candidate's member of each list. It is "" where there is no list, or the member has no name. */
+struct members {
+    const char *of[LIST_KIND_COUNT];
+};
+
+/* What has been kept so far. */
+struct kept {
+    struct list lists[LIST_KIND_COUNT];
+    struct common_job common;
+    bool has_unstartable; /* a pairing that only Slurm's own limits refuse */
+};
+
+static struct members members_of(const struct candidate *candidate)
 {
-    const option_set may_change = NARROWING_OPTIONS | OPTION(OPT_TIME);
+    struct members members = {{[PARTITIONS] = candidate_destination(candidate)}};
 
-    job_copy_options(job, &candidate->job, OPTION(OPT_PARTITION));
-    if (!job_differences(job, &candidate->job))
-        return true;
+    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        const enum job_option option = list_options[kind];
 
-    struct candidate *const again = candidate_rule_again(candidate, job);
-    if (!again)
-        return false;
-    candidate_judge(again);
-    if (candidate_is_refused(again) || (job_differences(job, &again->job) & ~may_change))
-        return false;
-    *job = again->job;
-    return true;
-}
-
-static bool differ_beyond_partition(const struct job *a, const struct job *b)
-{
-    return (job_differences(a, b) & ~OPTION(OPT_PARTITION)) != 0;
-}
-
-static bool accepts_unchanged(const struct candidate *candidate, const struct job *job)
-{
-    struct job copy = *job;
-
-    return accepts(candidate, &copy) && !differ_beyond_partition(&copy, job);
-}
-
-/* Where the candidates' defaults differ, the smallest serves them all. */
-static void take_smaller_defaults(struct common *common, const struct candidate *candidate)
-{
-    FOR_EACH_OPTION (option, candidate->defaulted & candidate->job.present) {
-        const option_set rivals = OPTION(option) & MEMORY_OPTIONS ? MEMORY_OPTIONS : OPTION(option);
-        const bool is_missing = !(common->job.present & rivals);
-        const bool is_smaller =
-            option_table[option].kind != KIND_TEXT && (common->defaulted & OPTION(option)) &&
-            job_number(&candidate->job, option, 0) < job_number(&common->job, option, 0);
-
-        if (is_missing || is_smaller) {
-            job_copy_options(&common->job, &candidate->job, OPTION(option));
-            common->defaulted |= OPTION(option);
-        }
+        if (kind != PARTITIONS && (candidate->evaluation->member_options & OPTION(option)))
+            members.of[kind] = job_text(&candidate->job, option);
+        if (!members.of[kind])
+            members.of[kind] = "";
     }
+    return members;
 }
 
-/* Changes the common job to suit the candidate too, if those already kept can live with that. */
-static bool make_room_for(struct common *common, const struct candidate *candidate)
+static bool are_the_same(const struct members *a, const struct members *b)
 {
-    struct common wider = *common;
-
-    take_smaller_defaults(&wider, candidate);
-    if (!accepts(candidate, &wider.job))
-        return false;
-    if (differ_beyond_partition(&wider.job, &common->job))
-        for (size_t i = 0; i < common->kept_count; i++)
-            if (!accepts_unchanged(common->kept[i], &wider.job))
-                return false;
-    *common = wider;
+    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
+        if (!text_equal(a->of[kind], b->of[kind]))
+            return false;
     return true;
 }
 
-/* Returns false, and refuses the candidate, if no one job suits it and those already kept. */
-static bool join(struct common *common, struct candidate *candidate)
+static bool are_kept(const struct members *members, const struct kept *kept)
 {
-    struct arena *const arena = candidate->evaluation->arena;
-
-    if (common->kept_count == 0) {
-        common->job = candidate->job;
-        common->defaulted = candidate->defaulted;
-    } else if (!make_room_for(common, candidate)) {
-        const char *const message =
-            text_format(arena, "One request cannot serve both %s and %s.",
-                        candidate_where(common->kept[0]), candidate_where(candidate));
-        findings_refuse_request(arena, &candidate->findings, CODE_PARTITION, message)->partition =
-            candidate->name;
-        return false;
-    }
-    *ARENA_PUSH(arena, common->kept, common->kept_count) = candidate;
+    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
+        if (!list_has(&kept->lists[kind], members->of[kind]))
+            return false;
     return true;
 }
 
-static void add_partition(struct common *common, struct candidate *candidate)
+static size_t pairing_count(const struct kept *kept)
 {
-    struct arena *const arena = candidate->evaluation->arena;
-    const char *const destination = candidate_destination(candidate);
-    const bool is_in_second = destination != candidate->name;
-
-    if (destination)
-        list_add(arena, &common->partitions, destination);
-    if (is_in_second == candidate->names_cpu_only)
-        return;
-    common->was_sent_on = true;
-    if (candidate->evaluation->tracing)
-        *ARENA_PUSH(arena, candidate->reasons, candidate->reason_count) = (struct reason){
-            .rule = checks[CHECK_GPU_RESERVE]->name,
-            .partition = candidate->name,
-            .note = is_in_second ? "where CPU-only jobs run" : "where jobs with GPUs run",
-            .changed = OPTION(OPT_PARTITION),
-        };
+    return kept->lists[PARTITIONS].count * kept->lists[QOS].count * kept->lists[RESERVATIONS].count;
 }
 
-/* Slurm will never start the job in such a member, so the list can stay as the user wrote it. */
+/* Slurm will never start the job in such a pairing, so its lists can stay as the user wrote them.
+ */
 static bool breaks_only_slurms_limits(const struct candidate *candidate)
 {
     for (size_t i = 0; i < candidate->findings.count; i++) {
@@ -131,44 +77,127 @@ static bool breaks_only_slurms_limits(const struct candidate *candidate)
     return true;
 }
 
-/* Slurm keeps one time and one memory for all members of a list. So where the policy gives one of
- * them a default, none of the others can leave its own to Slurm. */
-static void write_defaults_for_all(struct evaluation *evaluation)
+/* Finds the pairing a candidate that can stay, and makes the common job suit it. Rules can bring a
+ * job to one pairing by several ways, and one is enough. */
+static bool keep_pairing(const struct evaluation *evaluation, const struct members *all,
+                         const struct members *pairing, struct kept *kept)
 {
-    const option_set defaults = OPTION(OPT_TIME) | MEMORY_OPTIONS | OPTION(OPT_SHARING);
-    option_set written = 0;
+    bool is_unstartable = false;
 
     for (size_t i = 0; i < evaluation->candidate_count; i++) {
-        const struct candidate *const candidate = evaluation->candidates[i];
-        if (!candidate_is_refused(candidate))
-            written |= job_differences(evaluation->asked, &candidate->job) & defaults;
-    }
-    if (evaluation->candidate_count == 1 || evaluation->at_client || !written)
-        return;
+        struct candidate *const candidate = evaluation->candidates[i];
 
-    const option_set before = evaluation->must_write;
-    evaluation->must_write |= written;
-    for (size_t i = 0; i < evaluation->candidate_count; i++)
-        if (!candidate_is_refused(evaluation->candidates[i]))
-            defaults_apply(evaluation->candidates[i]);
-    evaluation->must_write = before;
+        if (!are_the_same(&all[i], pairing))
+            continue;
+        if (candidate_is_refused(candidate))
+            is_unstartable |= breaks_only_slurms_limits(candidate);
+        else if (common_job_add(&kept->common, candidate))
+            return true;
+    }
+    kept->has_unstartable |= is_unstartable;
+    return is_unstartable;
 }
 
-/* Where Slurm can start the job in one member, there is nothing to say of the others. */
-static void report_misfits(const struct common *common, struct verdict *verdict)
+/* Adds these members to those that are kept, if each pairing that is new with them can stay. */
+static void try_keeping(const struct evaluation *evaluation, const struct members *all,
+                        const struct members *members, struct kept *kept)
 {
-    if (common->kept_count < common->partitions.count)
-        return;
-    for (size_t i = 0; i < common->kept_count; i++)
-        if (common->kept[i]->misfits.count == 0)
-            return;
-    for (size_t i = 0; i < common->kept_count; i++) {
-        const struct candidate *const candidate = common->kept[i];
+    struct kept wider = *kept;
 
-        findings_add_new(candidate->evaluation->arena, &verdict->findings, &candidate->misfits);
-        if (candidate->misfits.items[0].left_to_slurm)
-            verdict->slurm_should_refuse = true;
+    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
+        list_add_new(evaluation->arena, &wider.lists[kind], members->of[kind]);
+    if (pairing_count(&wider) == pairing_count(kept) ||
+        pairing_count(&wider) > evaluation->candidate_count)
+        return;
+
+    for (size_t n = 0; n < pairing_count(&wider); n++) {
+        struct members pairing;
+        bool is_new = false;
+        size_t rest = n;
+
+        for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+            const size_t position = rest % wider.lists[kind].count;
+
+            rest /= wider.lists[kind].count;
+            pairing.of[kind] = wider.lists[kind].items[position];
+            is_new |= position >= kept->lists[kind].count;
+        }
+        if (is_new && !keep_pairing(evaluation, all, &pairing, &wider))
+            return;
     }
+    *kept = wider;
+}
+
+/* At least one candidate must be accepted. */
+static struct kept choose_members(const struct evaluation *evaluation, const struct members *all)
+{
+    struct kept kept = {0};
+
+    /* Those that can start come first, so that no unstartable pairing crowds one of them out. */
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        if (!candidate_is_refused(evaluation->candidates[i]))
+            try_keeping(evaluation, all, &all[i], &kept);
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        if (candidate_is_refused(evaluation->candidates[i]))
+            try_keeping(evaluation, all, &all[i], &kept);
+    return kept;
+}
+
+/* The kept members of one list, in the request's order, as Slurm takes them. */
+static const char *kept_text(const struct evaluation *evaluation, const struct members *all,
+                             const struct kept *kept, enum list_kind kind)
+{
+    struct list names = {0};
+
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        if (*all[i].of[kind] && list_has(&kept->lists[kind], all[i].of[kind]))
+            list_add_new(evaluation->arena, &names, all[i].of[kind]);
+    return list_join(evaluation->arena, &names, ",");
+}
+
+/* Whether it moves between a partition and its cpu_only_partition. */
+static bool is_sent_on(const struct candidate *candidate)
+{
+    const bool runs_in_second = candidate_destination(candidate) != candidate->name;
+
+    return runs_in_second != candidate->names_cpu_only;
+}
+
+static bool partitions_have_changed(const struct evaluation *evaluation, const struct members *all,
+                                    const struct kept *kept)
+{
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        if (is_sent_on(evaluation->candidates[i]) ||
+            !list_has(&kept->lists[PARTITIONS], all[i].of[PARTITIONS]))
+            return true;
+    return evaluation->was_rerouted;
+}
+
+/* Gives *job its lists: as they were typed, unless the members have changed. */
+static void write_lists(const struct evaluation *evaluation, const struct members *all,
+                        const struct kept *kept, struct job *job)
+{
+    struct arena *const arena = evaluation->arena;
+    const struct job *const asked = evaluation->asked;
+
+    job_copy_options(job, asked, evaluation->member_options);
+    for (enum list_kind kind = QOS; kind < LIST_KIND_COUNT; kind++) {
+        const enum job_option option = list_options[kind];
+
+        if (!(evaluation->member_options & OPTION(option)))
+            continue;
+
+        const struct list typed = option_members(arena, asked, option);
+        const char *const text = kept_text(evaluation, all, kept, kind);
+        if (!text_equal(text, typed.items[0] ? list_join(arena, &typed, ",") : ""))
+            job_set_text(job, option, text);
+    }
+
+    /* A reservation that is left alone would bring a partition that was not judged. */
+    const bool has_lost_a_reservation =
+        job_differences(asked, job) & evaluation->member_options & OPTION(OPT_RESERVATION);
+    if (partitions_have_changed(evaluation, all, kept) || has_lost_a_reservation)
+        job_set_text(job, OPT_PARTITION, kept_text(evaluation, all, kept, PARTITIONS));
 }
 
 static void report(const struct candidate *candidate, struct verdict *verdict)
@@ -184,47 +213,98 @@ static void report(const struct candidate *candidate, struct verdict *verdict)
         verdict->unsure = true;
 }
 
-static void report_dropped(const struct candidate *candidate, struct verdict *verdict)
+static void report_kept(const struct candidate *candidate, struct verdict *verdict)
 {
+    const struct evaluation *const evaluation = candidate->evaluation;
+
+    report(candidate, verdict);
+    if (evaluation->tracing && is_sent_on(candidate))
+        *ARENA_PUSH(evaluation->arena, verdict->reasons, verdict->reason_count) = (struct reason){
+            .rule = checks[CHECK_GPU_RESERVE]->name,
+            .partition = candidate->name,
+            .note =
+                candidate->names_cpu_only ? "where jobs with GPUs run" : "where CPU-only jobs run",
+            .changed = OPTION(OPT_PARTITION),
+        };
+}
+
+/* "gpu", or "gpu with urgent". */
+static const char *pairing_name(const struct candidate *candidate)
+{
+    struct arena *const arena = candidate->evaluation->arena;
+    const struct members members = members_of(candidate);
+    const char *name = candidate_where(candidate);
+
+    for (enum list_kind kind = QOS; kind < LIST_KIND_COUNT; kind++)
+        if (*members.of[kind])
+            name = text_format(arena, "%s with %s", name, members.of[kind]);
+    return text_printable(arena, name, MAX_MESSAGE_BYTES / 4);
+}
+
+static void report_dropped(struct candidate *candidate, const struct kept *kept,
+                           struct verdict *verdict)
+{
+    struct arena *const arena = candidate->evaluation->arena;
+
+    if (!candidate_is_refused(candidate)) {
+        const char *const message =
+            text_format(arena, "One request cannot serve both %s and %s.",
+                        pairing_name(kept->common.takers[0]), pairing_name(candidate));
+        struct finding *const refusal =
+            findings_refuse_request(arena, &candidate->findings, CODE_PARTITION, message);
+        refusal->partition = candidate->name;
+    }
     for (size_t i = 0; i < candidate->findings.count; i++) {
         const struct findings one = {&candidate->findings.items[i], 1};
         if (findings_refuse(&one))
-            findings_add_new(candidate->evaluation->arena, &verdict->dropped, &one);
+            findings_add_new(arena, &verdict->dropped, &one);
+    }
+}
+
+/* Where Slurm can start or queue the job in one pairing, there is nothing to say of the others. */
+static void report_misfits(const struct kept *kept, struct verdict *verdict)
+{
+    const struct common_job *const common = &kept->common;
+
+    if (kept->has_unstartable)
+        return;
+    for (size_t i = 0; i < common->taker_count; i++)
+        if (common->takers[i]->misfits.count == 0)
+            return;
+    for (size_t i = 0; i < common->taker_count; i++) {
+        const struct candidate *const candidate = common->takers[i];
+
+        findings_add_new(candidate->evaluation->arena, &verdict->findings, &candidate->misfits);
+        if (candidate->misfits.items[0].left_to_slurm)
+            verdict->slurm_should_refuse = true;
     }
 }
 
 static void accept(struct evaluation *evaluation, struct verdict *verdict)
 {
     const struct job *const asked = evaluation->asked;
-    struct common common = {0};
+    const size_t count = evaluation->candidate_count;
+    struct members *const all = ARENA_NEW(evaluation->arena, struct members, count);
 
-    write_defaults_for_all(evaluation);
-    for (size_t i = 0; i < evaluation->candidate_count; i++) {
-        struct candidate *const candidate = evaluation->candidates[i];
-        const bool was_refused = candidate_is_refused(candidate);
+    candidates_write_defaults_alike(evaluation);
+    for (size_t i = 0; i < count; i++)
+        all[i] = members_of(evaluation->candidates[i]);
 
-        /* Rules can bring a job to one partition by two ways, and one is enough. */
-        if (candidate->name && list_has(&common.partitions, candidate_destination(candidate)))
-            continue;
-        if (!was_refused && join(&common, candidate)) {
-            add_partition(&common, candidate);
-            report(candidate, verdict);
-        } else if (was_refused && breaks_only_slurms_limits(candidate)) {
-            add_partition(&common, candidate);
-        } else {
-            report_dropped(candidate, verdict);
-        }
+    const struct kept kept = choose_members(evaluation, all);
+    for (size_t i = 0; i < kept.common.taker_count; i++) {
+        kept.common.takers[i]->is_kept = true;
+        report_kept(kept.common.takers[i], verdict);
     }
-    report_misfits(&common, verdict);
+    for (size_t i = 0; i < count; i++)
+        if (!are_kept(&all[i], &kept))
+            report_dropped(evaluation->candidates[i], &kept, verdict);
+    report_misfits(&kept, verdict);
     /* A check that could not be made might have dropped a candidate. */
-    if (evaluation->candidate_count > 1 && verdict->unchecked.count > 0)
+    if (count > 1 && verdict->unchecked.count > 0)
         verdict->unsure = true;
 
-    verdict->job = common.job;
-    job_copy_options(&verdict->job, asked, OPTION(OPT_PARTITION));
-    if (evaluation->was_rerouted || common.was_sent_on || verdict->dropped.count > 0)
-        job_set_text(&verdict->job, OPT_PARTITION,
-                     list_join(evaluation->arena, &common.partitions, ","));
+    verdict->job = kept.common.job;
+    write_lists(evaluation, all, &kept, &verdict->job);
     /* Slurm works the CPUs per task out of those per GPU, and srun dies if a job states both. */
     if (job_has(&verdict->job, OPT_CPUS_PER_GPU))
         job_unset(&verdict->job, job_differences(asked, &verdict->job) & OPTION(OPT_CPUS_PER_TASK));
@@ -270,11 +350,14 @@ static bool some_default_might_accept(const struct evaluation *evaluation)
 void candidates_merge(struct evaluation *evaluation, struct verdict *verdict)
 {
     struct arena *const arena = evaluation->arena;
+    const bool has_other_lists = evaluation->member_options != OPTION(OPT_PARTITION);
 
     if (evaluation->candidates_made > MAX_CANDIDATES) {
         findings_refuse_request(
             arena, &verdict->findings, CODE_TOO_LONG,
-            text_format(arena, "A job can be judged for at most %d partitions.", MAX_CANDIDATES));
+            text_format(arena, "A job can be judged for at most %d %s.", MAX_CANDIDATES,
+                        has_other_lists ? "pairings of partition, QOS and reservation"
+                                        : "partitions"));
     } else if (evaluation_guesses_partition(evaluation) && some_default_might_accept(evaluation)) {
         verdict->unsure = true;
     } else if (any_is_accepted(evaluation)) {

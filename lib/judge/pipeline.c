@@ -86,6 +86,7 @@ void evaluation_judge(struct evaluation *evaluation, struct verdict *verdict)
     if (verdict->findings.count == 0) {
         evaluation_judge_candidates(evaluation);
         candidates_merge(evaluation, verdict);
+        prefer_judge(evaluation, verdict);
     }
     settle_verdict(evaluation, verdict);
     if (!evaluation->context->no_advice)

@@ -36,7 +36,11 @@ struct findings request_faults(const struct evaluation *evaluation);
 struct list asked_partitions(struct arena *arena, const struct job *job,
                              const struct context *context);
 
-/* Gives the evaluation a candidate for each partition that Slurm could pick. */
+/* The members of the job's list of QOS or reservations, each once. With none, it has one NULL. */
+struct list option_members(struct arena *arena, const struct job *job, enum job_option option);
+
+/* Gives the evaluation a candidate for each partition, QOS and reservation that Slurm could pick.
+ */
 void candidates_list(struct evaluation *evaluation);
 
 /* Runs the rules on each candidate. One that a rule sends elsewhere gives way to a candidate for
@@ -46,6 +50,30 @@ void candidates_apply_rules(struct evaluation *evaluation);
 /* A new candidate: `model` with another job, after the rules that `model` went through. NULL if one
  * of them changes that job. It is not among the evaluation's candidates. */
 struct candidate *candidate_rule_again(const struct candidate *model, const struct job *job);
+
+/* common_job.c */
+
+/* The one job that Slurm is to store for several candidates. All zeros has none yet. */
+struct common_job {
+    struct job job;
+    option_set defaulted; /* those of its options that are one candidate's default */
+    struct candidate **takers;
+    size_t taker_count;
+};
+
+/* Adds an accepted candidate, and changes the job to suit it too. Returns false, and leaves all as
+ * it was, if no one job suits it and the others. */
+bool common_job_add(struct common_job *common, struct candidate *candidate);
+
+/* Slurm keeps one time and one memory for all members of a list. So where the policy has given one
+ * candidate a default, this writes out those that the others have left to Slurm. */
+void candidates_write_defaults_alike(struct evaluation *evaluation);
+
+/* prefer.c */
+
+/* Holds an accepted job's --prefer to the policy, as its --constraint was, or else takes it away.
+ */
+void prefer_judge(struct evaluation *evaluation, struct verdict *verdict);
 
 /* merge.c */
 

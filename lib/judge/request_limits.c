@@ -7,7 +7,8 @@
  * plugins have seen them. */
 #define PARSED_OPTIONS                                                                             \
     (OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) | OPTION(OPT_LICENSES) | OPTION(OPT_ARRAY) |   \
-     GRES_OPTIONS | OPTION(OPT_ACCOUNT) | OPTION(OPT_QOS))
+     GRES_OPTIONS | OPTION(OPT_ACCOUNT) | OPTION(OPT_QOS) | OPTION(OPT_RESERVATION) |              \
+     OPTION(OPT_PREFER))
 
 static void test_lengths(struct arena *arena, const struct job *job, struct findings *faults)
 {

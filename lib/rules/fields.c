@@ -275,7 +275,7 @@ GETTER(requeue)
 
 GETTER(gpu_type)
 {
-    return text_value(job_gpu_type(run->arena, job_of(run)));
+    return text_value(run_gpu_type(run));
 }
 
 GETTER(gres)
@@ -388,7 +388,8 @@ const struct field fields[] = {
      .option = OPT_GPUS_PER_NODE, .given = OPTION(OPT_GPUS_PER_NODE), BY_LAYOUT},
     {"gpus_per_task", TYPE_NUMBER, "`gpus` / `tasks`.", .get = gpus_per_task,
      .given = OPTION(OPT_GPUS_PER_TASK), BY_LAYOUT},
-    {"gpu_type", TYPE_TEXT, "The GPU type, if the job names one.", .get = gpu_type,
+    {"gpu_type", TYPE_TEXT,
+     "The GPU type that the job names. With several, the rule runs for each.", .get = gpu_type,
      .set = write_gpu_type, .option = OPT_GPUS, .depends = GPU_OPTIONS},
     {"gres", TYPE_LIST,
      "The names of its generic resources, `gpu` included. Write `name:count`, per node.",

@@ -265,8 +265,9 @@ static void choose_and_fire(const struct rule *rule, struct rule_run *run)
         fire(rule, actions, run);
 }
 
-void rule_apply(const struct rule *rule, struct candidate *candidate)
+static void run_rule(const struct rule *rule, struct rule_run *run)
 {
+    struct candidate *const candidate = run->candidate;
     const struct evaluation *const evaluation = candidate->evaluation;
     const enum certainty season =
         in_season(rule->summary.from, rule->summary.until, evaluation->context);
@@ -275,15 +276,14 @@ void rule_apply(const struct rule *rule, struct candidate *candidate)
     if (season == SURELY_NOT || exempt == SURELY)
         return;
 
-    struct rule_run run = run_start(candidate);
-    run.exceptions = rule->exceptions;
-    run.unsettled = rule->writes_from_here;
-    run.recording = evaluation->tracing;
+    run->exceptions = rule->exceptions;
+    run->unsettled = rule->writes_from_here;
+    run->recording = evaluation->tracing;
     if (evaluation->stored && rule->reads_update)
-        run.given = evaluation->touched;
+        run->given = evaluation->touched;
 
-    const bool fires = condition_holds(rule->when, &run);
-    if (!fires && is_sound(&run))
+    const bool fires = condition_holds(rule->when, run);
+    if (!fires && is_sound(run))
         return;
 
     const struct waiver waiver = exceptions_waiver(rule->exceptions, candidate, rule->summary.name);
@@ -292,13 +292,38 @@ void rule_apply(const struct rule *rule, struct candidate *candidate)
         return;
     }
     if (season == PERHAPS || exempt == PERHAPS || waiver.is_unsure || candidate->perhaps_stopped)
-        run.unsure = true;
-    if (fires && !run.unsure)
-        choose_and_fire(rule, &run);
+        run->unsure = true;
+    if (fires && !run->unsure)
+        choose_and_fire(rule, run);
 
-    if (run.unsure)
+    if (run->unsure)
         stand_aside(rule, candidate);
-    else if (run.failure && !is_excused(rule, MODE_ENFORCE, &run))
-        add_finding(rule, &run, &candidate->findings, MODE_ENFORCE,
-                    text_format(run.arena, "A site rule cannot judge this job: %s.", run.failure));
+    else if (run->failure && !is_excused(rule, MODE_ENFORCE, run))
+        add_finding(
+            rule, run, &candidate->findings, MODE_ENFORCE,
+            text_format(run->arena, "A site rule cannot judge this job: %s.", run->failure));
+}
+
+void rule_apply(const struct rule *rule, struct candidate *candidate)
+{
+    const check_set waived_before = candidate->waived;
+    struct rule_run run = run_start(candidate);
+
+    run_rule(rule, &run);
+
+    /* A rule that has read one of several GPU types runs for each of the others too. It lets the
+     * job off, by `waive` or `stop`, only if it does so for them all. */
+    for (size_t type = 1; type < run.gpu_type_count; type++) {
+        const check_set waived_so_far = candidate->waived;
+        const bool stopped_so_far = candidate->stopped;
+        struct rule_run next = run_start(candidate);
+
+        candidate->waived = waived_before;
+        candidate->stopped = false;
+        next.gpu_type_index = type;
+        run_rule(rule, &next);
+        candidate->waived &= waived_so_far;
+        candidate->stopped &= stopped_so_far;
+        candidate_job_changed(candidate);
+    }
 }

@@ -44,6 +44,24 @@ const struct candidate *run_with_defaults(struct rule_run *run)
     return candidate->with_defaults;
 }
 
+const char *run_gpu_type(struct rule_run *run)
+{
+    const struct demand *const demand = candidate_demand(run->candidate);
+    struct list types = {0};
+
+    for (size_t i = 0; i < demand->gres_count; i++)
+        if (demand->gres[i].gpu && demand->gres[i].type)
+            list_add(run->arena, &types, demand->gres[i].type);
+    if (types.count == 0)
+        return NULL;
+    /* The order in which the user typed them must not matter. */
+    list_sort(&types);
+    if (run->gpu_type_count == 0)
+        run->gpu_type_count = types.count;
+    /* An earlier run may have given the job fewer. */
+    return types.items[run->gpu_type_index % types.count];
+}
+
 void run_need(struct rule_run *run, enum fact fact)
 {
     if (run->evaluation->context->unknown & fact)

@@ -18,6 +18,8 @@ struct rule_run {
     const struct value **rows;           /* of `select: all` */
     size_t row_count;
     const char *captures[MAX_CAPTURES]; /* of the last pattern that matched */
+    size_t gpu_type_index;              /* which of the job's GPU types `gpu_type` is */
+    size_t gpu_type_count;              /* how many it has; 0 until `gpu_type` is read */
 
     const char *failure; /* why a value could not be worked out */
     bool unsure;         /* an unknown fact was read */
@@ -31,6 +33,9 @@ struct rule_run run_start(struct candidate *candidate);
 
 /* The candidate as it would run: with the defaults that its partition will give it. */
 const struct candidate *run_with_defaults(struct rule_run *run);
+
+/* The GPU type that this run is about, or NULL if the job names none. */
+const char *run_gpu_type(struct rule_run *run);
 
 /* Marks the run as unsure if the fact is unknown. */
 void run_need(struct rule_run *run, enum fact fact);

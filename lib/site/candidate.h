@@ -1,4 +1,5 @@
-/* One way in which Slurm could run a request: the job, in one of its partitions.
+/* One way in which Slurm could run a request: the job, with one member of each of its lists of
+ * partitions, QOS and reservations.
  *
  * To ask "what if the job were otherwise?", make a variant with candidate_with_job() and look at
  * that. It is a plain value, and leaves the candidate as it was. */
@@ -36,6 +37,7 @@ struct candidate {
     option_set defaulted;    /* by the partition's defaults, or a rule's `default` */
     struct reason *reasons;
     size_t reason_count;
+    bool is_kept; /* in the verdict's job */
 
     struct workings *workings; /* what the functions below have worked out for this job */
 };

@@ -45,8 +45,9 @@ struct evaluation {
 
     struct candidate **candidates;
     size_t candidate_count;
-    size_t candidates_made; /* also counts those that a rule sent elsewhere */
-    bool was_rerouted;      /* a rule changed the partition */
+    size_t candidates_made;    /* also counts those that a rule sent elsewhere */
+    option_set member_options; /* what tells them apart: the partition, and any other list */
+    bool was_rerouted;         /* a rule changed the partition */
 
     /* A second evaluation of the same request may share these with the first. */
     struct long_texts *long_texts;
