@@ -186,6 +186,14 @@ static void judge_change(struct review *review, struct verdict *verdict)
         refuse_unsafe_stops(review, verdict);
 }
 
+/* Slurm does not test whether an updated job fits any node, so its owner can only be warned. */
+static void warn_of_misfits(struct verdict *verdict)
+{
+    verdict->slurm_should_refuse = false;
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        verdict->findings.items[i].left_to_slurm = false;
+}
+
 static void judge_options(struct review *review, struct verdict *verdict)
 {
     const option_set operator_only = review->update->touched & OPERATOR_OPTIONS;
@@ -208,6 +216,7 @@ void policy_judge_update(struct arena *arena, const struct policy *policy,
     *verdict = (struct verdict){.job = review.merged};
     if (job_update_concerns_rules(update, policy))
         judge_options(&review, verdict);
+    warn_of_misfits(verdict);
     if (!verdict->refused)
         judge_priority(&review, verdict);
     apply_policy_mode(arena, policy, &review.merged, verdict);

@@ -91,6 +91,31 @@ int64_t controller_association_max_time(uid_t uid, const char *account, const ch
     return wanted.max_wall_pj;
 }
 
+static const char *parent_of(struct arena *arena, const char *account)
+{
+    /* Given a string of its own here, Slurm replaces it by a copy while it holds its lock. */
+    slurmdb_assoc_rec_t wanted = {
+        .uid = NO_VAL, .acct = (char *)account, .parent_acct = slurm_xstrdup("")};
+
+    assoc_mgr_fill_in_assoc(acct_db_conn, &wanted, ENFORCE_NOTHING, NULL, false);
+
+    const char *const parent = host_text_take(arena, wanted.parent_acct);
+    return parent && *parent ? parent : NULL;
+}
+
+struct list controller_accounts_above(struct arena *arena, const char *account)
+{
+    struct list accounts = {0};
+
+    /* In 22.05, AllowAccounts and DenyAccounts mean just the accounts that they name. */
+    if (!SLURM_SINCE(23, 2))
+        return accounts;
+    /* An account that is moved between two look-ups could make a loop. */
+    while ((account = parent_of(arena, account)) && !list_has(&accounts, account))
+        list_add(arena, &accounts, account);
+    return accounts;
+}
+
 static void copy_release(void *data)
 {
     job_desc_msg_t *const copy = *(job_desc_msg_t **)data;

@@ -27,6 +27,9 @@ const char *controller_default_qos(struct arena *arena, uid_t uid, const char *a
 /* The MaxWall of the user's association, in minutes. UNLIMITED if Slurm enforces none. */
 int64_t controller_association_max_time(uid_t uid, const char *account, const char *partition);
 
+/* The accounts above this one whose access to a partition it shares, nearest first. */
+struct list controller_accounts_above(struct arena *arena, const char *account);
+
 /* A stored job as a descriptor that lives as long as the arena. This reads the job's files. */
 const job_desc_msg_t *controller_copy_job(struct arena *arena, struct job_record *record);
 

@@ -89,7 +89,13 @@ static int64_t association_max_time(void *data, const char *account, const char 
     return controller_association_max_time(owner->uid, account, partition);
 }
 
-/* Looks up only what the policy reads. Returns false if the job cannot be judged. */
+static struct list accounts_above(struct arena *arena, __attribute__((unused)) void *data,
+                                  const char *account)
+{
+    return controller_accounts_above(arena, account);
+}
+
+/* Looks up names only if the policy reads them. Returns false if the job cannot be judged. */
 static bool context_fill(struct request *request, const job_desc_msg_t *descriptor,
                          const struct job *job, struct context *context)
 {
@@ -102,18 +108,17 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
     *context = (struct context){
         .now = host_now(),
         .uid = uid,
+        .default_partition = controller_default_partition(),
         .default_qos = default_qos,
         .association_max_time = association_max_time,
+        .accounts_above = accounts_above,
         .data = owner,
         .cluster = request->cluster,
         .expand_hosts = hosts_expand,
         .quirks = quirks_of_this_release(),
         .trace = request->decision != NULL,
     };
-    /* A reservation's own partition comes before the default one, and is out of our reach. */
-    if (job_has(job, OPT_PARTITION) || !job_has(job, OPT_RESERVATION))
-        context->default_partition = controller_default_partition();
-    if (facts & (FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS))
+    if (request->cluster || (facts & (FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS)))
         context->default_account = controller_default_account(arena, uid);
     if (!(facts & (FACT_USER | FACT_GROUPS)) ||
         names_get(request->names, arena, uid, descriptor->group_id, facts & FACT_GROUPS, context))

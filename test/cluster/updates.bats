@@ -14,6 +14,8 @@ NodeName=accel[1-2] CPUs=24 RealMemory=192000 Features=intel Gres=gpu:4,nic:1
 PartitionName=DEFAULT DefMemPerCPU=500 MaxTime=2-0
 PartitionName=batch Nodes=plain[1-4] Default=YES
 PartitionName=brief Nodes=plain[1-4]
+PartitionName=loose Nodes=plain[1-4] DefaultTime=600
+PartitionName=tidy Nodes=plain[1-4] DefaultTime=30 DefMemPerCPU=700
 PartitionName=narrow Nodes=plain[1-4]
 PartitionName=accel Nodes=accel[1-2]
 PartitionName=spare Nodes=accel[1-2]
@@ -27,6 +29,7 @@ version: 1
 partitions:
   batch: {default_time: 8h, default_memory_per_core: 3G}
   brief: {default_time: 20min, max_time: 9h, default_memory_per_core: 2G}
+  tidy: {default_time: 30min, max_time: 9h, default_memory_per_core: 700M}
   spare: {max_gpus: 4}
   narrow: {max_nodes: 3}
   accel: {require_gpu: true, default_time: 8h, default_memory_per_core: 3G}
@@ -73,6 +76,7 @@ update_is_refused() {
 @test "ordinary updates work, several fields at once" {
     for fields in 'Partition=accel Gres=gpu:1' 'Partition=accel Gres=gpu:2 TimeLimit=60 Nice=5' \
         'Partition=accel Gres=gpu:1 NumTasks=8 MinMemoryNode=900 JobName=b Comment=c' \
+        'Partition=accel Gres=gpu:1 Features=intel TimeLimit=2-0' \
         'Partition=brief NumNodes=2 Features=amd ExcNodeList=plain1' \
         'Partition=batch,brief TimeLimit=30 Dependency=singleton StartTime=now+2days'; do
         accepts -n2
@@ -91,6 +95,22 @@ update_is_refused() {
     updates Partition=batch TimeLimit=00:45:00 MinMemoryCPU=3G
     job=$typed
     updates Partition=brief TimeLimit=08:00:00 MinMemoryCPU=3G
+}
+
+@test "a time that Slurm gave stays as Slurm would leave it, unless the policy would refuse it" {
+    accepts '-p tidy' TimeLimit=00:30:00
+    updates Partition=loose TimeLimit=00:30:00
+    accepts '-p loose' TimeLimit=10:00:00
+    updates Partition=batch TimeLimit=10:00:00
+    accepts '-p loose'
+    updates Partition=tidy TimeLimit=00:30:00
+    accepts '-p loose -t 600'
+    update_is_refused Partition=tidy max-time
+}
+
+@test "what the policy gave is replaced by a default that Slurm gives only at submission" {
+    accepts -n1 TimeLimit=08:00:00 MinMemoryCPU=3G
+    updates Partition=tidy TimeLimit=00:30:00 MinMemoryCPU=700M
 }
 
 @test "a job that was queued with no record is derived again wherever it equals a default" {

@@ -35,6 +35,12 @@ static void start_context(struct attempt *attempt)
         context_set_default_qos(attempt->arena, &attempt->context, test->default_qos);
 }
 
+/* A job that is left for Slurm to refuse fares no better than one that the policy refuses. */
+static bool is_turned_down(const struct verdict *verdict)
+{
+    return verdict->refused || verdict->slurm_should_refuse;
+}
+
 /* Updates the job that was accepted for the request `typed`. Fields that cannot be read leave
  * an error in the reader. */
 static void update(struct attempt *attempt, struct sbatch_reader *reader, const struct job *typed)
@@ -64,10 +70,10 @@ static bool submit(struct attempt *attempt)
     if (sbatch_split(&reader, test->submit, &words) &&
         sbatch_read(&reader, &words, test->environment, test->script,
                     command_origins[test->command], &submission))
-        for (size_t i = 0; i < submission.count && !attempt->verdict.refused; i++)
+        for (size_t i = 0; i < submission.count && !is_turned_down(&attempt->verdict); i++)
             submit_judge(attempt->arena, attempt->policy, &submission.components[i],
                          &attempt->context, &attempt->verdict);
-    if (test->update && attempt->verdict.refused)
+    if (test->update && is_turned_down(&attempt->verdict))
         PROBLEM(attempt, "The job was refused before it could be updated.");
     else if (test->update && !reader.error)
         update(attempt, &reader, &submission.components[submission.count - 1]);
@@ -82,9 +88,13 @@ static struct list rules_at(const struct attempt *attempt, enum mode level)
 {
     struct list names = {0};
 
-    for (size_t i = 0; i < attempt->verdict.findings.count; i++)
-        if (attempt->verdict.findings.items[i].level == level)
-            list_add_new(attempt->arena, &names, attempt->verdict.findings.items[i].rule);
+    for (size_t i = 0; i < attempt->verdict.findings.count; i++) {
+        const struct finding *const finding = &attempt->verdict.findings.items[i];
+        const enum mode effect = finding->left_to_slurm ? MODE_ENFORCE : finding->level;
+
+        if (effect == level)
+            list_add_new(attempt->arena, &names, finding->rule);
+    }
     return names;
 }
 
@@ -117,8 +127,8 @@ static void compare(struct attempt *attempt)
     const struct list warning = rules_at(attempt, MODE_WARN);
     bool said = !test->message;
 
-    if (verdict->refused == test->accepts) {
-        PROBLEM(attempt, "It was %s.", verdict->refused ? "refused" : "accepted");
+    if (is_turned_down(verdict) == test->accepts) {
+        PROBLEM(attempt, "It was %s.", test->accepts ? "refused" : "accepted");
         return;
     }
     expect_all(attempt, &test->rejects, &refusing, "did not refuse it");
@@ -209,7 +219,7 @@ static json_object *attempt_json(const struct attempt *attempt)
         {"default_account", test->default_account},
         {"default_qos", test->default_qos},
         {"date", test->date ? date_format(arena, test->date) : NULL},
-        {"verdict", verdict->refused ? "reject" : "accept"},
+        {"verdict", is_turned_down(verdict) ? "reject" : "accept"},
         {"try", verdict->advice},
     };
     json_object *const object = json_object_new_object();

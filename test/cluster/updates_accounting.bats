@@ -1,0 +1,47 @@
+#!/usr/bin/env bats
+# What the plugin learns from slurmdbd's associations, at submission and on an update.
+# sandbox: --no-cluster
+
+load own_cluster
+
+setup_file() {
+    new_cluster
+    accounting
+    conf <<'EOF'
+NodeName=small[1-2] CPUs=8 RealMemory=32000
+NodeName=large1 CPUs=64 RealMemory=256000
+PartitionName=DEFAULT DefMemPerCPU=500
+PartitionName=batch Nodes=small[1-2] Default=YES
+PartitionName=faculty Nodes=large1 AllowAccounts=science
+EOF
+    policy <<'EOF'
+version: 1
+partitions:
+  batch: {default_time: 8h}
+rules:
+  - {name: express-is-short, when: qos == "express" and time > 1h, reject: Express is for an hour.}
+EOF
+    start ''
+    sacctmgr -i add qos express,scavenge
+    sacctmgr -i add account science MaxWall=90
+    sacctmgr -i add account optics Parent=science
+    sacctmgr -i add user carol Account=optics
+    sacctmgr -i modify user alice set QOS+=express,scavenge
+    start_afresh policy
+}
+
+@test "a default time is cut to the MaxWall that an association inherits" {
+    who=carol accepts '-A optics' TimeLimit=01:30:00
+    accepts '' TimeLimit=08:00:00
+}
+
+@test "advice names a partition that a parent account opens, where Slurm lets the job in" {
+    who=carol refuses '-A optics -N1 -n32' node-fit
+    if slurm_is_at_least 23.02; then
+        contains "$said" --partition=faculty
+        who=carol accepts '-A optics -N1 -n32 -p faculty'
+    else
+        [[ $said != *faculty* ]]
+        who=carol refuses '-A optics -N1 -n32 -p faculty'
+    fi
+}
