@@ -2,7 +2,7 @@
 EXTRA_DIST += test/fuzz/regressions test/fuzz/run
 EXTRA_PROGRAMS += test/fuzz/condition test/fuzz/policy test/fuzz/resources test/fuzz/sbatch \
 	test/fuzz/script test/fuzz/seeds test/fuzz/together test/fuzz/trace
-EXTRA_PROGRAMS += test/fuzz/descriptor
+EXTRA_PROGRAMS += test/fuzz/descriptor test/fuzz/snapshot
 fuzz_input = test/fuzz/input.c test/fuzz/input.h
 
 test_fuzz_condition_SOURCES = $(fuzz_input) test/fuzz/condition.c
@@ -18,6 +18,8 @@ test_fuzz_sbatch_LDADD = libharness.la
 test_fuzz_script_LDADD = libpolicy.la
 test_fuzz_seeds_SOURCES = $(descriptor_sources) test/fuzz/seeds.c
 test_fuzz_seeds_LDADD = libadapter.la libharness.la $(SLURM_LIBS)
+test_fuzz_snapshot_SOURCES = $(fuzz_input) test/fuzz/snapshot.c
+test_fuzz_snapshot_LDADD = libharness.la
 test_fuzz_together_LDADD = libharness.la
 test_fuzz_trace_SOURCES = test/fuzz/trace.c tools/spolicy/trace/sacct.c \
 	tools/spolicy/trace/sacct_table.c tools/spolicy/trace/swf.c tools/spolicy/trace/trace.c

@@ -109,10 +109,30 @@ static void seed_choices(struct arena *arena)
     }
 }
 
+static void seed_snapshots(struct arena *arena)
+{
+    static const char *const requests[] = {"-n40", "-p gpu,cpu -N2 --gpus=3 --mem=9G -q long",
+                                           "-p gpu -C a|b --gres=shard:2 --reservation=r -c9"};
+    static const char snapshot[] =
+        "{spolicy_snapshot: 1, release: 24.11.5, default_partition: gpu, enforces_limits: true,\n"
+        "nodes: [{names: [g1, g2], cores: 16, threads_per_core: 2, sockets: 2, memory_mib: 9000,\n"
+        "gres: ['gpu:l4:2', 'shard:8'], features: [a], restricted_cores_per_gpu: 1},\n"
+        "{names: [c1], cores: 8, hardware_threads: 2, features: [a, b], partitions: [cpu]}],\n"
+        "partitions: [{name: gpu, default_memory_per_gpu_mib: 900, default_cpus_per_gpu: 2,\n"
+        "max_memory_per_cpu_mib: 500, allocates: sockets, qos: long, allow_qos: [long]},\n"
+        "{name: cpu, max_cpus_per_node: 24, default_time_min: 9, exclusive: true, alternate: gpu,\n"
+        "takes_jobs: false}], reservations: [{name: r, partition: cpu, start: 2030-01-01}],\n"
+        "qos: [{name: long, max_time_min: 60, lifts_time_limit: true}]}\n";
+
+    for (size_t i = 0; i < COUNT_OF(requests); i++)
+        seed(arena, "snapshot", text_format(arena, "%s\n%s", requests[i], snapshot));
+}
+
 static void seed_all(struct arena *arena, const void *data)
 {
     (void)data;
     seed_choices(arena);
+    seed_snapshots(arena);
     for (size_t i = 0; i < example_count(); i++) {
         seed_policy(arena, example(i));
         seed_tests(arena, i);
