@@ -24,6 +24,9 @@
 /* Whether slurmctld hides a powered-down cloud node even from root, as it does by default. */
 #define CAN_HIDE_CLOUD_NODES (SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0))
 
+/* Whether a partition's AllowAccounts and DenyAccounts cover the accounts below those named. */
+#define ACCESS_COVERS_SUB_ACCOUNTS (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 0))
+
 /* Every release exports this, and no public header declares it. */
 char *slurm_reservation_flags_string(reserve_info_t *reservation);
 

@@ -343,6 +343,7 @@ struct refresher *refresher_start(const struct refresher_options *options)
     if (!ticker_start(&refresher->ticker, smaller(TICK_MS, options->shortest_pause_ms), tick,
                       refresher))
         return finish(refresher);
+    pthread_setname_np(refresher->ticker.thread, "spolicy-view");
     return refresher;
 }
 

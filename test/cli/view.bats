@@ -170,6 +170,35 @@ PartitionName=gpu-cpu MaxNodes=1 MaxCPUsPerNode=24 PriorityTier=7"
     contains "$(squeezed)" "| gpu | elm1 | 2 | 16 | 12 | 2 |"
 }
 
+@test "show lists Slurm's partitions, and an imported policy lends the nodes its names" {
+    policy </dev/null
+    run -0 on show --json
+    json '.partitions | map([.name, .max_time_minutes, .nodes[0].type])' \
+        '[["cpu",2880,"oak1"],["gpu",null,"elm1"]]'
+    on import >policy.yaml
+    cluster '.nodes[1].names += ["elm3"]'
+    run -0 on show --json gpu
+    json '.partitions[0].nodes' '[{"type":"elm","count":3}]'
+}
+
+@test "explain says that Slurm refuses a job that fits no node, and what would fit" {
+    policy </dev/null
+    run -1 on explain -- -N1 -n33 --wrap true
+    contains "${lines[0]}" "Refused by Slurm"
+    contains "$output" "Try: --ntasks=32"
+    run -1 on explain --json -- -N1 -n33 --wrap true
+    json '[.verdict, .left_to_slurm, (.findings[0] | .rule, .level, .try)]' \
+        '["reject",true,"node-fit","reject","--ntasks=32"]'
+    run -0 on explain -- -N1 -n32 --wrap true
+}
+
+@test "import leaves cores that Slurm restricts to Slurm" {
+    cluster '.nodes[1].restricted_cores_per_gpu = 2'
+    on import >policy.yaml
+    grep -q '# cores_reserved_per_gpu: 2' policy.yaml
+    run -0 on explain -- -p gpu --exclusive --wrap true
+}
+
 @test "a snapshot that is missing, damaged or of a later format is a usage error that says so" {
     policy </dev/null
     run -2 spolicy --snapshot nothing.json check

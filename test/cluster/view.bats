@@ -45,6 +45,12 @@ controller_sees() {
     [[ $(jq -c "$1" "$LAST_VIEW" 2>&1) == "$2" ]]
 }
 
+# explained_changes ARGUMENT...: by ./policy.yaml, as if that were the controller's.
+explained_changes() {
+    ln -sf "$SANDBOX_ETC/slurm.conf" .
+    SLURM_CONF=$PWD/slurm.conf spolicy explain --json "$@" --wrap true | jq -c .changes
+}
+
 partition() {
     echo ".partitions[] | select(.name == \"$1\")"
 }
@@ -92,6 +98,23 @@ partition() {
         run -0 spolicy -c policy.yaml check --live
         contains "$output" "The running Slurm agrees"
         diff policy.yaml <(SLURM_CONF=/nowhere spolicy --snapshot cluster.json "$subcommand")
+    done
+}
+
+@test "explain knows the accounts above a user's own, as Slurm does" {
+    sacctmgr -i add account optics parent=physics
+    sacctmgr -i add user bob account=optics
+    cat >policy.yaml <<'EOF'
+version: 1
+rules: [{name: fits-gpu, when: fits("gpu"), set: {comment: fits}}]
+EOF
+    local account expected
+    for account in chemistry optics; do
+        expected='{}'
+        if as bob sbatch --test-only -D /tmp -A "$account" -p gpu /tmp/job.sh; then
+            expected='{"comment":"fits"}'
+        fi
+        equals "$(explained_changes --user bob -- -A "$account")" "$expected"
     done
 }
 

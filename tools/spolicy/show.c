@@ -3,6 +3,8 @@
 
 #include "tools/spolicy/common/overview.h"
 #include "tools/spolicy/common/person.h"
+#include "tools/spolicy/live/cluster.h"
+#include "tools/spolicy/live/in_effect.h"
 
 static json_object *json_stated(int64_t amount)
 {
@@ -179,9 +181,10 @@ static enum exit_status run(const struct invocation *invocation)
     if (invocation->argc - optind > 1)
         return fail("show takes one partition at most.");
 
-    const struct policy *const policy = load_usable_policy(arena, invocation->policy_path);
+    const struct policy *policy = load_usable_policy(arena, invocation->policy_path);
     if (!policy)
         return EXIT_USAGE;
+    policy = policy_in_effect(arena, policy, cluster_for_tables(invocation, policy));
 
     const char *const name = invocation->argv[optind];
     const struct site *const site = &policy->site;

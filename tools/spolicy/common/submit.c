@@ -22,6 +22,7 @@ void submit_judge(struct arena *arena, const struct policy *policy, const struct
     for (size_t i = 0; i < controller.reason_count; i++)
         *ARENA_PUSH(arena, verdict->reasons, verdict->reason_count) = controller.reasons[i];
     verdict->refused = controller.refused;
+    verdict->slurm_should_refuse = controller.slurm_should_refuse;
     verdict->log = controller.log;
     verdict->code = controller.code;
     verdict->advice = controller.advice;
@@ -60,5 +61,6 @@ void context_set_default_qos(struct arena *arena, struct context *context, const
 {
     context->default_qos = the_one_qos;
     context->association_max_time = NULL;
+    context->accounts_above = NULL;
     context->data = text_lower(arena, qos);
 }

@@ -192,11 +192,10 @@ static enum exit_status run(const struct invocation *invocation)
         if (!component->verdict.refused)
             component->usage =
                 policy_usage(arena, explanation.policy, &component->verdict.job, &context);
-        explanation.refused |= component->verdict.refused;
         note_missing_facts(arena, component->asked, &context, &explanation);
     }
     (request.json ? explanation_print_json : explanation_print)(arena, &explanation);
-    return explanation.refused ? EXIT_FINDINGS : EXIT_GOOD;
+    return explanation_refuses(&explanation) ? EXIT_FINDINGS : EXIT_GOOD;
 }
 
 const struct command explain_command = {

@@ -2,16 +2,51 @@
 
 #include <math.h>
 
+static bool policy_refuses(const struct explanation *explanation)
+{
+    for (size_t i = 0; i < explanation->count; i++)
+        if (explanation->components[i].verdict.refused)
+            return true;
+    return false;
+}
+
+static bool is_left_to_slurm(const struct explanation *explanation)
+{
+    for (size_t i = 0; i < explanation->count; i++)
+        if (explanation->components[i].verdict.slurm_should_refuse)
+            return !policy_refuses(explanation);
+    return false;
+}
+
+bool explanation_refuses(const struct explanation *explanation)
+{
+    return policy_refuses(explanation) || is_left_to_slurm(explanation);
+}
+
 static const char *or_none(struct arena *arena, const char *text)
 {
     return text ? shown(arena, text) : "none";
+}
+
+/* Whether an earlier reason wrote the same option for another member of a partition list. */
+static bool members_disagree(const struct verdict *verdict, size_t index, enum job_option option)
+{
+    const struct reason *const last = &verdict->reasons[index];
+
+    for (const struct reason *earlier = verdict->reasons; earlier < last; earlier++) {
+        const bool is_for_another = !text_equal(earlier->note, last->note) &&
+                                    !text_equal(earlier->partition, last->partition);
+        if ((earlier->changed & OPTION(option)) && is_for_another)
+            return true;
+    }
+    return false;
 }
 
 /* The last rule or check that wrote the option. A partition list is also cut by what it dropped. */
 static const char *reason_for(struct arena *arena, const struct verdict *verdict,
                               enum job_option option)
 {
-    const char *const value = job_format(arena, &verdict->job, option);
+    const bool has_value = job_format(arena, &verdict->job, option) != NULL;
 
     for (size_t i = verdict->reason_count; i-- > 0;) {
         const struct reason *const reason = &verdict->reasons[i];
@@ -19,39 +54,53 @@ static const char *reason_for(struct arena *arena, const struct verdict *verdict
             continue;
         if (!reason->note)
             return text_format(arena, "by rule [%s]", reason->rule);
-        for (size_t j = 0; j < i && value; j++)
-            if ((verdict->reasons[j].changed & OPTION(option)) &&
-                !text_equal(verdict->reasons[j].note, reason->note) &&
-                !text_equal(verdict->reasons[j].partition, reason->partition))
-                return text_format(arena, "what suits every partition in the list [%s]",
-                                   reason->rule);
+        if (has_value && members_disagree(verdict, i, option))
+            return text_format(arena, "what suits every partition in the list [%s]", reason->rule);
         return text_format(arena, "%s [%s]", reason->note, reason->rule);
     }
-    return option == OPT_PARTITION ? "the members that take the job"
-                                   : "to suit every partition in the list";
+    if (option == OPT_PARTITION)
+        return "the members that take the job";
+    return "to suit every partition in the list";
 }
 
 /* The options that client rules wrote and no field stands for. */
 static struct list client_changes(struct arena *arena, const struct component *component)
 {
+    const struct job *const asked = component->asked;
+    const struct job *const judged = &component->verdict.job;
     struct list names = {0};
 
-    for (const struct named_option *option = component->verdict.job.named;
-         !component->verdict.refused && option && option != component->asked->named;
+    if (component->verdict.refused)
+        return names;
+    for (const struct named_option *option = judged->named; option && option != asked->named;
          option = option->older) {
         const struct sbatch_option *const known = sbatch_option_find(option->name);
-        if (!(known && known->store) &&
-            !text_equal(job_named(&component->verdict.job, option->name),
-                        job_named(component->asked, option->name)))
+        const bool has_field = known && known->store;
+        const bool is_changed =
+            !text_equal(job_named(judged, option->name), job_named(asked, option->name));
+        if (is_changed && !has_field)
             list_add_new(arena, &names, option->name);
     }
     return names;
 }
 
+/* Rounded up to a hundredth. */
 static const char *hours(struct arena *arena, int64_t minutes)
 {
     return minutes < UNLIMITED ? number_format(arena, ceil((double)minutes / 0.6) / 100)
                                : "unlimited";
+}
+
+static void print_change(struct arena *arena, const struct component *component,
+                         enum job_option option)
+{
+    const char *const before = job_format(arena, component->asked, option);
+    const char *const after = job_format(arena, &component->verdict.job, option);
+
+    printf("  %s: ", option_table[option].name);
+    if (before)
+        printf("%s -> ", shown(arena, before));
+    printf("%s, %s\n", or_none(arena, after), reason_for(arena, &component->verdict, option));
 }
 
 static void print_changes(struct arena *arena, const struct component *component)
@@ -61,35 +110,31 @@ static void print_changes(struct arena *arena, const struct component *component
 
     if (verdict->changed || named.count > 0)
         puts("Changes:");
-    for (enum job_option option = 0; option < OPTION_COUNT; option++) {
-        const char *const before = job_format(arena, component->asked, option);
+    for (enum job_option option = 0; option < OPTION_COUNT; option++)
         if (verdict->changed & OPTION(option))
-            printf("  %s: %s%s%s, %s\n", option_table[option].name,
-                   before ? or_none(arena, before) : "", before ? " -> " : "",
-                   or_none(arena, job_format(arena, &verdict->job, option)),
-                   reason_for(arena, verdict, option));
-    }
+            print_change(arena, component, option);
     for (size_t i = 0; i < named.count; i++)
         printf("  --%s: %s, by a client rule\n", named.items[i],
                or_none(arena, job_named(&verdict->job, named.items[i])));
 }
 
+/* A reason with a note is a built-in check's. */
 static void print_rules(struct arena *arena, const struct verdict *verdict)
 {
-    bool any = false;
+    const char *heading = "Rules that fired:\n";
 
     for (size_t i = 0; i < verdict->reason_count; i++) {
         const struct reason *const reason = &verdict->reasons[i];
         if (reason->note)
             continue;
-        printf("%s  %s%s%s", any ? "" : "Rules that fired:\n", reason->rule,
-               reason->partition ? " in " : "",
-               reason->partition ? or_none(arena, reason->partition) : "");
+        printf("%s  %s", heading, reason->rule);
+        if (reason->partition)
+            printf(" in %s", shown(arena, reason->partition));
         for (size_t j = 0; j < reason->evidence_count; j++)
-            printf("%s%s = %s", j ? ", " : ": ", reason->evidence[j].name,
+            printf("%s%s = %s", j == 0 ? ": " : ", ", reason->evidence[j].name,
                    or_none(arena, reason->evidence[j].value));
         putchar('\n');
-        any = true;
+        heading = "";
     }
 }
 
@@ -143,14 +188,18 @@ void explanation_print(struct arena *arena, const struct explanation *explanatio
 {
     const struct usage usage = total_usage(explanation);
 
-    puts(explanation->refused ? paint(arena, stdout, RED, "Refused.")
-                              : paint(arena, stdout, GREEN, "Accepted."));
+    if (policy_refuses(explanation))
+        puts(paint(arena, stdout, RED, "Refused."));
+    else if (is_left_to_slurm(explanation))
+        puts(paint(arena, stdout, RED, "Refused by Slurm itself, as far as is known here."));
+    else
+        puts(paint(arena, stdout, GREEN, "Accepted."));
     for (size_t i = 0; i < explanation->count; i++) {
         if (explanation->count > 1)
             printf("Component %zu:\n", i);
         print_component(arena, explanation->policy, &explanation->components[i]);
     }
-    if (!explanation->refused)
+    if (!explanation_refuses(explanation))
         printf("At most: %s core-hours, %s GPU-hours\n", hours(arena, usage.core_minutes),
                hours(arena, usage.gpu_minutes));
     for (size_t i = 0; i < explanation->notes.count; i++)
@@ -177,12 +226,14 @@ static void add_findings(struct arena *arena, json_object *array, const struct f
 {
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *const finding = &findings->items[i];
-        const bool cured = finding->level == MODE_ENFORCE && finding->check != CHECK_MODULE_VERSION;
+        const enum mode level = finding->left_to_slurm ? MODE_ENFORCE : finding->level;
+        /* No option of sbatch mends a script. */
+        const bool takes_advice = level == MODE_ENFORCE && finding->check != CHECK_MODULE_VERSION;
         json_object *const object = json_object_new_object();
         json_object_object_add(object, "rule", json_text(finding->rule));
-        json_object_object_add(object, "level", json_text(level_names[finding->level]));
+        json_object_object_add(object, "level", json_text(level_names[level]));
         json_object_object_add(object, "message", json_text(finding->message));
-        json_object_object_add(object, "try", json_text(cured ? advice : NULL));
+        json_object_object_add(object, "try", json_text(takes_advice ? advice : NULL));
         json_object_object_add(object, "partition", text_json(arena, finding->partition));
         json_object_array_add(array, object);
     }
@@ -232,6 +283,7 @@ static json_object *components_json(struct arena *arena, const struct explanatio
     const struct component *const first = explanation->components;
     const struct list named = client_changes(arena, first);
     const struct usage usage = total_usage(explanation);
+    const bool refused = explanation_refuses(explanation);
     json_object *const object = json_object_new_object();
     json_object *const findings = json_object_new_array();
     json_object *const dropped = json_object_new_array();
@@ -243,7 +295,7 @@ static json_object *components_json(struct arena *arena, const struct explanatio
         add_findings(arena, dropped, &first[i].verdict.dropped, NULL);
     }
     for (enum job_option option = 0; option < OPTION_COUNT; option++)
-        if (!explanation->refused && (first->verdict.changed & OPTION(option))) {
+        if (!refused && (first->verdict.changed & OPTION(option))) {
             json_object_object_add(
                 changes, option_table[option].name,
                 text_json(arena, job_format(arena, &first->verdict.job, option)));
@@ -253,18 +305,17 @@ static json_object *components_json(struct arena *arena, const struct explanatio
     for (size_t i = 0; i < named.count; i++)
         json_object_object_add(changes, text_format(arena, "--%s", named.items[i]),
                                text_json(arena, job_named(&first->verdict.job, named.items[i])));
-    json_object_object_add(object, "verdict",
-                           json_text(explanation->refused ? "reject" : "accept"));
+    json_object_object_add(object, "verdict", json_text(refused ? "reject" : "accept"));
+    json_object_object_add(object, "left_to_slurm",
+                           json_object_new_boolean(is_left_to_slurm(explanation)));
     json_object_object_add(object, "findings", findings);
     json_object_object_add(object, "changes", changes);
     json_object_object_add(object, "reasons", reasons);
     json_object_object_add(object, "fired", rules_json(arena, &first->verdict));
     json_object_object_add(object, "log", log_json(arena, &first->verdict.log));
     json_object_object_add(object, "dropped", dropped);
-    json_object_object_add(object, "core_hours",
-                           hours_json(arena, usage.core_minutes, explanation->refused));
-    json_object_object_add(object, "gpu_hours",
-                           hours_json(arena, usage.gpu_minutes, explanation->refused));
+    json_object_object_add(object, "core_hours", hours_json(arena, usage.core_minutes, refused));
+    json_object_object_add(object, "gpu_hours", hours_json(arena, usage.gpu_minutes, refused));
     return object;
 }
 
@@ -274,11 +325,9 @@ void explanation_print_json(struct arena *arena, const struct explanation *expla
     json_object *const each = json_object_new_array();
 
     for (size_t i = 0; explanation->count > 1 && i < explanation->count; i++) {
-        struct component *const component = &explanation->components[i];
-        json_object_array_add(
-            each,
-            components_json(arena, &(struct explanation){explanation->policy, component, 1,
-                                                         .refused = component->verdict.refused}));
+        const struct explanation one = {explanation->policy, &explanation->components[i],
+                                        .count = 1};
+        json_object_array_add(each, components_json(arena, &one));
     }
     json_object_object_add(object, "components", each);
     json_object_object_add(object, "notes", json_list(&explanation->notes));

@@ -3,6 +3,7 @@
 
 #include "export.h"
 #include "plugins/common/release.h"
+#include "site/cpu_only.h"
 #include "tools/spolicy/common/overview.h"
 #include "tools/spolicy/live/groups.h"
 #include "tools/spolicy/live/in_effect.h"
@@ -123,7 +124,7 @@ static bool has_nodes_of(const struct partition *row, const struct node_type *ty
 
 static bool has_second_partition(const struct export_request *request, const struct partition *row)
 {
-    return row->cpu_only_partition || row_that_sends_to(&request->policy->site, row->name);
+    return row->cpu_only_partition || partition_sending_to(&request->policy->site, row->name);
 }
 
 /* RestrictedCoresPerGPU is the node's, so the partition that reserves least decides. It is not
@@ -219,7 +220,7 @@ static void print_all(const struct export_request *request)
          "EnforcePartLimits=ANY\n\n"
          "# Add the settings to each partition's own line, which keeps its Nodes=.");
     for (size_t i = 0; i < site->partition_count; i++)
-        if (!row_that_sends_to(site, site->partitions[i].name))
+        if (!partition_sending_to(site, site->partitions[i].name))
             print_partition(request, &site->partitions[i]);
     print_partition(request, &site->defaults);
     for (size_t i = 0; i < site->partition_count; i++)

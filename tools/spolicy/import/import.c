@@ -204,7 +204,6 @@ static struct yaml_value nodes_of(const struct import *import,
 
 static struct yaml_value limits_of(struct arena *arena, const struct slurm_partition *partition)
 {
-    const int64_t restricted_cores = slurm_restricted_cores(partition);
     struct yaml_value keys = {0};
 
     yaml_put(arena, &keys, "default_time", yaml_of_duration(arena, partition->default_time_min));
@@ -214,10 +213,6 @@ static struct yaml_value limits_of(struct arena *arena, const struct slurm_parti
              yaml_of_size(arena, slurm_default_memory_per_core(partition)));
     if (partition->exclusive)
         yaml_put(arena, &keys, "whole_nodes", yaml_of_text("force"));
-    if (restricted_cores > 0) {
-        yaml_put(arena, &keys, "cores_reserved_per_gpu", yaml_of_count(arena, restricted_cores));
-        yaml_put(arena, &keys, "narrow", yaml_of_text("off"));
-    }
     return keys;
 }
 
@@ -246,6 +241,19 @@ static struct yaml_value shared_limits(struct arena *arena, const struct yaml_va
     return shared;
 }
 
+static void print_remarks(struct arena *arena, const struct slurm_partition *partition)
+{
+    const int64_t restricted_cores = slurm_restricted_cores(partition);
+
+    if (partition->why_unseen)
+        printf("  # %s\n", shown(arena, partition->why_unseen));
+    /* As a key it would refuse jobs that Slurm starts. */
+    if (restricted_cores > 0)
+        printf("  # Slurm keeps cores for its GPUs, but not from --exclusive. For that, add\n"
+               "  # cores_reserved_per_gpu: %" PRId64 "\n",
+               restricted_cores);
+}
+
 static void print_partitions(const struct import *import)
 {
     struct arena *const arena = import->arena;
@@ -270,8 +278,7 @@ static void print_partitions(const struct import *import)
         for (size_t j = 0; j < limits[i].count; j++)
             if (!has_limit(&shared, &limits[i].items[j]))
                 yaml_put(arena, &keys, limits[i].items[j].key, limits[i].items[j]);
-        if (partition->why_unseen)
-            printf("  # %s\n", shown(arena, partition->why_unseen));
+        print_remarks(arena, partition);
         fputs(yaml_entry(arena, "  ", partition->name, keys), stdout);
     }
 }

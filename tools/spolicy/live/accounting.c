@@ -10,6 +10,7 @@
 #include "child.h"
 #include "cluster.h"
 #include "plugins/common/host.h"
+#include "plugins/common/release.h"
 #include "plugins/view/answers.h"
 
 enum {
@@ -25,6 +26,13 @@ enum {
     CELL_QOS,
     CELL_MAX_TIME,
     CELL_COUNT
+};
+
+/* The cells of a line that says which account another is in. */
+enum {
+    CELL_CHILD,
+    CELL_PARENT,
+    PARENT_CELL_COUNT
 };
 
 #define ANY_PARTITION "*"
@@ -76,6 +84,20 @@ static void *list_of_one(struct arena *arena, const char *text)
     return list;
 }
 
+static void write_parents(struct arena *arena, void *database, FILE *answer)
+{
+    /* An account's own association has an empty user. */
+    slurmdb_assoc_cond_t wanted = {.user_list = list_of_one(arena, ""),
+                                   .cluster_list = list_of_one(arena, slurm_conf.cluster_name)};
+    const struct records found = records_of(arena, slurmdb_associations_get(database, &wanted));
+
+    for (size_t i = 0; i < found.count; i++) {
+        const slurmdb_assoc_rec_t *const record = found.items[i];
+        if (record->parent_acct)
+            fprintf(answer, "%s|%s\n", record->acct, record->parent_acct);
+    }
+}
+
 static void write_associations(struct arena *arena, const char *user, FILE *answer)
 {
     slurm_init(NULL);
@@ -97,6 +119,8 @@ static void write_associations(struct arena *arena, const char *user, FILE *answ
                 association_qos(record, records_of(arena, record->qos_list), qos),
                 limit_read(record->max_wall_pj));
     }
+    if (ACCESS_COVERS_SUB_ACCOUNTS)
+        write_parents(arena, database, answer);
 }
 
 /* One user's. Each item is the cells of a line. */
@@ -104,6 +128,8 @@ struct associations {
     const char ***items;
     size_t count;
     const char *default_account;
+    const char ***parents; /* of all accounts */
+    size_t parent_count;
 };
 
 /* One for that partition comes before one for any. NULL if there is neither. */
@@ -140,6 +166,23 @@ static int64_t association_max_time(void *data, const char *account, const char 
     return cells ? strtoll(cells[CELL_MAX_TIME], NULL, 10) : UNLIMITED;
 }
 
+static const char *parent_of(const struct associations *associations, const char *account)
+{
+    for (size_t i = 0; i < associations->parent_count; i++)
+        if (text_equal(associations->parents[i][CELL_CHILD], account))
+            return associations->parents[i][CELL_PARENT];
+    return NULL;
+}
+
+static struct list accounts_above(struct arena *arena, void *data, const char *account)
+{
+    struct list above = {0};
+
+    while ((account = parent_of(data, account)) && !list_has(&above, account))
+        list_add(arena, &above, account);
+    return above;
+}
+
 void accounting_identify(struct arena *arena, const char *user, struct context *context)
 {
     if (!user || !*user || !slurm_is_configured())
@@ -150,6 +193,8 @@ void accounting_identify(struct arena *arena, const char *user, struct context *
     struct associations *const associations = ARENA_NEW(arena, struct associations, 1);
     for (size_t i = 0; i < lines.count; i++) {
         const struct list cells = list_split(arena, lines.items[i], "|");
+        if (cells.count == PARENT_CELL_COUNT)
+            *ARENA_PUSH(arena, associations->parents, associations->parent_count) = cells.items;
         if (cells.count != CELL_COUNT)
             continue;
         *ARENA_PUSH(arena, associations->items, associations->count) = cells.items;
@@ -161,6 +206,7 @@ void accounting_identify(struct arena *arena, const char *user, struct context *
     context->default_account = associations->default_account;
     context->default_qos = default_qos;
     context->association_max_time = association_max_time;
+    context->accounts_above = accounts_above;
     context->data = associations;
     context->unknown &= ~(unsigned)(FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS);
 }

@@ -1,6 +1,6 @@
 /* A limit that only the policy sets is no difference: enforcing it is the plugin's work. */
 #include "compare.h"
-#include "in_effect.h"
+#include "site/cpu_only.h"
 #include "tools/spolicy/common/overview.h"
 
 /* A key of a partition that Slurm has a setting for. Each amount is UNLIMITED if it is not set. */
@@ -79,7 +79,7 @@ static void compare_partition(struct comparison *comparison, const struct node_g
     const struct site *const site = &comparison->policy->site;
 
     /* Such a partition is judged by the row that sends jobs to it. */
-    if (!row->name && row_that_sends_to(site, partition->name))
+    if (!row->name && partition_sending_to(site, partition->name))
         return;
     if (partition->why_unseen)
         advise(comparison, "Partition %s: Slurm's nodes give no verdict on a job here. %s",

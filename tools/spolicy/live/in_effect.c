@@ -1,16 +1,9 @@
 #include "in_effect.h"
 
 #include "groups.h"
+#include "site/cpu_only.h"
 #include "site/lending.h"
 #include "tools/spolicy/common/overview.h"
-
-const struct partition *row_that_sends_to(const struct site *site, const char *name)
-{
-    for (size_t i = 0; i < site->partition_count; i++)
-        if (text_equal(site->partitions[i].cpu_only_partition, name))
-            return &site->partitions[i];
-    return NULL;
-}
 
 /* The cluster's types, in the same order, with what the policy lends them. */
 static const struct node_type *lent_types(struct arena *arena, const struct site *site,
@@ -46,8 +39,8 @@ static struct hardware hardware_with_types(struct arena *arena, const struct clu
 
 static struct partition row_for(const struct site *site, const char *name)
 {
-    const struct partition *const sender = row_that_sends_to(site, name);
-    struct partition row = sender ? *sender : *site_partition(site, name);
+    const char *const sender = partition_sending_to(site, name);
+    struct partition row = *site_partition(site, sender ? sender : name);
 
     row.name = name;
     if (sender)

@@ -17,7 +17,4 @@ const struct policy *policy_with_nodes(struct arena *arena, const struct policy 
 const struct policy *policy_in_effect(struct arena *arena, const struct policy *policy,
                                       const struct cluster *cluster);
 
-/* The row whose CPU-only jobs go to the partition of that name, or NULL. */
-const struct partition *row_that_sends_to(const struct site *site, const char *name);
-
 #endif
