@@ -36,8 +36,9 @@ struct scheduler_quirks {
      * `-N2 --gpus=3 --ntasks-per-gpu=2` is refused by 24.11 and 26.05. */
     bool needs_even_gpus;
 
-    /* Beside --cpus-per-gpu, a node may run more tasks than --ntasks-per-node.
-     * `-N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8` runs all 8 in 26.05. */
+    /* Beside --cpus-per-gpu, a job starts although its tasks do not fit --ntasks-per-node.
+     * `-N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8` runs 4 in 22.05, and all 8 in 26.05.
+     */
     bool exceeds_tasks_per_node;
 
     /* sbatch ignores --hint beside --sockets-per-node or --cores-per-socket, from 25.11. */

@@ -19,7 +19,7 @@ static struct scheduler_quirks quirks_of(long release)
         .loses_a_thread = like_22_05,
         .strands_overcommitted_tasks = like_24_11,
         .needs_even_gpus = like_24_11,
-        .exceeds_tasks_per_node = like_26_05,
+        .exceeds_tasks_per_node = like_22_05 || like_26_05,
         /* These were read in the source of every release. */
         .hint_yields_to_sockets = release >= RELEASE(25, 11),
         .mail_types_add_up = release < RELEASE(25, 5),

@@ -84,8 +84,8 @@ once_started() {
 
 @test "--cpus-per-gpu lets a node run more than --ntasks-per-node" {
     shows exceeds_tasks_per_node \
-        "$(once_started NumTasks '-p dual -N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8')" \
-        8 '@(4|never)'
+        "$(outcome '-p dual -N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8' 1)" \
+        'starts:*' 'waits:*'
 }
 
 @test "sbatch ignores --hint beside --sockets-per-node" {
