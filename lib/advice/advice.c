@@ -81,7 +81,7 @@ static const struct job *with_options(const struct search *search, const struct 
     return job;
 }
 
-/* Judges the candidates of the request with the options added. NULL if that cannot be done. */
+/* Judges the request with the options added. NULL if that cannot be done. */
 static const struct evaluation *judge_with(struct search *search, const struct list *options)
 {
     const struct evaluation *const refused = search->refused;
@@ -94,16 +94,17 @@ static const struct evaluation *judge_with(struct search *search, const struct l
         return NULL;
 
     struct evaluation *const advised = ARENA_NEW(refused->arena, struct evaluation, 1);
-    *advised = evaluation_start(refused->arena, refused->policy, job, refused->context);
-    advised->at_client = refused->at_client;
-    advised->tracing = false;
-    advised->long_texts = refused->long_texts;
-    advised->matcher = refused->matcher;
+    struct verdict verdict;
+
+    *advised = evaluation_again(refused, job);
     advised->steps_left = search->steps_left;
     advised->allowance_is_fixed = true;
-    evaluation_judge_candidates(advised);
+    evaluation_judge(advised, &verdict);
     search->steps_left = advised->steps_left;
-    return advised->candidates_made <= MAX_CANDIDATES ? advised : NULL;
+
+    const bool was_judged =
+        advised->candidate_count > 0 && advised->candidates_made <= MAX_CANDIDATES;
+    return was_judged ? advised : NULL;
 }
 
 static const struct candidate *first_passing(const struct evaluation *evaluation)
@@ -293,6 +294,9 @@ static void say_where_it_would_fit(struct search *search, size_t index, struct v
 
 void advice_give(const struct evaluation *evaluation, struct verdict *verdict)
 {
+    if (!evaluation->gives_advice)
+        return;
+
     struct search search = {
         .refused = evaluation,
         .asked = *evaluation->asked,

@@ -321,15 +321,13 @@ static bool any_is_accepted(const struct evaluation *evaluation)
 
 static bool is_accepted_by_default_in(const struct evaluation *first, const struct partition *row)
 {
-    struct evaluation second =
-        evaluation_start(first->arena, first->policy, first->asked, first->context);
+    struct evaluation second = evaluation_again(first, first->asked);
+    struct verdict verdict;
 
     second.default_partition = row->name;
     second.default_row = row;
-    second.long_texts = first->long_texts;
-    second.matcher = first->matcher;
-    evaluation_judge_candidates(&second);
-    return any_is_accepted(&second);
+    evaluation_judge(&second, &verdict);
+    return !verdict.refused;
 }
 
 /* Where the default partition is a guess, it could be any, so only a refusal by all is certain. */
@@ -339,7 +337,7 @@ static bool some_default_might_accept(const struct evaluation *evaluation)
 
     if (any_is_accepted(evaluation))
         return true;
-    if (job_has(evaluation->asked, OPT_RESERVATION))
+    if (evaluation->default_row || job_has(evaluation->asked, OPT_RESERVATION))
         return false;
     for (size_t i = 0; i < site->partition_count; i++)
         if (is_accepted_by_default_in(evaluation, &site->partitions[i]))

@@ -18,6 +18,7 @@ struct evaluation evaluation_start(struct arena *arena, const struct policy *pol
         .asked = job,
         .tracing = context->trace || policy->mode == MODE_AUDIT,
         .default_partition = context->default_partition,
+        .gives_advice = !context->no_advice,
         .steps_left = MAX_STEPS,
         .long_texts = long_texts_new(arena),
     };
@@ -25,6 +26,18 @@ struct evaluation evaluation_start(struct arena *arena, const struct policy *pol
     if (context->unknown & FACT_DEFAULT_PARTITION)
         evaluation.default_partition = policy->default_partition;
     return evaluation;
+}
+
+struct evaluation evaluation_again(const struct evaluation *first, const struct job *job)
+{
+    struct evaluation second = evaluation_start(first->arena, first->policy, job, first->context);
+
+    second.at_client = first->at_client;
+    second.tracing = false;
+    second.gives_advice = false;
+    second.long_texts = first->long_texts;
+    second.matcher = first->matcher;
+    return second;
 }
 
 void candidate_judge(struct candidate *candidate)
@@ -50,14 +63,6 @@ void candidate_judge(struct candidate *candidate)
     evaluation_spend(evaluation, STEPS_PER_FINDING * candidate->findings.count);
 }
 
-void evaluation_judge_candidates(struct evaluation *evaluation)
-{
-    candidates_list(evaluation);
-    candidates_apply_rules(evaluation);
-    for (size_t i = 0; i < evaluation->candidate_count; i++)
-        candidate_judge(evaluation->candidates[i]);
-}
-
 /* The first refusal chooses Slurm's error code. */
 static void settle_verdict(const struct evaluation *evaluation, struct verdict *verdict)
 {
@@ -73,6 +78,18 @@ static void settle_verdict(const struct evaluation *evaluation, struct verdict *
     verdict->changed = 0;
 }
 
+static void run_pipeline(struct evaluation *evaluation, struct verdict *verdict)
+{
+    candidates_list(evaluation);
+    candidates_apply_rules(evaluation);
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        candidate_judge(evaluation->candidates[i]); /* defaults, checks, narrowing */
+    candidates_merge(evaluation, verdict);
+    prefer_judge(evaluation, verdict);
+    settle_verdict(evaluation, verdict);
+    advice_give(evaluation, verdict);
+}
+
 void evaluation_judge(struct evaluation *evaluation, struct verdict *verdict)
 {
     const enum certainty exempt =
@@ -83,14 +100,10 @@ void evaluation_judge(struct evaluation *evaluation, struct verdict *verdict)
         return;
 
     verdict->findings = request_faults(evaluation);
-    if (verdict->findings.count == 0) {
-        evaluation_judge_candidates(evaluation);
-        candidates_merge(evaluation, verdict);
-        prefer_judge(evaluation, verdict);
-    }
-    settle_verdict(evaluation, verdict);
-    if (!evaluation->context->no_advice)
-        advice_give(evaluation, verdict);
+    if (verdict->findings.count > 0)
+        settle_verdict(evaluation, verdict);
+    else
+        run_pipeline(evaluation, verdict);
 }
 
 void policy_judge(struct arena *arena, const struct policy *policy, const struct job *job,

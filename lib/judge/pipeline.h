@@ -19,8 +19,9 @@ struct evaluation evaluation_start(struct arena *arena, const struct policy *pol
 /* Takes the request through every stage. The policy's own `mode` is not applied. */
 void evaluation_judge(struct evaluation *evaluation, struct verdict *verdict);
 
-/* The stages up to narrowing, which leave the evaluation with its judged candidates. */
-void evaluation_judge_candidates(struct evaluation *evaluation);
+/* An evaluation that asks what would become of the same submission as this job. It shares what the
+ * first has read, and looks for no advice. */
+struct evaluation evaluation_again(const struct evaluation *first, const struct job *job);
 
 /* The stages from the defaults to narrowing, for a candidate that has been through the rules. */
 void candidate_judge(struct candidate *candidate);

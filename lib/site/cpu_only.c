@@ -38,7 +38,9 @@ static bool belongs_in_second(const struct candidate *candidate)
 
     const struct slurm_partition *const second =
         cluster_partition(cluster, candidate->partition->cpu_only_partition);
-    return second && could_start_in(second, &demand) && partition_admits(second, candidate);
+    /* A job that Slurm would not let into the first must not get in by the second. */
+    return second && could_start_in(second, &demand) && partition_admits(second, candidate) &&
+           candidate_has_access(candidate);
 }
 
 const char *candidate_destination(const struct candidate *candidate)

@@ -23,7 +23,8 @@ struct evaluation {
     const struct context *context;
     const struct job *asked;
     bool at_client; /* only the client's rules run, and no defaults or checks */
-    bool tracing;   /* keep the reason for each change, and the evidence for each finding */
+    bool gives_advice;
+    bool tracing; /* keep the reason for each change, and the evidence for each finding */
 
     const char *default_partition;       /* where a job goes that names none; may be NULL */
     const struct partition *default_row; /* if not NULL, it is judged by this row */

@@ -172,6 +172,10 @@ TEST(cpu_only_jobs_go_to_the_partition_that_holds_the_reserve)
                       {"-N1 -n16", "reject gpu-reserve Try: --ntasks=14"},
                       {"-pb -t90", "reject max-time Try: --time=01:00:00"},
                       {"-pb -Jx", "reject in-a"});
+    EXPECT_ON_CLUSTER(TWO("allow_qos: [long]", "max_cpus_per_node: 14"), policy, {"-t1", "accept"},
+                      {"-t1 -qlong", "accept partition=b"});
+    EXPECT_ON_CLUSTER(TWO("", "max_cpus_per_node: 14, allow_qos: [long]"), policy,
+                      {"-t1", "accept"}, {"-t1 -qlong", "accept partition=b"});
     EXPECT_ON_CLUSTER(TWO("", "max_cpus_per_node: 15"), policy,
                       {"-n20 -t1", "accept partition=b min_nodes=2 max_nodes=2 tasks_per_node=10"});
     EXPECT_ON_CLUSTER(ONE(""), policy,
