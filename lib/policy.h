@@ -30,6 +30,7 @@ struct policy_test {
     const char *user;
     struct list groups;
     const char *default_account;
+    const char *alloc_node;
     const char *default_qos;
     int64_t date; /* 0 for now */
     bool accepts;

@@ -17,6 +17,8 @@ libadapter_la_LIBADD = libhost.la
 libadapter_la_SOURCES = \
 	plugins/common/descriptor.c \
 	plugins/common/descriptor.h \
+	plugins/common/details.c \
+	plugins/common/details.h \
 	plugins/common/submission.c \
 	plugins/common/submission.h \
 	plugins/common/tres.c \

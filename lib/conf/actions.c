@@ -87,6 +87,21 @@ static void name_option(struct loader *loader, const struct node *key, struct ed
         actions->writes |= OPTION(option->target) | LAYOUT_OPTIONS;
 }
 
+static void name_variable(struct loader *loader, const struct node *key, struct edit *edit,
+                          struct actions *actions)
+{
+    const char *const name = key->text + strlen("env.");
+
+    if (!*name || strpbrk(name, "= \t\n"))
+        LOAD_FAIL(loader, key, "\"%s\" is no name for a variable.", name);
+    if (edit->verb != VERB_SET && edit->verb != VERB_DEFAULT)
+        LOAD_FAIL(loader, key, "A variable takes \"set\" or \"default\".");
+    if (loader->compiler.at_client)
+        LOAD_FAIL(loader, key, "Only the controller can write a variable.");
+    edit->variable = name;
+    actions->writes |= OPTION(OPT_VARIABLES);
+}
+
 static void name_field(struct loader *loader, const struct node *key, struct edit *edit,
                        struct actions *actions)
 {
@@ -99,8 +114,10 @@ static void name_field(struct loader *loader, const struct node *key, struct edi
                   field->name);
     if (verb_clamps(edit->verb) && !type_is_amount(field->type))
         LOAD_FAIL(loader, key, "%s is no amount, so it cannot be clamped.", field->name);
-    if (loader->compiler.at_client && field->option == OPT_ADMIN_COMMENT)
-        LOAD_FAIL(loader, key, "Only the controller can write admin_comment.");
+    const option_set beyond_clients =
+        CONTROLLER_OPTIONS | OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_CPUS);
+    if (loader->compiler.at_client && (OPTION(field->option) & beyond_clients))
+        LOAD_FAIL(loader, key, "Only the controller can write %s.", field->name);
     edit->field = field;
     actions->writes |= field_writes(field);
     loader->compiler.options |= field_writes(field) | field->depends;
@@ -169,6 +186,8 @@ static void add_edit(struct loader *loader, const struct node *key, const struct
 
     if (text_starts_with(key->text, "--"))
         name_option(loader, key, &edit, actions);
+    else if (text_starts_with(key->text, "env."))
+        name_variable(loader, key, &edit, actions);
     else
         name_field(loader, key, &edit, actions);
     edit.value = read_edit_value(loader, node, &edit);

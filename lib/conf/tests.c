@@ -131,6 +131,7 @@ const struct section test_section = {
         {"groups", read_names, AT(groups)},
         {"default_account", read_text, AT(default_account)},
         {"default_qos", read_text, AT(default_qos)},
+        {"alloc_node", read_text, AT(alloc_node)},
         {"date", read_date, AT(date)},
         {"accept", read_accept, 0},
         {"reject", read_reject, AT(rejects)},

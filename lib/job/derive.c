@@ -157,7 +157,8 @@ static void settle_zeros(struct job *job)
 {
     const option_set zero_is_nothing =
         OPTIONS_BETWEEN(OPT_TIME_MIN, OPT_BEGIN) | OPTIONS_BETWEEN(OPT_MAX_NODES, OPT_OVERCOMMIT) |
-        OPTIONS_BETWEEN(OPT_MEMORY_PER_CPU, OPT_TMP) | OPTION(OPT_HOLD);
+        OPTIONS_BETWEEN(OPT_MEMORY_PER_CPU, OPT_TMP) | OPTION(OPT_HOLD) | OPTION(OPT_SWITCHES) |
+        OPTIONS_BETWEEN(OPT_SEGMENT, OPT_IMMEDIATE) | OPTION(OPT_MAX_CPUS) | OPTION(OPT_PRIORITY);
 
     if (job_number(job, OPT_TIME, 1) <= 0)
         job_set_number(job, OPT_TIME, UNLIMITED);
@@ -187,6 +188,11 @@ void job_settle(struct arena *arena, struct job *job)
 {
     settle_zeros(job);
     settle_case(arena, job);
+    /* sbatch sends this for a job that names no input. */
+    if (text_equal(job_text(job, OPT_INPUT), "/dev/null"))
+        job_unset(job, OPTION(OPT_INPUT));
+    if (job_has(job, OPT_REBOOT))
+        job_set_number(job, OPT_SHARING, SHARING_EXCLUSIVE);
     settle_nodes_by_gpus(arena, job);
     settle_gpus_per_task(arena, job);
     settle_tasks_per_gpu(arena, job);

@@ -147,3 +147,29 @@ bool directives_read(struct sbatch_reader *reader, const char *script,
     }
     return false;
 }
+
+/* The text, with a line break at its end unless it is empty. */
+static const char *as_lines(struct arena *arena, const char *text, size_t length)
+{
+    const bool is_open = length > 0 && text[length - 1] != '\n';
+
+    return text_format(arena, "%.*s%s", (int)length, text, is_open ? "\n" : "");
+}
+
+static const char *addition(struct arena *arena, const struct job *job, enum job_option option)
+{
+    const char *const text = job_text(job, option);
+
+    return text ? as_lines(arena, text, strlen(text)) : "";
+}
+
+const char *script_with_additions(struct arena *arena, const char *script, const struct job *job)
+{
+    const char *body = script;
+
+    while (*body && !is_command(body))
+        body = next_line(body);
+    return text_format(arena, "%s%s%s%s", as_lines(arena, script, (size_t)(body - script)),
+                       addition(arena, job, OPT_SCRIPT_HEADER), as_lines(arena, body, strlen(body)),
+                       addition(arena, job, OPT_SCRIPT_FOOTER));
+}

@@ -27,4 +27,8 @@ bool directives_read(struct sbatch_reader *reader, const char *script,
 bool directives_split_foreign(struct sbatch_reader *reader, const char *script, const char *marker,
                               struct list *words, bool *found);
 
+/* The job's script with its OPT_SCRIPT_HEADER above the first command, where it hides no directive,
+ * and its OPT_SCRIPT_FOOTER at the end. */
+const char *script_with_additions(struct arena *arena, const char *script, const struct job *job);
+
 #endif

@@ -15,9 +15,47 @@ static const char *value_in(const struct list *variables, const char *name)
     return NULL;
 }
 
-const char *job_variable(const struct job *job, const char *name)
+/* Whether a line of OPT_VARIABLES is about the variable. */
+static bool is_about(const char *line, const char *name)
 {
+    return text_starts_with(line, name) && strchr("=\n", line[strlen(name)]);
+}
+
+struct list job_variable_changes(struct arena *arena, const struct job *job)
+{
+    char *rest = text_clone(arena, job_text(job, OPT_VARIABLES));
+    struct list lines = {0};
+
+    while (rest)
+        list_add(arena, &lines, strsep(&rest, "\n"));
+    return lines;
+}
+
+const char *job_variable(struct arena *arena, const struct job *job, const char *name)
+{
+    const struct list changes = job_variable_changes(arena, job);
+
+    for (size_t i = 0; i < changes.count; i++)
+        if (is_about(changes.items[i], name))
+            return value_in(&changes, name);
     return value_in(&job->environment, name);
+}
+
+bool job_set_variable(struct arena *arena, struct job *job, const char *name, const char *value)
+{
+    const struct list changes = job_variable_changes(arena, job);
+    const char *lines = NULL;
+
+    if (value && strchr(value, '\n'))
+        return false;
+    for (size_t i = 0; i < changes.count; i++)
+        if (!is_about(changes.items[i], name))
+            lines = text_join(arena, lines, '\n', changes.items[i]);
+    lines = text_join(arena, lines, '\n', value ? text_join(arena, name, '=', value) : name);
+    if ((int64_t)strlen(lines) > option_table[OPT_VARIABLES].max)
+        return false;
+    job_set_text(job, OPT_VARIABLES, lines);
+    return true;
 }
 
 static bool exports_all(const struct list *wanted)

@@ -21,8 +21,7 @@ bool gres_is_gpu(const struct gres *gres)
     return strcmp(gres->name, gpu) == 0;
 }
 
-/* "k" and "kib" are 1024, "kb" is 1000. Anything else makes the word a type: gpu:2080ti. */
-static bool count_parse(const char *text, int64_t *count)
+bool gres_count_parse(const char *text, int64_t *count)
 {
     static const char letters[] = "kmgtp";
     int64_t number;
@@ -70,7 +69,7 @@ static bool entry_parse(char **text, const char *name, struct gres *gres)
     *text = at;
 
     *gres = (struct gres){parts[0], NULL, 1};
-    if (count > 1 && count_parse(parts[count - 1], &gres->count))
+    if (count > 1 && gres_count_parse(parts[count - 1], &gres->count))
         count--;
     if (count > 1)
         gres->type = parts[1];

@@ -28,7 +28,12 @@ struct gres_list {
     size_t count;
 };
 
+/* Whether it is a whole GPU, as a shard is not. */
 bool gres_is_gpu(const struct gres *gres);
+
+/* Reads a count, where "k" and "kib" are 1024 and "kb" is 1000. Any other word that follows the
+ * digits makes the text a type, as "2080ti" is, and the result false. */
+bool gres_count_parse(const char *text, int64_t *count);
 
 /* Adds the entries of `text` to `list`. An entry may start with "gres:" or "gres/". With a `name`,
  * entries are only a type and a count, as in --gpus. As in Slurm, a count of 0 is skipped and a

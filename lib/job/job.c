@@ -6,9 +6,12 @@
 /* The largest values below Slurm's sentinels, and its limit on most strings. */
 #define MAX_16 INT64_C(0xfffd)
 #define MAX_32 INT64_C(0x7fffffff)
+#define MAX_SPEC INT64_C(0x7ffd)
+#define MAX_PRIORITY INT64_C(0xfffffffd)
 #define MAX_TEXT 1024
 #define MAX_PATH 4096
-#define MAX_DEPENDENCY (INT64_C(128) * 1024)
+#define MAX_BURST_BUFFER 8192
+#define MAX_LONG_TEXT (INT64_C(128) * 1024)
 #define MAX_NODELIST (INT64_C(1024) * 1024)
 
 const char *const sharing_names[SHARING_COUNT] = {"exclusive", "oversubscribe", "user", "mcs",

@@ -45,6 +45,16 @@ _Static_assert(OPTION_COUNT < 8 * sizeof(option_set), "An option_set needs a bit
     (OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT) | OPTION(OPT_PREFER) | OPTION(OPT_NODELIST) |  \
      OPTION(OPT_EXCLUDE) | GRES_OPTIONS | OPTIONS_BETWEEN(OPT_MIN_NODES, OPT_TMP))
 
+/* What rules add to a batch job's script and variables. */
+#define LAUNCH_OPTIONS OPTIONS_BETWEEN(OPT_VARIABLES, OPT_SCRIPT_FOOTER)
+#define SPEC_OPTIONS (OPTION(OPT_SPEC_CORES) | OPTION(OPT_SPEC_THREADS))
+#define CPU_FREQ_OPTIONS OPTIONS_BETWEEN(OPT_CPU_FREQ_MIN, OPT_CPU_FREQ_GOV)
+/* What a client has no option to write, and cannot be sure of before it sends the job. */
+#define CONTROLLER_OPTIONS                                                                         \
+    (LAUNCH_OPTIONS | OPTION(OPT_SELINUX_CONTEXT) | OPTION(OPT_ALLOC_NODE) |                       \
+     OPTION(OPT_TRES_FREQ) | CPU_FREQ_OPTIONS | OPTION(OPT_JOB_FLAGS) | OPTION(OPT_SWITCH_WAIT) |  \
+     OPTION(OPT_MAX_CPUS) | OPTION(OPT_SITE_FACTOR))
+
 /* The first option of the set, or OPTION_COUNT if it is empty. */
 static inline enum job_option option_first(option_set options)
 {
@@ -114,6 +124,8 @@ struct job {
     const struct named_option *named;
     enum job_origin origin;
     bool heterogeneous;
+    int64_t component;       /* of a heterogeneous job, from 0 */
+    struct list spank_env;   /* NAME=VALUE for each variable that a SPANK plugin gave it */
     const char *script;      /* NULL if there is none, or it is out of reach */
     struct list arguments;   /* the script's, without its name */
     struct list environment; /* NAME=VALUE; see job_variable() */

@@ -15,6 +15,8 @@ libpolicy_la_SOURCES += \
 	lib/job/gres.h \
 	lib/job/job.c \
 	lib/job/job.h \
+	lib/job/licenses.c \
+	lib/job/licenses.h \
 	lib/job/moment.c \
 	lib/job/moment.h \
 	lib/job/numbers.c \
@@ -29,4 +31,6 @@ libpolicy_la_SOURCES += \
 	lib/job/sbatch.h \
 	lib/job/scontrol.c \
 	lib/job/values.c \
-	lib/job/values.h
+	lib/job/values.h \
+	lib/job/words.c \
+	lib/job/words.h

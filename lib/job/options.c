@@ -19,14 +19,23 @@
  */
 const struct sbatch_option sbatch_options[] = {
 #define COMPUTED(id, name, kind, most, flag, letter, variable, ...)                                \
-    JOB(flag, letter, ARGUMENT, variable, store_by_kind, OPT_##id),
+    JOB(flag, letter, (kind) == KIND_FLAG ? NO_ARGUMENT : ARGUMENT, variable, store_by_kind,       \
+        OPT_##id),
 #define PLAIN COMPUTED
+#define OWN_SYNTAX(...)
 #define IRREGULAR(...)
 #define NO_FIELD(flag, letter, argument) JOB(flag, letter, argument, NULL, NULL, OPTION_COUNT),
 #include "job/option_rows.def"
     JOB("begin", 'b', ARGUMENT, NULL, store_by_kind, OPT_BEGIN),
+    JOB("cluster", 0, ARGUMENT, NULL, store_by_kind, OPT_CLUSTERS),
+    JOB("consolidate-segments", 0, NO_ARGUMENT, "CONSOLIDATE_SEGMENTS", store_job_flag,
+        OPT_JOB_FLAGS),
+    JOB("cpu-freq", 0, ARGUMENT, "CPU_FREQ_REQ", store_cpu_freq, OPT_CPU_FREQ_MAX),
+    JOB("delay-boot", 0, ARGUMENT, "DELAY_BOOT", store_wait, OPT_DELAY_BOOT),
     JOB("exclusive", 0, OPTIONAL_ARGUMENT, "EXCLUSIVE", store_sharing, OPT_SHARING),
     JOB("extra-node-info", 'B', ARGUMENT, NULL, store_topology, OPT_SOCKETS_PER_NODE),
+    JOB("gpu-bind", 0, ARGUMENT, "GPU_BIND", store_gpu_bind, OPT_TRES_BIND),
+    JOB("gpu-freq", 0, ARGUMENT, "GPU_FREQ", store_gpu_freq, OPT_TRES_FREQ),
     JOB("gpus", 'G', ARGUMENT, "GPUS", store_gpus, OPT_GPUS),
     JOB("gpus-per-node", 0, ARGUMENT, "GPUS_PER_NODE", store_gpus, OPT_GPUS_PER_NODE),
     JOB("gpus-per-socket", 0, ARGUMENT, "GPUS_PER_SOCKET", store_gpus, OPT_GPUS_PER_SOCKET),
@@ -34,7 +43,9 @@ const struct sbatch_option sbatch_options[] = {
     JOB("gres", 0, ARGUMENT, "GRES", store_gres, OPT_GRES),
     JOB("hint", 0, ARGUMENT, "HINT", NULL, OPTION_COUNT),
     JOB("hold", 'H', NO_ARGUMENT, NULL, store_by_kind, OPT_HOLD),
-    JOB("mail-type", 0, ARGUMENT, NULL, store_mail_type, OPT_MAIL_TYPE),
+    JOB("kill-on-invalid-dep", 0, ARGUMENT, NULL, store_job_flag, OPT_JOB_FLAGS),
+    JOB("licenses", 'L', ARGUMENT, NULL, store_licenses, OPT_LICENSES),
+    JOB("mail-type", 0, ARGUMENT, NULL, store_by_kind, OPT_MAIL_TYPE),
     JOB("nice", 0, OPTIONAL_ARGUMENT, NULL, store_nice, OPT_NICE),
     JOB("no-requeue", 0, NO_ARGUMENT, "NO_REQUEUE", store_off, OPT_REQUEUE),
     JOB("nodefile", 'F', ARGUMENT, NULL, store_node_file, OPT_NODELIST),
@@ -43,10 +54,17 @@ const struct sbatch_option sbatch_options[] = {
     JOB("ntasks-per-tres", 0, ARGUMENT, NULL, store_by_kind, OPT_TASKS_PER_GPU),
     JOB("overcommit", 'O', NO_ARGUMENT, "OVERCOMMIT", store_by_kind, OPT_OVERCOMMIT),
     JOB("oversubscribe", 's', NO_ARGUMENT, NULL, store_sharing, OPT_SHARING),
+    JOB("priority", 0, ARGUMENT, NULL, store_priority, OPT_PRIORITY),
     JOB("requeue", 0, OPTIONAL_ARGUMENT, "REQUEUE", store_requeue, OPT_REQUEUE),
+    JOB("resources", 0, ARGUMENT, NULL, store_licenses, OPT_LICENSES),
+    JOB("spread-job", 0, NO_ARGUMENT, "SPREAD_JOB", store_job_flag, OPT_JOB_FLAGS),
+    JOB("spread-segments", 0, NO_ARGUMENT, "SPREAD_SEGMENTS", store_job_flag, OPT_JOB_FLAGS),
+    JOB("stepmgr", 0, NO_ARGUMENT, NULL, store_job_flag, OPT_JOB_FLAGS),
+    JOB("switches", 0, ARGUMENT, "REQ_SWITCH", store_switches, OPT_SWITCHES),
     JOB("tasks-per-node", 0, ARGUMENT, NULL, store_by_kind, OPT_TASKS_PER_NODE),
     JOB("tres-per-task", 0, ARGUMENT, "TRES_PER_TASK", store_tres_per_task, OPT_GRES_PER_TASK),
     JOB("use-min-nodes", 0, NO_ARGUMENT, "USE_MIN_NODES", store_by_kind, OPT_USE_MIN_NODES),
+    {"immediate", 0, OPTIONAL_ARGUMENT, NULL, store_immediate, OPT_IMMEDIATE, true},
     SRUN("bcast", OPTIONAL_ARGUMENT),
     SRUN("bell", NO_ARGUMENT),
     SRUN("compress", OPTIONAL_ARGUMENT),
@@ -57,7 +75,6 @@ const struct sbatch_option sbatch_options[] = {
     SRUN("exact", NO_ARGUMENT),
     SRUN("external-launcher", NO_ARGUMENT),
     SRUN("het-group", ARGUMENT),
-    SRUN("immediate", OPTIONAL_ARGUMENT),
     SRUN("interactive", NO_ARGUMENT),
     SRUN("jobid", ARGUMENT),
     SRUN("kill-command", OPTIONAL_ARGUMENT),
@@ -126,6 +143,35 @@ const struct sbatch_option *sbatch_option_find(const char *name)
     return NULL;
 }
 
+static void take_away_job_flag(struct arena *arena, struct job *job, const char *name)
+{
+    const struct list flags = list_split(arena, job_text(job, OPT_JOB_FLAGS), ",");
+    const char *kept = NULL;
+
+    /* A flag's opposite has its name, after "no-". */
+    for (size_t i = 0; i < flags.count; i++)
+        if (!strstr(flags.items[i], name))
+            kept = text_join(arena, kept, ',', flags.items[i]);
+    job_set_text(job, OPT_JOB_FLAGS, kept);
+}
+
+static void take_away(struct arena *arena, struct job *job, const struct sbatch_option *option)
+{
+    /* These two share their target with another option, whose part stays. */
+    const bool shares_target = option->store == store_gres || option->store == store_licenses;
+
+    if (shares_target)
+        option->store(arena, job, option, "");
+    else if (option->store == store_job_flag)
+        take_away_job_flag(arena, job, option->name);
+    else if (option->store == store_nodes)
+        job_unset(job, NODE_OPTIONS);
+    else if (option->store == store_cpu_freq)
+        job_unset(job, CPU_FREQ_OPTIONS);
+    else
+        job_unset(job, OPTION(option->target));
+}
+
 bool sbatch_option_apply(struct arena *arena, struct job *job, const char *name, const char *value)
 {
     const struct sbatch_option *const option = sbatch_option_find(name);
@@ -135,12 +181,6 @@ bool sbatch_option_apply(struct arena *arena, struct job *job, const char *name,
         return true;
     if (value)
         return option->store(arena, job, option, value);
-    if (option->store == store_nodes)
-        job_unset(job, NODE_OPTIONS);
-    else
-        job_unset(job, OPTION(option->target));
-    /* The GPUs of --gres go with it, and those of --gpus-per-node stay. */
-    if (option->store == store_gres)
-        return store_gres(arena, job, option, "");
+    take_away(arena, job, option);
     return true;
 }

@@ -1,8 +1,10 @@
 #include "job/ranges.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "job/numbers.h"
 
@@ -94,6 +96,28 @@ int64_t array_size(struct arena *arena, const char *indexes)
     if (may_overlap && is_quick_to_tick)
         return distinct_indexes(arena, entries, highest);
     return smaller(sum, highest + 1);
+}
+
+int64_t array_throttle(const char *indexes)
+{
+    const char *text = strchr(indexes, '%');
+    int64_t throttle = 0;
+
+    if (text && character_take(&text, '%'))
+        integer_read(&text, &throttle);
+    /* Slurm keeps it in an int, and ignores one that has wrapped around to 0 or less. */
+    return throttle > INT32_MAX ? 0 : larger(throttle, 0);
+}
+
+const char *array_with_throttle(struct arena *arena, const char *indexes, int64_t throttle)
+{
+    struct list entries = list_split(arena, indexes, ",");
+
+    for (size_t i = 0; i < entries.count; i++)
+        entries.items[i] = text_copy(arena, entries.items[i], strcspn(entries.items[i], "%"));
+
+    const char *const bare = list_join(arena, &entries, ",");
+    return throttle > 0 ? text_format(arena, "%s%%%" PRId64, bare, throttle) : bare;
 }
 
 /* Reads "first[-last]" in a host list's brackets. */

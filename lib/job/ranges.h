@@ -9,6 +9,12 @@
 /* The tasks in an --array value; 0 if it is malformed, which Slurm then refuses. */
 int64_t array_size(struct arena *arena, const char *indexes);
 
+/* How many of its tasks may run at once, by the % in the value; 0 if any number may. */
+int64_t array_throttle(const char *indexes);
+
+/* The value with this throttle in place of any that it has, or with none for 0. */
+const char *array_with_throttle(struct arena *arena, const char *indexes, int64_t throttle);
+
 /* The hosts in a list such as "a[01-16,20],b7"; 1 if it is malformed, or only Slurm can tell. */
 int64_t hostlist_size(const char *hosts);
 

@@ -1,6 +1,7 @@
 /* Builds the jobs that sbatch would send, from the options of all its sources. */
 #include "job/sbatch.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -13,6 +14,7 @@
 #include "job/moment.h"
 #include "job/numbers.h"
 #include "job/ranges.h"
+#include "job/values.h"
 
 /* Like sbatch_option_apply(), but it has the clock, which most spellings of a date need. */
 static bool apply_setting(const struct sbatch_reader *reader, const struct setting *setting,
@@ -21,7 +23,8 @@ static bool apply_setting(const struct sbatch_reader *reader, const struct setti
     const struct sbatch_option *const option = setting->option;
     int64_t date;
 
-    if (!sbatch_option_apply(reader->arena, job, option->name, setting->value))
+    job_set_named(reader->arena, job, option->name, setting->value);
+    if (option->store && !option->store(reader->arena, job, option, setting->value))
         return false;
     if (!option->store || option_table[option->target].kind != KIND_DATE)
         return true;
@@ -152,6 +155,11 @@ static void read_variable(struct arena *arena, const struct sbatch_option *optio
 
 static struct settings read_variables(struct arena *arena, char *const *environment)
 {
+    /* Only a variable can give this apart from the count. */
+    static const struct sbatch_option switch_wait = {.name = "switch-wait",
+                                                     .argument = ARGUMENT,
+                                                     .store = store_wait,
+                                                     .target = OPT_SWITCH_WAIT};
     struct settings settings = {0};
 
     read_variable(arena, sbatch_option_find("hint"), variable(environment, "SLURM_HINT"),
@@ -164,15 +172,22 @@ static struct settings read_variables(struct arena *arena, char *const *environm
         const char *const name = text_format(arena, "SBATCH_%s", option->variable);
         read_variable(arena, option, variable(environment, name), &settings);
     }
+    read_variable(arena, sbatch_option_find("clusters"), variable(environment, "SLURM_CLUSTERS"),
+                  &settings);
+    read_variable(arena, &switch_wait, variable(environment, "SBATCH_WAIT4SWITCH"), &settings);
     return settings;
 }
 
 /* Whether sbatch forgets the option before it reads the next component of a heterogeneous job. */
 static bool is_for_one_component(const struct sbatch_option *option)
 {
-    static const char *const names[] = {"distribution", "hint", "nodefile", "resources"};
-    const option_set own = (LAYOUT_OPTIONS & ~OPTION(OPT_MEMORY_PER_NODE)) | OPTION(OPT_LICENSES) |
-                           OPTION(OPT_MAIL_USER) | OPTION(OPT_MAIL_TYPE);
+    static const char *const names[] = {"distribution", "hint", "resv-ports"};
+    const option_set shape =
+        LAYOUT_OPTIONS & ~(OPTION(OPT_MEMORY_PER_NODE) | OPTION(OPT_PREFER) | OPTION(OPT_EXCLUDE));
+    const option_set own = shape | OPTION(OPT_LICENSES) | OPTION(OPT_MAIL_USER) |
+                           OPTION(OPT_MAIL_TYPE) | OPTION(OPT_BURST_BUFFER) | OPTION(OPT_NETWORK) |
+                           OPTIONS_BETWEEN(OPT_TRES_BIND, OPT_SWITCHES) | OPTION(OPT_SEGMENT) |
+                           OPTION(OPT_CONTIGUOUS) | SPEC_OPTIONS;
     const bool is_sites_own = sbatch_option_find(option->name) != option;
 
     if (option->store)
@@ -263,6 +278,23 @@ static bool read_host_lists(struct sbatch_reader *reader, struct job *job)
     return resolve_hosts(reader, job, OPT_NODELIST, true);
 }
 
+/* sbatch binds to each task the GRES that it asks for, unless the job says how they are bound. */
+static void bind_gres_to_tasks(struct arena *arena, struct job *job)
+{
+    const struct gres_list list = job_gres(arena, job, PER_TASK);
+
+    for (size_t i = 0; i < list.count; i++) {
+        const char *const name = list.items[i].name;
+        const char *const binding = job_text(job, OPT_TRES_BIND);
+        if (binding && strstr(binding, name))
+            continue;
+
+        const char *const more =
+            text_format(arena, "gres/%s:per_task:%" PRId64, name, gres_total(&list, name));
+        job_set_text(job, OPT_TRES_BIND, text_join(arena, binding, '+', more));
+    }
+}
+
 /* What a request for GPUs lacks, or NULL. Releases differ in which of these they let through. */
 static const char *gap_in_gpus(struct arena *arena, const struct job *job)
 {
@@ -293,6 +325,8 @@ static bool finish(struct sbatch_reader *reader, struct job *job)
     if (!read_host_lists(reader, job))
         return false;
     complete_paths(reader, job);
+    bind_gres_to_tasks(reader->arena, job);
+    job_set_text(job, OPT_ALLOC_NODE, reader->host);
     job_derive_as_client(job);
 
     const char *const contradiction = job_contradiction(reader->arena, job);
@@ -356,7 +390,8 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
     for (size_t i = 0; i < submission->count; i++) {
         struct job *const job = &submission->components[i];
 
-        *job = (struct job){.origin = origin, .heterogeneous = submission->count > 1};
+        *job = (struct job){
+            .origin = origin, .heterogeneous = submission->count > 1, .component = (int64_t)i};
         settings = inherited(reader->arena, &settings);
         if (!gather(reader, &sources, i, &settings) || !apply(reader, &settings, job) ||
             !finish(reader, job))

@@ -4,6 +4,7 @@
 
 #include "job/job.h"
 #include "job/quirks.h"
+#include "job/words.h"
 
 struct sbatch_option;
 
@@ -41,10 +42,6 @@ option_set sbatch_unsent_options(enum job_origin origin);
  * the options that stay relative, because the job has no full working directory. */
 option_set sbatch_complete_paths(struct arena *arena, struct job *job);
 
-/* The names in --mail-type, as OPT_MAIL_TYPE holds them. Like sbatch, it passes over unknown ones,
- * and returns NULL if there are only such. */
-const char *mail_type_normalize(struct arena *arena, const char *types);
-
 /* What reading needs to know, and what it has to say. The functions that take one return false
  * where sbatch would stop, and leave the reason in `error`. */
 struct sbatch_reader {
@@ -52,6 +49,7 @@ struct sbatch_reader {
     const struct sbatch_option *site_options;
     size_t site_option_count;
     const char *directory; /* in which the client runs, or NULL if that is unknown */
+    const char *host;      /* on which it runs, or NULL */
     int64_t now;           /* for --begin=now+1hour */
     struct scheduler_quirks quirks;
     /* A host list as sbatch sends it: read from the file that it names, if it has a slash, and with

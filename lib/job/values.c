@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "job/gres.h"
+#include "job/licenses.h"
 #include "job/numbers.h"
 
 enum {
@@ -36,6 +37,27 @@ static void set_full_date(struct job *job, enum job_option option, const char *t
         job_set_number(job, option, date);
 }
 
+static bool set_spelt(struct arena *arena, struct job *job, enum job_option option,
+                      const char *text)
+{
+    const char *const spelt = option_spelling(arena, option, text);
+
+    job_set_text(job, option, spelt);
+    return spelt != NULL;
+}
+
+/* sbatch gives a flag no value, and scontrol gives it yes or no. */
+static bool means_no(const char *value)
+{
+    return letter_lower(*value) == 'n' || *value == '0' || strcasecmp(value, "off") == 0;
+}
+
+static bool add_job_flag(struct arena *arena, struct job *job, const char *name)
+{
+    return set_spelt(arena, job, OPT_JOB_FLAGS,
+                     text_join(arena, job_text(job, OPT_JOB_FLAGS), ',', name));
+}
+
 /* sbatch reads the number of a size as it does any other, with blanks or a plus before it. */
 static bool size_parse_as_sbatch(const char *text, int64_t *mib)
 {
@@ -51,13 +73,12 @@ STORE(store_by_kind)
 
     switch (option_table[option->target].kind) {
     case KIND_TEXT:
-        job_set_text(job, option->target, value);
-        return true;
+        return set_spelt(arena, job, option->target, value);
     case KIND_DATE:
         set_full_date(job, option->target, value);
         return true;
     case KIND_FLAG:
-        job_set_number(job, option->target, true);
+        job_set_number(job, option->target, !means_no(value));
         return true;
     case KIND_SIZE:
         is_number = size_parse_as_sbatch(value, &number);
@@ -74,7 +95,7 @@ STORE(store_by_kind)
 STORE(store_requeue)
 {
     job_set_number(job, OPT_REQUEUE, true);
-    return !*value || strcasecmp(value, "expedite") == 0;
+    return !*value || (strcasecmp(value, "expedite") == 0 && add_job_flag(arena, job, "expedite"));
 }
 
 STORE(store_off)
@@ -230,6 +251,7 @@ STORE(store_tres_per_task)
             !store_by_kind(arena, job, sbatch_option_find("cpus-per-task"), entry + strlen("cpu=")))
             return false;
     }
+    job_set_text(job, OPT_LICENSES_PER_TASK, licenses_in_tres(arena, value));
     return set_gres_beside(arena, job, PER_TASK, "gpus-per-task", list_join(arena, &kept, ","));
 }
 
@@ -260,38 +282,93 @@ STORE(store_nice)
     return number >= -most && number <= most;
 }
 
-const char *mail_type_normalize(struct arena *arena, const char *types)
+STORE(store_licenses)
 {
-    static const struct {
-        const char *name;
-        bool in_all;
-    } known[] = {
-        {"BEGIN", true},          {"END", true},
-        {"FAIL", true},           {"REQUEUE", true},
-        {"STAGE_OUT", true},      {"INVALID_DEPEND", true},
-        {"TIME_LIMIT", false},    {"TIME_LIMIT_90", false},
-        {"TIME_LIMIT_80", false}, {"TIME_LIMIT_50", false},
-        {"ARRAY_TASKS", false},
-    };
-    const struct list given = list_split(arena, text_lower(arena, types), ",");
-    struct list names = {0};
+    const char *const resources = job_named(job, "resources");
+    const char *licenses = job_named(job, "licenses");
 
-    if (given.count == 0 || list_has(&given, "none"))
-        return "";
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        const bool named = list_has(&given, text_lower(arena, known[i].name));
-        if (named || (known[i].in_all && list_has(&given, "all")))
-            list_add(arena, &names, known[i].name);
-    }
-    if (names.count == 0)
-        return NULL;
-    return list_join(arena, &names, ",");
+    if (resources)
+        licenses = text_join(arena, licenses, ',', resources);
+    job_set_text(job, OPT_LICENSES, licenses);
+    return true;
 }
 
-STORE(store_mail_type)
+STORE(store_job_flag)
 {
-    const char *const types = mail_type_normalize(arena, value);
+    const bool takes_yes_or_no = option->argument == ARGUMENT;
 
-    job_set_text(job, OPT_MAIL_TYPE, types);
-    return types != NULL;
+    if (!takes_yes_or_no || strcasecmp(value, "yes") == 0)
+        return add_job_flag(arena, job, option->name);
+    return strcasecmp(value, "no") == 0 &&
+           add_job_flag(arena, job, text_format(arena, "no-%s", option->name));
+}
+
+/* Unlike a time limit, a wait of 0 is none. */
+static bool set_wait(struct job *job, enum job_option option, const char *text)
+{
+    const bool is_zero = *text && !text[strspn(text, "0:-")];
+    int64_t minutes = 0;
+
+    return (is_zero || slurm_time_parse(text, &minutes)) && set_within_range(job, option, minutes);
+}
+
+STORE(store_wait)
+{
+    return set_wait(job, option->target, value);
+}
+
+STORE(store_switches)
+{
+    int64_t count;
+
+    if (!integer_read(&value, &count) || count <= 0 || !set_within_range(job, OPT_SWITCHES, count))
+        return false;
+    return !*value || (character_take(&value, '@') && set_wait(job, OPT_SWITCH_WAIT, value));
+}
+
+STORE(store_priority)
+{
+    int64_t priority = option_table[OPT_PRIORITY].max;
+
+    if (strcasecmp(value, "top") != 0)
+        integer_read(&value, &priority);
+    return priority >= 0 && set_within_range(job, OPT_PRIORITY, priority);
+}
+
+STORE(store_immediate)
+{
+    /* For a wait of more than a second, the client keeps the time itself. */
+    job_set_number(job, OPT_IMMEDIATE, !*value || strcmp(value, "1") == 0);
+    return true;
+}
+
+STORE(store_gpu_bind)
+{
+    job_set_text(job, OPT_TRES_BIND, text_join(arena, "gres/gpu", ':', value));
+    return true;
+}
+
+STORE(store_gpu_freq)
+{
+    job_set_text(job, OPT_TRES_FREQ, text_join(arena, "gpu", ':', value));
+    return true;
+}
+
+STORE(store_cpu_freq)
+{
+    char *governor = text_clone(arena, value);
+    char *highest = strsep(&governor, ":");
+    const char *const first = strsep(&highest, "-");
+
+    job_unset(job, CPU_FREQ_OPTIONS);
+    if (!highest && !governor && set_spelt(arena, job, OPT_CPU_FREQ_GOV, first))
+        return true;
+    if (governor && !set_spelt(arena, job, OPT_CPU_FREQ_GOV, governor))
+        return false;
+    if (highest)
+        return set_spelt(arena, job, OPT_CPU_FREQ_MIN, first) &&
+               set_spelt(arena, job, OPT_CPU_FREQ_MAX, highest);
+    if (!governor)
+        job_set_text(job, OPT_CPU_FREQ_GOV, "userspace");
+    return set_spelt(arena, job, OPT_CPU_FREQ_MAX, first);
 }

@@ -27,8 +27,22 @@ option_store store_tres_per_task;
 /* --exclusive, with or without a kind of sharing, and --oversubscribe. */
 option_store store_sharing;
 option_store store_nice;
-option_store store_mail_type;
 /* --requeue, which may be "expedite". */
 option_store store_requeue;
+/* --licenses, and --resources, which adds to them. */
+option_store store_licenses;
+/* An option that is one of OPT_JOB_FLAGS, and has its name. */
+option_store store_job_flag;
+
+/* A time, where 0 is no wait. */
+option_store store_wait;
+/* "count[@wait]" */
+option_store store_switches;
+option_store store_priority;
+option_store store_immediate;
+option_store store_gpu_bind;
+option_store store_gpu_freq;
+/* "governor", "frequency[:governor]" or "lowest-highest[:governor]". */
+option_store store_cpu_freq;
 
 #endif

@@ -7,7 +7,9 @@
 #include "job/derive.h"
 
 /* A job is as good without these, and Slurm would not take them from its owner's update. */
-#define DISPENSABLE_OPTIONS (OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_USE_MIN_NODES))
+#define DISPENSABLE_OPTIONS                                                                        \
+    (OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_USE_MIN_NODES) | LAUNCH_OPTIONS | CPU_FREQ_OPTIONS |   \
+     OPTION(OPT_ACCTG_FREQ) | OPTION(OPT_IMMEDIATE))
 
 /* The partition and the amounts, once derived, stay where the policy would no longer give them. */
 #define STAYING_OPTIONS                                                                            \
@@ -92,6 +94,7 @@ static option_set find_impossible(const struct review *review, const struct verd
         impossible |= OPTION(OPT_MAX_NODES);
     if (job_number(job, OPT_NICE, 0) < 0)
         impossible |= OPTION(OPT_NICE);
+    impossible |= job->present & OPTION(OPT_CONTIGUOUS);
     /* Slurm cannot cut a list of QOS down to the one that it shows. */
     if (text_equal(job_text(job, OPT_QOS), shown_qos))
         impossible |= OPTION(OPT_QOS);

@@ -13,7 +13,12 @@
 /* Slurm stores these at submission only, or from an operator. */
 #define FIXED_OPTIONS                                                                              \
     (OPTION(OPT_ARRAY) | OPTION(OPT_TASKS_PER_CORE) | OPTION(OPT_OVERCOMMIT) |                     \
-     OPTION(OPT_USE_MIN_NODES) | OPTION(OPT_DEADLINE))
+     OPTION(OPT_USE_MIN_NODES) | OPTION(OPT_DEADLINE) | OPTION(OPT_BURST_BUFFER) |                 \
+     OPTION(OPT_BATCH_FEATURES) | OPTION(OPT_CONTAINER) |                                          \
+     OPTIONS_BETWEEN(OPT_ACCTG_FREQ, OPT_ALLOC_NODE) |                                             \
+     OPTIONS_BETWEEN(OPT_CPU_FREQ_MIN, OPT_JOB_FLAGS) | OPTION(OPT_SEGMENT) |                      \
+     OPTIONS_BETWEEN(OPT_REBOOT, OPT_SPEC_THREADS) |                                               \
+     OPTIONS_BETWEEN(OPT_PRIORITY, OPT_SITE_FACTOR) | LAUNCH_OPTIONS)
 
 /* An update has no way to say "none" for these. */
 #define LASTING_OPTIONS                                                                            \

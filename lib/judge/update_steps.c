@@ -12,7 +12,8 @@
 
 /* These confine no job, so one that lags behind a half-made update does no harm. */
 #define LABEL_OPTIONS                                                                              \
-    (OPTION(OPT_COMMENT) | OPTION(OPT_ADMIN_COMMENT) | MAIL_OPTIONS | OPTION(OPT_USE_MIN_NODES))
+    (OPTION(OPT_COMMENT) | OPTION(OPT_ADMIN_COMMENT) | MAIL_OPTIONS | OPTION(OPT_USE_MIN_NODES) |  \
+     LAUNCH_OPTIONS)
 
 /* Each costs a pass over the nodes. */
 enum {
@@ -139,32 +140,40 @@ static const struct step {
     option_set checks; /* before it stores anything */
     doubt *may_reject; /* NULL if it never does */
 } steps[] = {
+    STEP(OPTION(OPT_MCS_LABEL), if_typed),
     STEP(OPTION(OPT_EXCLUDE), if_typed),
     STEP(OPTION(OPT_NODELIST), if_typed),
-    {OPTION(OPT_COMMENT), OPTION(OPT_RESERVATION) | RESOURCE_OPTIONS, if_online},
+    {OPTION(OPT_COMMENT) | OPTION(OPT_SWITCHES) | OPTION(OPT_SWITCH_WAIT),
+     OPTION(OPT_RESERVATION) | RESOURCE_OPTIONS, if_online},
+    STEP(OPTION(OPT_EXTRA), if_typed),
     STEP(PLACE_OPTIONS, if_online),
-    STEP(OPTION(OPT_CPUS), if_zero),
+    {OPTION(OPT_CPUS) | OPTION(OPT_MAX_CPUS), OPTION(OPT_CPUS), if_zero},
     STEP(OPTION(OPT_MIN_CPUS_PER_NODE), NULL),
     STEP(OPTION(OPT_CPUS_PER_TASK), if_zero),
     STEP(NODE_OPTIONS, if_bad_nodes),
     {OPTION(OPT_TASKS), OPTION(OPT_TASKS) | NODE_OPTIONS, if_bad_tasks},
     STEP(OPTION(OPT_TIME), if_bad_time),
     STEP(OPTION(OPT_TIME_MIN), if_below_time_min),
-    STEP(OPTION(OPT_REQUEUE) | OPTION(OPT_HOLD), NULL),
+    STEP(OPTION(OPT_DELAY_BOOT) | OPTION(OPT_REQUEUE) | OPTION(OPT_HOLD), NULL),
     STEP(OPTION(OPT_NICE), if_negative),
     STEP(NODE_OR_CPU_MEMORY | OPTION(OPT_TMP) |
              OPTIONS_BETWEEN(OPT_SOCKETS_PER_NODE, OPT_THREADS_PER_CORE),
          NULL),
+    STEP(OPTION(OPT_CONTIGUOUS), if_typed),
     STEP(OPTION(OPT_CONSTRAINT), if_bad_features),
     STEP(OPTION(OPT_PREFER), if_bad_features),
-    STEP(GRES_OPTIONS | PER_GPU_OPTIONS, NULL),
-    STEP(OPTION(OPT_JOB_NAME) | OPTION(OPT_WORK_DIR) | OPTION(OPT_OUTPUT) | OPTION(OPT_ERROR),
+    STEP(OPTION(OPT_CLUSTERS), if_typed),
+    STEP(GRES_OPTIONS | PER_GPU_OPTIONS | OPTION(OPT_LICENSES_PER_TASK), NULL),
+    STEP(OPTION(OPT_JOB_NAME) | OPTION(OPT_WORK_DIR) | OPTION(OPT_OUTPUT) | OPTION(OPT_ERROR) |
+             OPTION(OPT_INPUT),
          NULL),
     STEP(OPTION(OPT_WCKEY), if_typed),
     STEP(OPTION(OPT_DEPENDENCY), if_typed),
     STEP(OPTION(OPT_BEGIN) | OPTION(OPT_LICENSES), NULL),
     /* Here Slurm tests the job against the limits of its partition and QOS. */
-    {MAIL_OPTIONS, PLACE_OPTIONS, if_online},
+    {OPTION(OPT_NETWORK), PLACE_OPTIONS, if_online},
+    STEP(OPTION(OPT_TRES_BIND) | OPTION(OPT_TRES_FREQ), if_typed),
+    STEP(MAIL_OPTIONS, NULL),
 };
 
 /* The fields for which Slurm may stop just before the step, or NULL if it is sure to go on. */

@@ -3,6 +3,7 @@
 
 #include "job/derive.h"
 #include "job/sbatch.h"
+#include "rules/job_details.h"
 
 static struct list items_of(struct arena *arena, const struct value *value)
 {
@@ -47,7 +48,8 @@ static bool states_option(const struct job *job, const struct sbatch_option *opt
 {
     if (job_named(job, name))
         return true;
-    if (!option->store)
+    /* Several options give these. */
+    if (!option->store || option->target == OPT_JOB_FLAGS || option->target == OPT_TRES_BIND)
         return false;
     if (OPTION(option->target) & MEMORY_OPTIONS)
         return (job->present & MEMORY_OPTIONS) != 0;
@@ -69,6 +71,16 @@ static void edit_option(struct rule_run *run, const struct edit *edit, const str
     if (!sbatch_option_apply(run->arena, job, edit->option, text))
         run_fail(run, text_format(run->arena, "it gives --%s a value that Slurm does not take",
                                   edit->option));
+}
+
+static void edit_variable(struct rule_run *run, const struct edit *edit, const struct value *value)
+{
+    const struct job *const job = &run->candidate->job;
+
+    if (job->origin != ORIGIN_BATCH && job->origin != ORIGIN_CRON)
+        return;
+    if (edit->verb != VERB_DEFAULT || !variable_text(run, edit->variable))
+        write_variable(run, edit->variable, value);
 }
 
 static bool is_beyond(struct rule_run *run, const struct edit *edit, const struct value *bound)
@@ -137,7 +149,9 @@ bool edit_apply(const struct edit *edit, struct rule_run *run)
     const bool lacks_value = edit->value && value.type == TYPE_NONE;
     if (run->failure || lacks_value)
         return false;
-    if (!edit->field)
+    if (edit->variable)
+        edit_variable(run, edit, &value);
+    else if (!edit->field)
         edit_option(run, edit, &value);
     else if (!edit_field(run, edit, &value))
         return false;

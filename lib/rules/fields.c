@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "job/derive.h"
+#include "job/licenses.h"
+#include "rules/job_details.h"
+#include "rules/job_size.h"
 #include "rules/long_text.h"
-
-#define GETTER(name)                                                                               \
-    static struct value name(struct rule_run *run,                                                 \
-                             __attribute__((unused)) const struct field *field)
 
 static const struct job *job_of(const struct rule_run *run)
 {
@@ -31,7 +30,7 @@ static struct value option_value(struct rule_run *run, const struct job *job,
     return amount(field->type, job_number(job, field->option, 0));
 }
 
-GETTER(with_defaults)
+static GETTER(with_defaults)
 {
     const bool stands_as_stated =
         job_has(job_of(run), OPT_TIME) && !job_has(job_of(run), OPT_TIME_MIN);
@@ -41,13 +40,13 @@ GETTER(with_defaults)
     return option_value(run, &run_with_defaults(run)->job, field);
 }
 
-GETTER(user)
+static GETTER(user)
 {
     run_need(run, FACT_USER);
     return text_value(run->evaluation->context->user);
 }
 
-GETTER(uid)
+static GETTER(uid)
 {
     const int64_t id = run->evaluation->context->uid;
 
@@ -56,19 +55,19 @@ GETTER(uid)
     return id < 0 ? (struct value){0} : amount(TYPE_NUMBER, id);
 }
 
-GETTER(group)
+static GETTER(group)
 {
     run_need(run, FACT_GROUPS);
     return text_value(run->evaluation->context->group);
 }
 
-GETTER(groups)
+static GETTER(groups)
 {
     run_need(run, FACT_GROUPS);
     return list_value(run->evaluation->context->groups);
 }
 
-GETTER(account)
+static GETTER(account)
 {
     if (job_has(job_of(run), OPT_ACCOUNT))
         return text_value(job_text(job_of(run), OPT_ACCOUNT));
@@ -76,7 +75,7 @@ GETTER(account)
     return text_value(run->evaluation->context->default_account);
 }
 
-GETTER(qos)
+static GETTER(qos)
 {
     const struct context *const context = run->evaluation->context;
 
@@ -89,37 +88,37 @@ GETTER(qos)
         context->default_qos(context->data, account(run, field).text, run->candidate->name));
 }
 
-GETTER(partition)
+static GETTER(partition)
 {
     run->unsure |= run->candidate->name_is_unknown;
     return text_value(run->candidate->name);
 }
 
-GETTER(partitions)
+static GETTER(partitions)
 {
     run->unsure |= run->candidate->name_is_unknown;
     return list_value(run->candidate->partitions);
 }
 
-GETTER(interactive)
+static GETTER(interactive)
 {
     run_need(run, FACT_COMMAND);
     return bool_value(job_of(run)->origin == ORIGIN_INTERACTIVE ||
                       job_of(run)->origin == ORIGIN_STEP);
 }
 
-GETTER(step)
+static GETTER(step)
 {
     return bool_value(job_of(run)->origin == ORIGIN_STEP);
 }
 
-GETTER(cron)
+static GETTER(cron)
 {
     run_need(run, FACT_COMMAND);
     return bool_value(job_of(run)->origin == ORIGIN_CRON);
 }
 
-GETTER(heterogeneous)
+static GETTER(heterogeneous)
 {
     /* A client learns of later components only after it has shown us the first. */
     if (!job_of(run)->heterogeneous)
@@ -127,31 +126,31 @@ GETTER(heterogeneous)
     return bool_value(job_of(run)->heterogeneous);
 }
 
-GETTER(update)
+static GETTER(update)
 {
     return bool_value(run->evaluation->stored != NULL);
 }
 
-GETTER(now)
+static GETTER(now)
 {
     run_need(run, FACT_CLOCK);
     run_need(run, FACT_TIME_ZONE);
     return amount(TYPE_DATE, run->evaluation->context->now);
 }
 
-GETTER(begin)
+static GETTER(begin)
 {
     return amount(TYPE_DATE,
                   larger((int64_t)now(run, field).number, job_number(job_of(run), OPT_BEGIN, 0)));
 }
 
-GETTER(arguments)
+static GETTER(arguments)
 {
     run_need(run, FACT_SCRIPT);
     return list_value(job_of(run)->arguments);
 }
 
-GETTER(modules)
+static GETTER(modules)
 {
     const struct module_loads *const loads = evaluation_modules(run->evaluation);
     struct list words = {0};
@@ -162,99 +161,12 @@ GETTER(modules)
     return list_value(words);
 }
 
-GETTER(array_tasks)
-{
-    return amount(TYPE_NUMBER, evaluation_array_size(run->evaluation));
-}
-
-static struct layout layout_of(struct rule_run *run)
-{
-    return candidate_smallest_layout(run_with_defaults(run));
-}
-
-#define LAYOUT_GETTER(name, member)                                                                \
-    GETTER(name)                                                                                   \
-    {                                                                                              \
-        return amount(field->type, layout_of(run).member);                                         \
-    }
-LAYOUT_GETTER(nodes, nodes)
-LAYOUT_GETTER(tasks, total.tasks)
-LAYOUT_GETTER(tasks_per_node, busiest.tasks)
-LAYOUT_GETTER(cpus, total.cpus)
-LAYOUT_GETTER(cores, total.cores)
-LAYOUT_GETTER(cpus_per_node, busiest.cpus)
-
-/* Most jobs ask for none, and then no layout is needed. */
-GETTER(gpus)
-{
-    if (!(job_of(run)->present & GPU_OPTIONS))
-        return amount(TYPE_NUMBER, 0);
-
-    const struct layout layout = layout_of(run);
-    return amount(TYPE_NUMBER, field->option == OPT_GPUS ? layout.total.gpus : layout.busiest.gpus);
-}
-
-GETTER(max_nodes)
-{
-    return amount(TYPE_NUMBER, job_number(job_of(run), OPT_MAX_NODES, layout_of(run).nodes));
-}
-
-/* `dividend` for each of `divisor`, and no value where either is 0. */
-static struct value ratio(enum type type, int64_t dividend, int64_t divisor)
-{
-    return dividend > 0 && divisor > 0 ? number_value(type, (double)dividend / (double)divisor)
-                                       : (struct value){0};
-}
-
-GETTER(cpus_per_task)
-{
-    return amount(TYPE_NUMBER, job_number(job_of(run), OPT_CPUS_PER_TASK, 1));
-}
-
-GETTER(cpus_per_gpu)
-{
-    const struct share total = layout_of(run).total;
-
-    return ratio(TYPE_NUMBER, total.cpus, total.gpus);
-}
-
-GETTER(gpus_per_task)
-{
-    const struct share total = layout_of(run).total;
-
-    return number_value(TYPE_NUMBER, (double)total.gpus / (double)total.tasks);
-}
-
-GETTER(threads_per_core)
-{
-    const struct node_type *const type = candidate_best_fit(run_with_defaults(run))->smallest;
-
-    return amount(TYPE_NUMBER,
-                  job_number(job_of(run), OPT_THREADS_PER_CORE, type ? type->threads_per_core : 1));
-}
-
-GETTER(memory)
-{
-    const struct layout layout = layout_of(run);
-
-    switch (field->option) {
-    case OPT_MEMORY_PER_NODE:
-        return ratio(TYPE_SIZE, layout.busiest.memory_mib, 1);
-    case OPT_MEMORY_PER_CPU:
-        return ratio(TYPE_SIZE, layout.total.memory_mib, layout.total.cpus);
-    case OPT_MEMORY_PER_GPU:
-        return ratio(TYPE_SIZE, layout.total.memory_mib, layout.total.gpus);
-    default:
-        return ratio(TYPE_SIZE, layout.total.memory_mib, 1);
-    }
-}
-
-GETTER(all_memory)
+static GETTER(all_memory)
 {
     return bool_value(job_number(job_of(run), OPT_MEMORY_PER_NODE, 1) == 0);
 }
 
-GETTER(exclusive)
+static GETTER(exclusive)
 {
     const struct job *const job = &run_with_defaults(run)->job;
 
@@ -262,23 +174,23 @@ GETTER(exclusive)
     return bool_value(job_is_exclusive(job) || job_has(job, OPT_CORE_SPEC));
 }
 
-GETTER(sharing)
+static GETTER(sharing)
 {
     return text_value(job_format(run->arena, &run_with_defaults(run)->job, OPT_SHARING));
 }
 
-GETTER(requeue)
+static GETTER(requeue)
 {
     return job_has(job_of(run), OPT_REQUEUE) ? option_value(run, job_of(run), field)
                                              : (struct value){0};
 }
 
-GETTER(gpu_type)
+static GETTER(gpu_type)
 {
     return text_value(run_gpu_type(run));
 }
 
-GETTER(gres)
+static GETTER(gres)
 {
     const struct demand *const demand = &candidate_placement(run->candidate)->demand;
     struct list names = {0};
@@ -288,21 +200,11 @@ GETTER(gres)
     return list_value(names);
 }
 
-GETTER(features)
+static GETTER(features)
 {
     const struct list names =
         constraint_features(run->arena, job_text(job_of(run), OPT_CONSTRAINT));
 
-    run_spend(run, STEPS_PER_ITEM_SPLIT * names.count);
-    return list_value(names);
-}
-
-GETTER(licenses)
-{
-    struct list names = list_split(run->arena, job_text(job_of(run), OPT_LICENSES), ",;|");
-
-    for (size_t i = 0; i < names.count; i++)
-        names.items[i] = text_copy(run->arena, names.items[i], strcspn(names.items[i], ":=*"));
     run_spend(run, STEPS_PER_ITEM_SPLIT * names.count);
     return list_value(names);
 }
@@ -320,6 +222,7 @@ GETTER(licenses)
 #define TYPE_OF_KIND_SIZE TYPE_SIZE
 #define TYPE_OF_KIND_TIME TYPE_DURATION
 #define TYPE_OF_KIND_DATE TYPE_DATE
+#define TYPE_OF_KIND_FLAG TYPE_BOOL
 #define CAN_READ .set = NULL
 #define CAN_SET .set = write_option
 #define CAN_LIST .set = write_option, .is_list = true
@@ -335,6 +238,12 @@ const struct field fields[] = {
     {"qos", TYPE_TEXT, "The QOS, or the association's default one. Case is ignored.", .get = qos,
      OWN(OPT_QOS), .depends = OPTION(OPT_ACCOUNT) | OPTION(OPT_PARTITION),
      .facts = FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS, .any_case = true},
+    {"default_account", TYPE_TEXT, "The owner's default account, whichever the job names.",
+     .get = get_default_account, .facts = FACT_DEFAULT_ACCOUNT, .any_case = true},
+    {"default_qos", TYPE_TEXT, "The association's default QOS, whichever the job names.",
+     .get = get_default_qos, .depends = OPTION(OPT_ACCOUNT) | OPTION(OPT_PARTITION),
+     .facts = FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS, .any_case = true},
+    {"wckey", TYPE_TEXT, "`--wckey`. Case is ignored.", OWN(OPT_WCKEY), .any_case = true},
     {"partition", TYPE_TEXT, "The member of the partition list that is being judged.",
      .get = partition, OWN(OPT_PARTITION), .is_list = true},
     {"partitions", TYPE_LIST, "The whole partition list.", .get = partitions,
@@ -344,8 +253,12 @@ const struct field fields[] = {
     {"step", TYPE_BOOL, "It is an srun inside an allocation.", .get = step},
     {"cron", TYPE_BOOL, "It comes from scrontab.", .get = cron},
     {"heterogeneous", TYPE_BOOL, "It is a component of a heterogeneous job.", .get = heterogeneous},
+    {"component", TYPE_NUMBER, "Which component it is, from 0.", .get = get_component},
     {"update", TYPE_BOOL, "A stored job is being updated.", .get = update},
-    {"array_size", TYPE_NUMBER, "The tasks of `--array`; 1 for any other job.", .get = array_tasks,
+    {"array_size", TYPE_NUMBER, "The tasks of `--array`; 1 for any other job.",
+     .get = get_array_size, .given = OPTION(OPT_ARRAY)},
+    {"array_throttle", TYPE_NUMBER, "How many tasks of an array may run at once: its `%`, or all.",
+     .get = get_array_throttle, .set = write_array_throttle, .option = OPT_ARRAY,
      .given = OPTION(OPT_ARRAY)},
 
     {"time", TYPE_DURATION, "The time limit, or the partition's default.", .get = with_defaults,
@@ -355,39 +268,52 @@ const struct field fields[] = {
      .set = write_option, .option = OPT_BEGIN, .given = OPTION(OPT_BEGIN), .facts = FACT_CLOCK},
 
     {"nodes", TYPE_NUMBER, "The fewest nodes that hold the job. Writing it fixes the count.",
-     .get = nodes, .set = write_nodes, .option = OPT_MIN_NODES, .given = NODE_OPTIONS, BY_LAYOUT},
+     .get = get_nodes, .set = write_nodes, .option = OPT_MIN_NODES, .given = NODE_OPTIONS,
+     BY_LAYOUT},
     {"max_nodes", TYPE_NUMBER, "The top of a node range; else the same as `nodes`.",
-     .get = max_nodes, .set = write_nodes, .option = OPT_MAX_NODES, .given = OPTION(OPT_MAX_NODES),
-     BY_LAYOUT},
-    {"tasks", TYPE_NUMBER, "Tasks in all.", .get = tasks, OWN(OPT_TASKS), BY_LAYOUT},
-    {"tasks_per_node", TYPE_NUMBER, "Tasks on the busiest node.", .get = tasks_per_node,
+     .get = get_max_nodes, .set = write_nodes, .option = OPT_MAX_NODES,
+     .given = OPTION(OPT_MAX_NODES), BY_LAYOUT},
+    {"use_min_nodes", TYPE_BOOL, "`--use-min-nodes`.", OWN(OPT_USE_MIN_NODES)},
+    {"tasks", TYPE_NUMBER, "Tasks in all.", .get = get_tasks, OWN(OPT_TASKS), BY_LAYOUT},
+    {"tasks_per_node", TYPE_NUMBER, "Tasks on the busiest node.", .get = get_tasks_per_node,
      OWN(OPT_TASKS_PER_NODE), BY_LAYOUT},
-    {"cpus", TYPE_NUMBER, "CPUs in all; for an exclusive job, those of its nodes.", .get = cpus,
+    {"cpus", TYPE_NUMBER, "CPUs in all; for an exclusive job, those of its nodes.", .get = get_cpus,
      .given = CPU_OPTIONS, BY_LAYOUT},
-    {"cores", TYPE_NUMBER, "The same in cores, where a CPU is a thread.", .get = cores,
+    {"cores", TYPE_NUMBER, "The same in cores, where a CPU is a thread.", .get = get_cores,
      .given = CPU_OPTIONS, BY_LAYOUT},
-    {"cpus_per_node", TYPE_NUMBER, "CPUs on the busiest node.", .get = cpus_per_node,
+    {"cpus_per_node", TYPE_NUMBER, "CPUs on the busiest node.", .get = get_cpus_per_node,
      .given = CPU_OPTIONS, BY_LAYOUT},
-    {"cpus_per_task", TYPE_NUMBER, "`--cpus-per-task`, or 1.", .get = cpus_per_task,
+    {"min_cpus", TYPE_NUMBER, "The fewest CPUs that the request names, whatever its nodes.",
+     .get = get_least_cpus, OWN(OPT_CPUS), BY_LAYOUT},
+    {"min_cpus_per_node", TYPE_NUMBER, "`--mincpus`, or the CPUs of one task.",
+     .get = get_least_cpus, OWN(OPT_MIN_CPUS_PER_NODE), .depends = OPTION(OPT_CPUS_PER_TASK)},
+    {"cpus_per_task", TYPE_NUMBER, "`--cpus-per-task`, or 1.", .get = get_cpus_per_task,
      OWN(OPT_CPUS_PER_TASK)},
-    {"cpus_per_gpu", TYPE_NUMBER, "`cpus` / `gpus`.", .get = cpus_per_gpu, OWN(OPT_CPUS_PER_GPU),
-     BY_LAYOUT},
+    {"cpus_per_gpu", TYPE_NUMBER, "`cpus` / `gpus`.", .get = get_cpus_per_gpu,
+     OWN(OPT_CPUS_PER_GPU), BY_LAYOUT},
     {"threads_per_core", TYPE_NUMBER, "`--threads-per-core` or `--hint`, or the node's.",
-     .get = threads_per_core, OWN(OPT_THREADS_PER_CORE), BY_LAYOUT},
+     .get = get_threads_per_core, OWN(OPT_THREADS_PER_CORE), BY_LAYOUT},
     {"exclusive", TYPE_BOOL, "It takes whole nodes; `--exclusive=user` does not.", .get = exclusive,
      .set = write_exclusive, .option = OPT_SHARING, .given = OPTION(OPT_SHARING),
      .depends = OPTION(OPT_PARTITION) | OPTION(OPT_CORE_SPEC)},
     {"sharing", TYPE_TEXT, "exclusive, oversubscribe, user, mcs or topo.", .get = sharing,
-     .given = OPTION(OPT_SHARING), .depends = OPTION(OPT_PARTITION)},
+     .set = write_sharing, .option = OPT_SHARING, .given = OPTION(OPT_SHARING),
+     .depends = OPTION(OPT_PARTITION)},
+    {"core_spec", TYPE_NUMBER, "`--core-spec`.", .set = write_spec, .option = OPT_SPEC_CORES,
+     .given = OPTION(OPT_SPEC_CORES)},
+    {"thread_spec", TYPE_NUMBER, "`--thread-spec`.", .set = write_spec, .option = OPT_SPEC_THREADS,
+     .given = OPTION(OPT_SPEC_THREADS)},
     {"overcommit", TYPE_BOOL, "`--overcommit`.", .option = OPT_OVERCOMMIT,
      .given = OPTION(OPT_OVERCOMMIT)},
 
-    {"gpus", TYPE_NUMBER, "GPUs in all, by any option; 0 for a CPU-only job.", .get = gpus,
+    {"gpus", TYPE_NUMBER, "GPUs in all, by any option; 0 for a CPU-only job.", .get = get_gpus,
      .set = write_gpus, .option = OPT_GPUS, .given = GPU_OPTIONS, BY_LAYOUT},
-    {"gpus_per_node", TYPE_NUMBER, "GPUs on the busiest node.", .get = gpus, .set = write_gpus,
+    {"gpus_per_node", TYPE_NUMBER, "GPUs on the busiest node.", .get = get_gpus, .set = write_gpus,
      .option = OPT_GPUS_PER_NODE, .given = OPTION(OPT_GPUS_PER_NODE), BY_LAYOUT},
-    {"gpus_per_task", TYPE_NUMBER, "`gpus` / `tasks`.", .get = gpus_per_task,
-     .given = OPTION(OPT_GPUS_PER_TASK), BY_LAYOUT},
+    {"gpus_per_task", TYPE_NUMBER, "`gpus` / `tasks`.", .get = get_gpus_per_task, .set = write_gpus,
+     .option = OPT_GPUS_PER_TASK, .given = OPTION(OPT_GPUS_PER_TASK), BY_LAYOUT},
+    {"gpus_per_socket", TYPE_NUMBER, "`--gpus-per-socket`, or 0.", .get = get_gpus_per_socket,
+     .set = write_gpus, .option = OPT_GPUS_PER_SOCKET, .given = OPTION(OPT_GPUS_PER_SOCKET)},
     {"gpu_type", TYPE_TEXT,
      "The GPU type that the job names. With several, the rule runs for each.", .get = gpu_type,
      .set = write_gpu_type, .option = OPT_GPUS, .depends = GPU_OPTIONS},
@@ -395,27 +321,39 @@ const struct field fields[] = {
      "The names of its generic resources, `gpu` included. Write `name:count`, per node.",
      .get = gres, .set = write_gres, .option = OPT_GRES, .given = GRES_OPTIONS,
      .depends = GPU_OPTIONS, .is_list = true},
+    {"gres_flags", TYPE_LIST, "`--gres-flags`.", OWN(OPT_GRES_FLAGS), .any_case = true,
+     .is_list = true},
 
     {"memory", TYPE_SIZE, "Memory in all, by any option or by the partition's default.",
-     .get = memory, .given = MEMORY_OPTIONS, BY_LAYOUT},
-    {"memory_per_node", TYPE_SIZE, "Memory on the busiest node.", .get = memory,
+     .get = get_memory, .given = MEMORY_OPTIONS, BY_LAYOUT},
+    {"memory_per_node", TYPE_SIZE, "Memory on the busiest node.", .get = get_memory,
      OWN(OPT_MEMORY_PER_NODE), BY_LAYOUT},
-    {"memory_per_cpu", TYPE_SIZE, "`memory` / `cpus`.", .get = memory, OWN(OPT_MEMORY_PER_CPU),
+    {"memory_per_cpu", TYPE_SIZE, "`memory` / `cpus`.", .get = get_memory, OWN(OPT_MEMORY_PER_CPU),
      BY_LAYOUT},
-    {"memory_per_gpu", TYPE_SIZE, "`memory` / `gpus`.", .get = memory, OWN(OPT_MEMORY_PER_GPU),
+    {"memory_per_gpu", TYPE_SIZE, "`memory` / `gpus`.", .get = get_memory, OWN(OPT_MEMORY_PER_GPU),
      BY_LAYOUT},
     {"all_memory", TYPE_BOOL, "It asks for all of a node's memory, with a 0.", .get = all_memory,
      .depends = MEMORY_OPTIONS},
 
     {"features", TYPE_LIST, "The features that the constraint names.", .get = features,
      .given = OPTION(OPT_CONSTRAINT)},
-    {"licenses", TYPE_LIST, "The names of its licences. Write `name:count`.", .get = licenses,
-     OWN(OPT_LICENSES), .is_list = true},
+    {"licenses", TYPE_LIST, "The names of its licences. Write `name:count`.", .get = get_licenses,
+     .set = write_licenses, .option = OPT_LICENSES, .given = LICENSE_OPTIONS, .is_list = true},
+    {"required_nodes", TYPE_LIST, "Each host in `--nodelist`.", .get = get_hosts,
+     .option = OPT_NODELIST, .given = OPTION(OPT_NODELIST)},
+    {"excluded_nodes", TYPE_LIST, "Each host in `--exclude`.", .get = get_hosts,
+     .option = OPT_EXCLUDE, .given = OPTION(OPT_EXCLUDE)},
+    {"job_flags", TYPE_LIST,
+     "Of kill-on-invalid-dep, no-kill-on-invalid-dep, spread-job, spread-segments, "
+     "consolidate-segments, stepmgr and expedite, those that it has.",
+     OWN(OPT_JOB_FLAGS), .any_case = true, .is_list = true},
 
     {"admin_comment", TYPE_TEXT, "A comment that users cannot write.", OWN(OPT_ADMIN_COMMENT),
      .is_list = true},
-    {"work_dir", TYPE_TEXT, "The working directory.", .option = OPT_WORK_DIR,
-     .depends = OPTION(OPT_WORK_DIR)},
+    {"work_dir", TYPE_TEXT, "The working directory.", OWN(OPT_WORK_DIR)},
+    {"spank_env", TYPE_LIST,
+     "NAME=VALUE for each variable that SPANK plugins and their options gave it.",
+     .get = get_spank_env},
     {"arguments", TYPE_LIST, "The batch script's arguments.", .get = arguments},
     {"script_lines", TYPE_LIST, "The lines of the batch script.", .get = read_script_lines,
      .facts = FACT_SCRIPT, .is_long = true},
@@ -428,6 +366,8 @@ const struct field fields[] = {
 
 #define PLAIN(id, name, kind, most, flag, letter, variable, scontrol, access, meaning)             \
     {name, TYPE_OF_##kind, meaning, .option = OPT_##id, .given = OPTION(OPT_##id), CAN_##access},
+#define BATCH_FILE(id, name, flag, letter, variable, scontrol, meaning)                            \
+    {name, TYPE_TEXT, meaning, .get = get_path, OWN(OPT_##id), .depends = OPTION(OPT_WORK_DIR)},
 #define COMPUTED(...)
 #define IRREGULAR(...)
 #include "job/option_rows.def"
@@ -442,18 +382,41 @@ const struct field *field_find(const char *name)
     return NULL;
 }
 
+/* The options that a trace must record for the field to be known. */
+static option_set options_behind(const struct field *field)
+{
+    if (field->given & GPU_OPTIONS & GRES_OPTIONS)
+        return GPU_OPTIONS | field->given;
+    if (field->given & MEMORY_OPTIONS)
+        return MEMORY_OPTIONS;
+    /* GPUs that a trace does not record leave the CPUs known. */
+    if (field->given)
+        return field->given & ~GPU_OPTIONS;
+    return field->depends;
+}
+
+static bool is_unknown(const struct rule_run *run, const struct field *field)
+{
+    option_set options = options_behind(field);
+
+    if (!(options & run->evaluation->context->unknown_options))
+        return false;
+    if (field->depends != LAYOUT_OPTIONS)
+        return true;
+    /* One way of asking is enough to go by, and the fewest nodes follow from the tasks. */
+    if (options & OPTION(OPT_MIN_NODES))
+        options |= OPTION(OPT_TASKS);
+    return !(options & job_of(run)->present);
+}
+
 struct value field_get(struct rule_run *run, const struct field *field)
 {
-    /* GPUs that a trace does not record leave the CPUs known, but not the GPUs. */
-    const option_set own = field->given & GPU_OPTIONS & GRES_OPTIONS ? GPU_OPTIONS | field->given
-                           : field->given & MEMORY_OPTIONS           ? MEMORY_OPTIONS
-                           : field->given                            ? field->given & ~GPU_OPTIONS
-                                                                     : field->depends;
-    /* One way of asking is enough to go by, and the fewest nodes follow from the tasks. */
-    const option_set telling = own & OPTION(OPT_MIN_NODES) ? own | OPTION(OPT_TASKS) : own;
+    const bool may_have_changed =
+        ((field->given | field->depends) & run->candidate->uncertain) != 0;
 
-    run->unsure |= ((field->given | field->depends) & run->candidate->uncertain) ||
-                   ((own & run->evaluation->context->unknown_options) &&
-                    !(field->depends == LAYOUT_OPTIONS && (telling & job_of(run)->present)));
-    return field->get ? field->get(run, field) : option_value(run, job_of(run), field);
+    if (may_have_changed || is_unknown(run, field))
+        run->unsure = true;
+    if (field->get)
+        return field->get(run, field);
+    return option_value(run, job_of(run), field);
 }

@@ -4,14 +4,23 @@
 
 #include "rules/run.h"
 
+struct field;
+typedef struct value field_getter(struct rule_run *run, const struct field *field);
+typedef void field_writer(struct rule_run *run, const struct field *field,
+                          const struct value *value);
+
+/* Starts the definition of a field_getter. Few of them need to know their field. */
+#define GETTER(name)                                                                               \
+    struct value name(struct rule_run *run, __attribute__((unused)) const struct field *field)
+
 struct field {
     const char *name;
     enum type type;
     const char *meaning;
     /* The value that will take effect. NULL reads `option` as it stands. */
-    struct value (*get)(struct rule_run *run, const struct field *field);
+    field_getter *get;
     /* NULL for a field that rules cannot write. No value takes the request away. */
-    void (*set)(struct rule_run *run, const struct field *field, const struct value *value);
+    field_writer *set;
     enum job_option option;
     option_set given;   /* any of these makes given() true; 0 if it makes no sense */
     option_set depends; /* what else the value follows */
@@ -44,8 +53,5 @@ void write_gres(struct rule_run *run, const struct field *field, const struct va
 /* Adds items to a list field, or removes them, and keeps the rest of what the user gave. */
 void field_edit_list(struct rule_run *run, const struct field *field, const struct list *items,
                      bool adding);
-
-/* What the job asks for of a licence, 0 if nothing. */
-int64_t license_count(struct arena *arena, const struct job *job, const char *name);
 
 #endif

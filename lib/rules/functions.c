@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "job/licenses.h"
+#include "rules/job_details.h"
 #include "rules/long_text.h"
 #include "rules/rule.h"
 #include "site/narrowing/narrowing.h"
@@ -185,11 +187,7 @@ FUNCTION(call_gres_size)
 
 FUNCTION(call_license_count)
 {
-    const char *const licenses = job_text(&run->candidate->job, OPT_LICENSES);
-
-    run_spend(run, licenses ? strlen(licenses) : 0);
-    return number_value(TYPE_NUMBER,
-                        (double)license_count(run->arena, &run->candidate->job, arguments->text));
+    return licenses_counted(run, arguments->text);
 }
 
 FUNCTION(call_fits)
@@ -252,7 +250,8 @@ const struct function functions[] = {
     {"gres_size", "t", TYPE_SIZE, call_gres_size, .reads = LAYOUT_OPTIONS,
      .synopsis = "gres_size(name)",
      .meaning = "The same for one that is counted in bytes, as in `--gres=tmp:100G`."},
-    {"license_count", "t", TYPE_NUMBER, call_license_count, .reads = OPTION(OPT_LICENSES),
+    {"license_count", "t", TYPE_NUMBER, call_license_count,
+     .reads = LICENSE_OPTIONS | NODE_OPTIONS | OPTIONS_BETWEEN(OPT_TASKS, OPT_TASKS_PER_NODE),
      .synopsis = "license_count(name)",
      .meaning = "How many of a licence the job takes; 0 if none."},
 };

@@ -13,6 +13,10 @@ libpolicy_la_SOURCES += \
 	lib/rules/fields.c \
 	lib/rules/fields.h \
 	lib/rules/functions.c \
+	lib/rules/job_details.c \
+	lib/rules/job_details.h \
+	lib/rules/job_size.c \
+	lib/rules/job_size.h \
 	lib/rules/long_text.c \
 	lib/rules/long_text.h \
 	lib/rules/mention.c \

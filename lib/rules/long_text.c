@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "job/environment.h"
+#include "rules/job_details.h"
 
 /* What an expression came to, for one script and environment. */
 struct result {
@@ -174,7 +174,5 @@ struct value read_variable(struct rule_run *run, const char *name)
     /* Whatever lacks a job's script lacks its variables too. */
     if (job->environment.count == 0)
         need_script(run);
-    if (!run_spend(run, job->environment.count))
-        return (struct value){0};
-    return text_value(job_variable(job, name));
+    return text_value(variable_text(run, name));
 }

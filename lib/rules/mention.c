@@ -89,6 +89,9 @@ void compile_note_names(struct compiler *compiler, option_set subject,
 {
     if (!compiler->loading || names->operation != OP_CONSTANT)
         return;
+    /* What counts licences reads more options than theirs. */
+    if (subject & OPTION(OPT_LICENSES))
+        subject = OPTION(OPT_LICENSES);
     if (subject == OPTION(OPT_PARTITION))
         check_partitions(compiler, &names->constant, place);
     for (enum mention_kind kind = 0; kind < MENTION_KIND_COUNT; kind++)

@@ -36,6 +36,7 @@ struct edit {
     enum verb verb;
     const struct field *field;
     const char *option;             /* instead of a field, in a client rule */
+    const char *variable;           /* instead of a field: one of the job's environment */
     const struct expression *value; /* NULL takes the request away */
 };
 

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "job/derive.h"
-#include "job/sbatch.h"
+#include "job/ranges.h"
+#include "job/words.h"
+#include "rules/job_details.h"
 
 #define CPU_RIVALS (OPTION(OPT_CPUS_PER_TASK) | OPTION(OPT_CPUS_PER_GPU))
 
@@ -16,6 +18,8 @@ static option_set rivals(const struct field *field)
         return MEMORY_OPTIONS;
     if (field->set == write_gpus)
         return GPU_OPTIONS;
+    if (field->set == write_spec)
+        return SPEC_OPTIONS | OPTION(OPT_CORE_SPEC);
     if (field->given & CPU_RIVALS)
         return CPU_RIVALS;
     return field->given;
@@ -36,6 +40,8 @@ option_set field_writes(const struct field *field)
 
 bool field_is_stated(const struct field *field, const struct job *job)
 {
+    if (field->set == write_array_throttle)
+        return !job_has(job, OPT_ARRAY) || array_throttle(job_text(job, OPT_ARRAY)) > 0;
     if (field->set != write_gpu_type)
         return (job->present & rivals(field)) != 0;
     for (enum job_option option = OPT_GPUS; option <= OPT_GPUS_PER_TASK; option++)
@@ -85,8 +91,10 @@ static bool whole_amount(struct rule_run *run, const struct field *field, const 
 
 static int64_t least_amount(const struct field *field)
 {
-    if (field->option == OPT_NICE)
-        return -option_table[OPT_NICE].max;
+    if (field->option == OPT_NICE || field->option == OPT_SITE_FACTOR)
+        return -option_table[field->option].max;
+    if (field->given & (SPEC_OPTIONS | OPTION(OPT_DELAY_BOOT)))
+        return 0;
     if (field->type == TYPE_NUMBER || field->type == TYPE_DURATION)
         return 1;
     return 0;
@@ -103,12 +111,12 @@ static void forget_derived_tasks(struct job *job)
 
 static void write_text(struct rule_run *run, const struct field *field, const struct value *value)
 {
-    const char *text = value_format(run->arena, value);
+    const char *const text =
+        option_spelling(run->arena, field->option, value_format(run->arena, value));
 
-    if (field->option == OPT_MAIL_TYPE)
-        text = mail_type_normalize(run->arena, text);
+    /* The value may be a text of the request's, which is freed if a rule replaces that too. */
     if (text && (int64_t)strlen(text) <= option_table[field->option].max)
-        job_set_text(&run->candidate->job, field->option, text);
+        job_set_text(&run->candidate->job, field->option, text_clone(run->arena, text));
     else
         refuse_value(run, field, value);
 }
@@ -168,7 +176,7 @@ void write_gpus(struct rule_run *run, const struct field *field, const struct va
 
     if (value->type != TYPE_NONE && !whole_amount(run, field, value, 0, &count))
         return;
-    job_set_gpus(run->arena, job, field->option == OPT_GPUS ? PER_JOB : PER_NODE, count);
+    job_set_gpus(run->arena, job, (enum gres_scope)(field->option - OPT_GPUS), count);
     job_unset(job, GPU_OPTIONS & ~OPTION(field->option));
 }
 
@@ -216,35 +224,8 @@ void write_gres(struct rule_run *run, const struct field *field, const struct va
     edit_gres(run, field, &value->list, true);
 }
 
-static size_t license_name_length(const char *entry)
-{
-    return strcspn(entry, ":=*");
-}
-
-int64_t license_count(struct arena *arena, const struct job *job, const char *name)
-{
-    const struct list entries = list_split(arena, job_text(job, OPT_LICENSES), ",;|");
-    int64_t total = 0;
-
-    for (size_t i = 0; i < entries.count; i++) {
-        const size_t length = license_name_length(entries.items[i]);
-        const char *digits = entries.items[i] + length + (entries.items[i][length] != '\0');
-        int64_t count;
-        if (strlen(name) == length && strncmp(entries.items[i], name, length) == 0)
-            total = plus(total, digits_read(&digits, &count) ? count : 1);
-    }
-    return total;
-}
-
-/* Licences are the same if their names are. */
 static bool has_item(const struct field *field, const struct list *list, const char *item)
 {
-    const size_t length = license_name_length(item);
-
-    for (size_t i = 0; field->option == OPT_LICENSES && i < list->count; i++)
-        if (license_name_length(list->items[i]) == length &&
-            strncmp(list->items[i], item, length) == 0)
-            return true;
     return value_contains(&(struct value){.list = *list}, item, field->any_case);
 }
 
@@ -326,6 +307,10 @@ void field_edit_list(struct rule_run *run, const struct field *field, const stru
 
     if (field->option == OPT_GRES) {
         edit_gres(run, field, items, adding);
+        return;
+    }
+    if (field->option == OPT_LICENSES) {
+        edit_licenses(run, items, adding);
         return;
     }
     if (field->option == OPT_PARTITION)

@@ -172,6 +172,11 @@ void client_read(struct arena *arena, struct client_options *options, const stru
     /* It is shown in the user's own time zone and format. */
     if (job_named(job, "begin") || job->origin == ORIGIN_CRON)
         result->unknown |= OPTION(OPT_BEGIN);
+    if (job_named(job, "deadline"))
+        result->unknown |= OPTION(OPT_DEADLINE);
+    /* A client completes paths and bindings after it has called us. Slurm may drop a priority. */
+    result->unknown |= sbatch_complete_paths(arena, job) | OPTION(OPT_TRES_BIND) |
+                       (job->present & OPTION(OPT_PRIORITY)) | CONTROLLER_OPTIONS;
 }
 
 /* NULL takes the option away. */
@@ -261,11 +266,29 @@ static void write_irregular(struct arena *arena, struct client_options *options,
 static void write_regular(struct arena *arena, struct client_options *options,
                           const struct job *job, option_set changed)
 {
-    for (; changed; changed &= changed - 1) {
-        const enum job_option option = option_first(changed);
+    FOR_EACH_OPTION (option, changed) {
+        const char *value = job_format(arena, job, option);
+
+        if (option_table[option].kind == KIND_FLAG)
+            value = flag(job_number(job, option, 0));
         if (option_table[option].flag)
-            put_unless_rival(options, option_table[option].flag, job_format(arena, job, option));
+            put_unless_rival(options, option_table[option].flag, value);
     }
+}
+
+/* The options that a rule wrote by their long names, and that a job holds only in part. */
+static option_set written_in_full(const struct job *job, const struct named_option *end)
+{
+    const option_set held_in_part = OPTION(OPT_SWITCHES) | OPTION(OPT_DELAY_BOOT) |
+                                    OPTION(OPT_TRES_BIND) | OPTION(OPT_IMMEDIATE);
+    option_set written = 0;
+
+    for (const struct named_option *option = job->named; option != end; option = option->older) {
+        const struct sbatch_option *const known = sbatch_option_find(option->name);
+        if (known && known->store)
+            written |= OPTION(known->target);
+    }
+    return written & held_in_part;
 }
 
 static void write_named(struct client_options *options, const struct job *job,
@@ -285,7 +308,8 @@ void client_write(struct arena *arena, struct client_options *options, const str
 {
     const option_set per_node = OPTION(OPT_GRES) | OPTION(OPT_GPUS_PER_NODE);
     const struct job *const job = &verdict->job;
-    option_set changed = verdict->changed;
+    option_set changed = verdict->changed & ~written_in_full(job, before->named) &
+                         ~sbatch_unsent_options(job->origin);
 
     /* The user may have given the GPUs in either. */
     if (changed & per_node)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "job/derive.h"
-#include "job/sbatch.h"
+#include "plugins/common/details.h"
 #include "plugins/common/tres.h"
 
 struct text_field {
@@ -48,6 +48,20 @@ static const struct text_field texts[] = {
     {AT(array_inx), OPT_ARRAY},
     {AT(std_out), OPT_OUTPUT},
     {AT(std_err), OPT_ERROR},
+    {AT(std_in), OPT_INPUT},
+    {AT(burst_buffer), OPT_BURST_BUFFER},
+    {AT(batch_features), OPT_BATCH_FEATURES},
+    {AT(extra), OPT_EXTRA},
+    {AT(clusters), OPT_CLUSTERS},
+    {AT(network), OPT_NETWORK},
+    {AT(container), OPT_CONTAINER},
+    {AT(mcs_label), OPT_MCS_LABEL},
+    {AT(acctg_freq), OPT_ACCTG_FREQ},
+    {AT(req_context), OPT_REQ_CONTEXT},
+    {AT(selinux_context), OPT_SELINUX_CONTEXT},
+    {AT(alloc_node), OPT_ALLOC_NODE},
+    {AT(tres_bind), OPT_TRES_BIND},
+    {AT(tres_freq), OPT_TRES_FREQ},
 };
 
 static const struct number_field numbers[] = {
@@ -69,6 +83,10 @@ static const struct number_field numbers[] = {
     {NUMBER(overcommit), .option = OPT_OVERCOMMIT},
     {NUMBER(pn_min_tmp_disk), .option = OPT_TMP},
     {NUMBER(requeue), .option = OPT_REQUEUE},
+    {NUMBER(req_switch), .option = OPT_SWITCHES, .infinite = INFINITE_IS_UNSET},
+    {NUMBER(contiguous), .option = OPT_CONTIGUOUS},
+    {NUMBER(reboot), .option = OPT_REBOOT},
+    {NUMBER(max_cpus), .option = OPT_MAX_CPUS, .infinite = INFINITE_IS_UNSET},
     /* JOB_SHARED_* are numbered as enum sharing is. */
     {NUMBER(shared), .option = OPT_SHARING},
 };
@@ -85,25 +103,9 @@ static const size_t other_texts[] = {
 #endif
 };
 static const struct number_field other_numbers[] = {
-    {NUMBER(begin_time)}, {NUMBER(bitflags)}, {NUMBER(core_spec)},     {NUMBER(mail_type)},
-    {NUMBER(nice)},       {NUMBER(priority)}, {NUMBER(pn_min_memory)},
-};
-
-static const struct {
-    uint16_t bit;
-    const char *name;
-} mail_types[] = {
-    {MAIL_JOB_BEGIN, "BEGIN"},
-    {MAIL_JOB_END, "END"},
-    {MAIL_JOB_FAIL, "FAIL"},
-    {MAIL_JOB_REQUEUE, "REQUEUE"},
-    {MAIL_JOB_TIME100, "TIME_LIMIT"},
-    {MAIL_JOB_TIME90, "TIME_LIMIT_90"},
-    {MAIL_JOB_TIME80, "TIME_LIMIT_80"},
-    {MAIL_JOB_TIME50, "TIME_LIMIT_50"},
-    {MAIL_JOB_STAGE_OUT, "STAGE_OUT"},
-    {MAIL_ARRAY_TASKS, "ARRAY_TASKS"},
-    {MAIL_INVALID_DEPEND, "INVALID_DEPEND"},
+    {NUMBER(begin_time)},    {NUMBER(bitflags)},    {NUMBER(core_spec)},
+    {NUMBER(mail_type)},     {NUMBER(nice)},        {NUMBER(priority)},
+    {NUMBER(pn_min_memory)}, {NUMBER(wait4switch)}, {NUMBER(delay_boot)},
 };
 
 static char **text_at(job_desc_msg_t *descriptor, size_t offset)
@@ -200,21 +202,6 @@ static void read_tres(struct arena *arena, const job_desc_msg_t *descriptor,
     read_per_gpu(arena, descriptor->mem_per_tres, OPT_MEMORY_PER_GPU, reading);
 }
 
-static void read_mail_type(struct arena *arena, uint16_t bits, struct reading *reading)
-{
-    struct list names = {0};
-
-    if (bits == NO_VAL16)
-        return;
-    reading->stated |= OPTION(OPT_MAIL_TYPE);
-    for (size_t i = 0; i < COUNT_OF(mail_types); i++)
-        if (bits & mail_types[i].bit)
-            list_add(arena, &names, mail_types[i].name);
-    if (names.count > 0)
-        job_set_text(&reading->job, OPT_MAIL_TYPE,
-                     mail_type_normalize(arena, list_join(arena, &names, ",")));
-}
-
 void descriptor_read(struct arena *arena, const job_desc_msg_t *descriptor, struct reading *reading)
 {
     struct job *const job = &reading->job;
@@ -223,7 +210,7 @@ void descriptor_read(struct arena *arena, const job_desc_msg_t *descriptor, stru
     *reading = (struct reading){0};
     read_plain(descriptor, reading);
     read_tres(arena, descriptor, reading);
-    read_mail_type(arena, descriptor->mail_type, reading);
+    details_read(arena, descriptor, reading);
     /* After the memory per GPU, which this overrides in Slurm too. */
     if (memory != NO_VAL64)
         job_set_number(job, memory & MEM_PER_CPU ? OPT_MEMORY_PER_CPU : OPT_MEMORY_PER_NODE,
@@ -368,22 +355,9 @@ static uint64_t memory_of(const struct job *job)
     return NO_VAL64;
 }
 
-static uint16_t mail_type_of(struct arena *arena, const struct job *job)
-{
-    const struct list names = list_split(arena, job_text(job, OPT_MAIL_TYPE), ",");
-    uint16_t bits = 0;
-
-    for (size_t i = 0; i < COUNT_OF(mail_types); i++)
-        if (list_has(&names, mail_types[i].name))
-            bits |= mail_types[i].bit;
-    return bits;
-}
-
 void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const struct job *job,
                       option_set options, enum absence absence)
 {
-    if (options & OPTION(OPT_MAIL_TYPE))
-        descriptor->mail_type = mail_type_of(arena, job);
     write_tres(arena, descriptor, job, options, absence);
     write_texts(arena, descriptor, job, options, absence);
     write_numbers(descriptor, job, options, absence);
@@ -400,6 +374,7 @@ void descriptor_write(struct arena *arena, job_desc_msg_t *descriptor, const str
         descriptor->nice = (uint32_t)(job_number(job, OPT_NICE, 0) + NICE_OFFSET);
     if (options & OPTION(OPT_HOLD))
         descriptor->priority = job_number(job, OPT_HOLD, 0) ? 0 : NO_VAL;
+    details_write(arena, descriptor, job, options, absence);
 }
 
 #if SLURM_SINCE(23, 2)

@@ -46,6 +46,10 @@
 #define UPDATES_RECOUNT_TASKS                                                                      \
     (SLURM_SINCE(23, 2) && SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(25, 5, 3))
 
+/* Older releases pass over an update's StdErr, StdIn and Extra, and its MCSLabel. */
+#define UPDATES_TAKE_ALL_FILES SLURM_SINCE(23, 2)
+#define UPDATES_TAKE_MCS_LABEL SLURM_SINCE(25, 5)
+
 #if SLURM_SINCE(25, 11)
 #define JOB_ID_OF(message) ((message)->step_id.job_id)
 #else

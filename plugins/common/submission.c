@@ -1,6 +1,7 @@
 #include "plugins/common/submission.h"
 
 #include "job/derive.h"
+#include "job/directives.h"
 #include "plugins/common/tres.h"
 #include "plugins/common/variables.h"
 
@@ -23,7 +24,9 @@ void submission_read(struct arena *arena, const job_desc_msg_t *descriptor,
     job->origin = origin_of(descriptor);
     /* scrontab's entries leave the offset at 0. */
     job->heterogeneous = descriptor->het_job_offset != NO_VAL && job->origin != ORIGIN_CRON;
+    job->component = job->heterogeneous ? descriptor->het_job_offset : 0;
     job->script = descriptor->script;
+    job->spank_env = variables_of_spank(arena, descriptor);
     if (descriptor->environment)
         job->environment =
             (struct list){(const char **)descriptor->environment, descriptor->env_size};
@@ -76,5 +79,12 @@ bool submission_write(struct arena *arena, job_desc_msg_t *descriptor, const str
     if (changed & OPTION(OPT_USE_MIN_NODES))
         flag_set(descriptor, USE_MIN_NODES, job_number(job, OPT_USE_MIN_NODES, 0) != 0);
     variables_follow_job(arena, descriptor, job, changed);
+    if (changed & OPTION(OPT_VARIABLES))
+        variables_apply_changes(arena, descriptor, job);
+    if ((changed & OPTIONS_BETWEEN(OPT_SCRIPT_HEADER, OPT_SCRIPT_FOOTER)) && descriptor->script) {
+        host_text_set(&descriptor->script, script_with_additions(arena, descriptor->script, job));
+        /* slurmdbd files scripts by hash. This keeps ours apart from jobs with the old script. */
+        descriptor->script_hash.type = 0;
+    }
     return true;
 }

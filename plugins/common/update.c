@@ -65,6 +65,10 @@ const char *update_read_change(struct arena *arena, const job_desc_msg_t *delta,
     struct reading reading;
 
     descriptor_read(arena, delta, &reading);
+    if (!UPDATES_TAKE_ALL_FILES)
+        ignored |= OPTION(OPT_ERROR) | OPTION(OPT_INPUT) | OPTION(OPT_EXTRA);
+    if (!UPDATES_TAKE_MCS_LABEL)
+        ignored |= OPTION(OPT_MCS_LABEL);
     if (delta->ntasks_per_tres == 0)
         ignored |= OPTION(OPT_TASKS_PER_GPU);
     if (delta->pn_min_cpus == 0)
@@ -124,7 +128,7 @@ static struct job read_stored_job(struct arena *arena, const job_desc_msg_t *cop
     job->origin = is_batch ? ORIGIN_BATCH : ORIGIN_INTERACTIVE;
     for (uint32_t i = 1; i < copy->argc && is_batch; i++)
         list_add(arena, &job->arguments, copy->argv[i] ? copy->argv[i] : "");
-    variables_recall(copy, job);
+    variables_recall(arena, copy, job);
     variables_read_site_options(arena, copy, policy, job);
     job_settle(arena, job);
     job_drop_implied_cpus(arena, job);
@@ -254,7 +258,8 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg
     const option_set stated = job_update_effect(update);
     option_set changed = verdict->changed;
     const bool reshaped = ((stated | changed) & SHAPE_OPTIONS) != 0;
-    const option_set per_task = OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK);
+    const option_set per_task =
+        OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GRES_PER_TASK) | OPTION(OPT_LICENSES_PER_TASK);
 
     changed &= ~(OPTION(OPT_ADMIN_COMMENT) | OPERATOR_OPTIONS | FIXED_OPTIONS);
     changed &= ~(LASTING_OPTIONS & ~job->present);
@@ -268,6 +273,9 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg
     if (reshaped)
         changed |= job->present & OPTION(OPT_TASKS);
     descriptor_write(arena, delta, job, changed & ~OPTION(OPT_CPUS), AS_CLEARED);
+    /* A job that has to stay contiguous does so unasked. Slurm lets no owner ask for it. */
+    if (changed & job->present & OPTION(OPT_CONTIGUOUS))
+        delta->contiguous = NO_VAL16;
     /* With fewer CPUs than its tasks need, 24.11 may never start a job that is held to few nodes.
      */
     if (reshaped) {

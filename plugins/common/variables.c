@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "job/environment.h"
+#include "job/numbers.h"
 #include "job/ranges.h"
 #include "plugins/common/descriptor.h"
 #include "plugins/common/relay.h"
@@ -10,6 +12,7 @@
 /* Slurm puts this before each name in SPANK's list, for some requests before we see them. */
 #define SPANK_PREFIX "SPANK_"
 #define NOTE_RECORD "SPOLICY_RECORD"
+#define NOTE_OPTION "SPOLICY_KEPT_"
 #define NOTE_TOPO "SPOLICY_EXCLUSIVE_TOPO"
 #define NOTE_ADMIN_COMMENT "SPOLICY_ADMIN_COMMENT"
 #define NOTE_SIZES "SPOLICY_SIZES"
@@ -158,6 +161,39 @@ void variables_follow_job(struct arena *arena, job_desc_msg_t *descriptor, const
         follow(arena, descriptor, "SLURM_TRES_BIND", descriptor->tres_bind, false);
 }
 
+void variables_apply_changes(struct arena *arena, job_desc_msg_t *submission, const struct job *job)
+{
+    const struct variables list = {&submission->environment, &submission->env_size, NULL};
+    const struct list changes = job_variable_changes(arena, job);
+
+    if (submission->env_size == 0)
+        return;
+    for (size_t i = 0; i < changes.count; i++) {
+        char *value = text_clone(arena, changes.items[i]);
+        const char *const name = strsep(&value, "=");
+
+        variable_remove(list, name);
+        if (value)
+            variable_add(arena, list, name, value);
+    }
+    /* As for a script, the old hash would file it with jobs that have the old variables. */
+    submission->env_hash.type = 0;
+}
+
+struct list variables_of_spank(struct arena *arena, const job_desc_msg_t *descriptor)
+{
+    struct list entries = {0};
+
+    for (uint32_t i = 0; i < descriptor->spank_job_env_size; i++) {
+        const char *entry = descriptor->spank_job_env[i];
+        if (entry && text_starts_with(entry, SPANK_PREFIX))
+            entry += strlen(SPANK_PREFIX);
+        if (entry && !text_starts_with(entry, "SPOLICY_"))
+            list_add(arena, &entries, text_clone(arena, entry));
+    }
+    return entries;
+}
+
 /* The last one counts, as it does for a prolog. */
 static const char *spank_value(const job_desc_msg_t *descriptor, const char *name)
 {
@@ -208,17 +244,54 @@ void variables_apply_wrap(struct arena *arena, job_desc_msg_t *submission)
     note(arena, submission, WRAP_VARIABLE, NULL);
 }
 
+/* Slurm's copy of a stored job lacks these, or has its own values for them, so each has a note. */
+#define UNCOPIED_OPTIONS                                                                           \
+    (OPTION(OPT_BURST_BUFFER) | OPTION(OPT_BATCH_FEATURES) | OPTION(OPT_REQ_CONTEXT) |             \
+     OPTION(OPT_SELINUX_CONTEXT) | OPTIONS_BETWEEN(OPT_GRES_FLAGS, OPT_SEGMENT) |                  \
+     OPTIONS_BETWEEN(OPT_REBOOT, OPT_SPEC_THREADS) |                                               \
+     OPTIONS_BETWEEN(OPT_PRIORITY, OPT_SITE_FACTOR))
+
+static const char *note_name(struct arena *arena, enum job_option option)
+{
+    return text_format(arena, NOTE_OPTION "%s", option_table[option].name);
+}
+
+static void remember_uncopied(struct arena *arena, job_desc_msg_t *submission,
+                              const struct job *job)
+{
+    /* A user may have sent notes of their own. */
+    const option_set options = submission->spank_job_env_size > 0 ? ALL_OPTIONS : job->present;
+
+    FOR_EACH_OPTION (option, options & UNCOPIED_OPTIONS)
+        note(arena, submission, note_name(arena, option), value_of(arena, submission, job, option));
+}
+
+static void recall_uncopied(struct arena *arena, const job_desc_msg_t *stored, struct job *job)
+{
+    job_unset(job, UNCOPIED_OPTIONS);
+    FOR_EACH_OPTION (option, UNCOPIED_OPTIONS) {
+        const char *const value = spank_value(stored, note_name(arena, option));
+        int64_t number;
+
+        if (option_table[option].kind == KIND_TEXT)
+            job_set_text(job, option, value);
+        else if (value && integer_parse(value, &number))
+            job_set_number(job, option, number);
+    }
+}
+
 void variables_remember(struct arena *arena, job_desc_msg_t *submission, const struct job *job,
                         const struct submit_record *record)
 {
     const bool by_topology = job_number(job, OPT_SHARING, SHARING_COUNT) == SHARING_TOPO;
-    const char *array = submission->array_inx;
+    const char *array = job_text(job, OPT_ARRAY);
     const char *sizes = descriptor_sizes(submission);
 
     if (sizes && strnlen(sizes, MAX_NOTE_BYTES) == MAX_NOTE_BYTES)
         sizes = NULL;
     if (array && strnlen(array, MAX_NOTE_BYTES) == MAX_NOTE_BYTES)
         array = text_format(arena, "1-%" PRId64, array_size(arena, array));
+    remember_uncopied(arena, submission, job);
     note(arena, submission, NOTE_RECORD, submit_record_format(arena, record));
     note(arena, submission, NOTE_TOPO, by_topology ? "1" : NULL);
     note(arena, submission, NOTE_ADMIN_COMMENT, job_text(job, OPT_ADMIN_COMMENT));
@@ -226,16 +299,16 @@ void variables_remember(struct arena *arena, job_desc_msg_t *submission, const s
     note(arena, submission, NOTE_ARRAY, array);
     note(arena, submission, NOTE_HETEROGENEOUS, job->heterogeneous ? "1" : NULL);
     note(arena, submission, NOTE_TASKS_PER_GPU,
-         submission->ntasks_per_tres == NO_VAL16
-             ? NULL
-             : text_format(arena, "%d", submission->ntasks_per_tres));
+         job_has(job, OPT_TASKS_PER_GPU) ? job_format(arena, job, OPT_TASKS_PER_GPU)
+                                         : job_named(job, "ntasks-per-gpu"));
 }
 
-void variables_recall(const job_desc_msg_t *stored, struct job *job)
+void variables_recall(struct arena *arena, const job_desc_msg_t *stored, struct job *job)
 {
     const char *tasks_per_gpu = spank_value(stored, NOTE_TASKS_PER_GPU);
     int64_t count;
 
+    recall_uncopied(arena, stored, job);
     job_set_text(job, OPT_ADMIN_COMMENT, spank_value(stored, NOTE_ADMIN_COMMENT));
     job_set_text(job, OPT_ARRAY, spank_value(stored, NOTE_ARRAY));
     job->heterogeneous = spank_value(stored, NOTE_HETEROGENEOUS) != NULL;

@@ -25,12 +25,19 @@ void variables_remember(struct arena *arena, job_desc_msg_t *submission, const s
                         const struct submit_record *record);
 
 /* Gives a stored job what was noted: whether it is an array or heterogeneous, and so on. */
-void variables_recall(const job_desc_msg_t *stored, struct job *job);
+void variables_recall(struct arena *arena, const job_desc_msg_t *stored, struct job *job);
 
 /* The node counts that a stored job was submitted with, as in --nodes=1,2,4, or NULL. */
 const char *variables_recall_sizes(const job_desc_msg_t *stored);
 
 /* The record that was noted, if there is one. In a submission, anyone can forge it. */
 struct submit_record variables_read_record(struct arena *arena, const job_desc_msg_t *descriptor);
+
+/* Writes into a batch job's environment what rules have done to its variables. */
+void variables_apply_changes(struct arena *arena, job_desc_msg_t *submission,
+                             const struct job *job);
+
+/* What SPANK plugins gave the job, each as NAME=VALUE, without the policy's own notes. */
+struct list variables_of_spank(struct arena *arena, const job_desc_msg_t *descriptor);
 
 #endif

@@ -67,6 +67,7 @@ static bool submit(struct attempt *attempt)
     struct submission submission = {0};
     struct list words = {0};
 
+    reader.host = test->alloc_node;
     if (sbatch_split(&reader, test->submit, &words) &&
         sbatch_read(&reader, &words, test->environment, test->script,
                     command_origins[test->command], &submission))

@@ -96,6 +96,6 @@ TEST(export_decides_which_variables_a_job_has)
         struct job job = {0};
         job_set_named(arena, &job, "export", cases[i][0]);
         job_export(arena, &job, outer);
-        assert_true(text_equal(job_variable(&job, "A"), cases[i][1]));
+        assert_true(text_equal(job_variable(arena, &job, "A"), cases[i][1]));
     }
 }
