@@ -50,5 +50,5 @@ struct effects verdict_effects(struct arena *arena, const struct verdict *verdic
 
 const char *effect_detail(struct arena *arena, const struct effect *effect, const struct job *job)
 {
-    return effect->message ? effect->message : job_format_options(arena, job, effect->changed);
+    return effect->detail ? effect->detail : job_format_options(arena, job, effect->changed);
 }

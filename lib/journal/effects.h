@@ -19,8 +19,8 @@ extern const char *const effect_names[EFFECT_KIND_COUNT];
 struct effect {
     const char *rule;
     enum effect_kind kind;
-    const char *message; /* of a finding; else NULL */
-    option_set changed;  /* by a change */
+    const char *detail; /* a finding's message; else NULL, but see effect_detail() */
+    option_set changed; /* by a change */
 };
 
 /* At most one of each rule and kind. */

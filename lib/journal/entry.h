@@ -72,6 +72,9 @@ const char *journal_write_line(struct arena *arena, struct journal_time time, co
  * be read. Of a verdict it fills in what was done and which rules did it. */
 const char *journal_read_line(struct arena *arena, char *line, struct journal_entry *entry);
 
+/* The user's name, or failing that their number. */
+const char *journal_user(struct arena *arena, const struct journal_entry *entry);
+
 /* "2026-03-01T14:05:09", or NULL if the year has not four digits. */
 const char *journal_date_format(struct arena *arena, int64_t date);
 

@@ -1,5 +1,7 @@
 #include "journal/entry.h"
 
+#include <inttypes.h>
+
 #include "journal/jsonl.h"
 
 enum {
@@ -321,4 +323,9 @@ const char *journal_read_line(struct arena *arena, char *line, struct journal_en
         return NULL;
     return text_format(arena, "Its \"%s\" is missing or malformed.",
                        text_printable(arena, reader.bad_key, MAX_QUOTED_BYTES));
+}
+
+const char *journal_user(struct arena *arena, const struct journal_entry *entry)
+{
+    return entry->user ? entry->user : text_format(arena, "%" PRId64, entry->uid);
 }

@@ -4,10 +4,14 @@ spolicy_SOURCES = \
 	tools/spolicy/check.c \
 	tools/spolicy/common/command.c \
 	tools/spolicy/common/command.h \
+	tools/spolicy/common/lines.c \
+	tools/spolicy/common/lines.h \
 	tools/spolicy/common/overview.c \
 	tools/spolicy/common/overview.h \
 	tools/spolicy/common/person.c \
 	tools/spolicy/common/person.h \
+	tools/spolicy/common/progress.c \
+	tools/spolicy/common/progress.h \
 	tools/spolicy/common/sheet.c \
 	tools/spolicy/common/sheet.h \
 	tools/spolicy/common/submit.c \

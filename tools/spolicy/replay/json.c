@@ -90,6 +90,7 @@ void report_json(const struct tally *tally)
     add_count(object, "bad_lines", tally->bad_lines);
     add_count(object, "filtered", tally->filtered);
     add_count(object, "steps", tally->steps);
+    add_count(object, "updates", tally->updates);
     add_count(object, "in_default_partition", tally->in_default_partition);
     json_object_object_add(object, "unlisted_partitions", json_list(&tally->unlisted_partitions));
     add_use(tally->arena, object, &tally->judged);

@@ -9,6 +9,7 @@ spolicy_SOURCES += \
 	tools/spolicy/replay/tally.h \
 	tools/spolicy/replay/text.c \
 	tools/spolicy/trace/formats.h \
+	tools/spolicy/trace/journal.c \
 	tools/spolicy/trace/sacct.c \
 	tools/spolicy/trace/sacct_table.c \
 	tools/spolicy/trace/swf.c \

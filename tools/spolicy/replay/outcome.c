@@ -2,51 +2,24 @@
 
 #include <string.h>
 
-const char *const effect_names[EFFECT_KIND_COUNT] = {"reject", "warn",   "audit",
-                                                     "drop",   "change", "unchecked"};
-
 const struct effect *outcome_find(const struct outcome *outcome, const char *rule,
                                   enum effect_kind kind)
 {
-    for (size_t i = 0; i < outcome->effect_count; i++)
-        if (outcome->effects[i].kind == kind && strcmp(outcome->effects[i].rule, rule) == 0)
-            return &outcome->effects[i];
-    return NULL;
-}
-
-static void add_effect(struct outcome *outcome, const char *rule, enum effect_kind kind,
-                       const char *detail)
-{
-    if (!outcome_find(outcome, rule, kind))
-        outcome->effects[outcome->effect_count++] = (struct effect){rule, kind, detail};
+    return effects_find(&(struct effects){outcome->effects, outcome->effect_count}, rule, kind);
 }
 
 static const struct outcome *outcome_new(struct arena *arena, const struct verdict *verdict)
 {
     struct outcome *const outcome = ARENA_NEW(arena, struct outcome, 1);
+    const struct effects effects = verdict_effects(arena, verdict);
 
     outcome->refused = verdict->refused;
     outcome->unsure = !verdict->refused && (verdict->unsure || verdict->unchecked.count > 0);
     outcome->changes = job_format_options(arena, &verdict->job, verdict->changed);
-    outcome->effects = ARENA_NEW(arena, struct effect,
-                                 verdict->findings.count + verdict->dropped.count +
-                                     verdict->reason_count + verdict->unchecked.count);
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        const struct finding *const finding = &verdict->findings.items[i];
-        add_effect(outcome, finding->rule, (enum effect_kind)finding->level, finding->message);
-    }
-    for (size_t i = 0; i < verdict->dropped.count; i++)
-        add_effect(outcome, verdict->dropped.items[i].rule, EFFECT_DROP,
-                   verdict->dropped.items[i].message);
-    for (size_t i = 0; i < verdict->reason_count; i++) {
-        const option_set changed = verdict->reasons[i].changed & verdict->changed;
-        if (changed)
-            add_effect(outcome, verdict->reasons[i].rule, EFFECT_CHANGE,
-                       job_format_options(arena, &verdict->job, changed));
-    }
-    for (size_t i = 0; i < verdict->unchecked.count; i++)
-        if (!outcome_find(outcome, verdict->unchecked.items[i], EFFECT_REJECT))
-            add_effect(outcome, verdict->unchecked.items[i], EFFECT_UNCHECKED, "");
+    outcome->effects = effects.items;
+    outcome->effect_count = effects.count;
+    for (size_t i = 0; i < effects.count; i++)
+        effects.items[i].detail = effect_detail(arena, &effects.items[i], &verdict->job);
     return outcome;
 }
 
@@ -55,6 +28,10 @@ void judge_prepare(const struct policy *policy, const struct trace_job *traced, 
 {
     *job = traced->job;
     *context = traced->context;
+    context->no_advice = true;
+    context->trace = true;
+    if (traced->is_as_made)
+        return;
     if (!job_has(job, OPT_PARTITION))
         job_set_text(job, OPT_PARTITION, policy->default_partition);
     context->default_partition = policy->default_partition;
@@ -62,8 +39,6 @@ void judge_prepare(const struct policy *policy, const struct trace_job *traced, 
         FACT_SCRIPT | FACT_COMMAND | FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS;
     context->unknown |= policy->default_partition ? 0U : FACT_DEFAULT_PARTITION;
     context->unknown_options &= ~OPTION(OPT_PARTITION);
-    context->no_advice = true;
-    context->trace = true;
 }
 
 static bool is_all_of_a_node(const struct site *site, int64_t memory_mib)
@@ -101,7 +76,8 @@ const struct outcome *judge_job(struct arena *scratch, const struct policy *poli
 
     judge_prepare(policy, traced, &job, &context);
     policy_judge(scratch, policy, &job, &context, &verdict);
-    if (!verdict.refused || !reread_memory(&policy->site, traced, &job, &context))
+    if (!verdict.refused || traced->is_as_made ||
+        !reread_memory(&policy->site, traced, &job, &context))
         return outcome_new(scratch, &verdict);
     policy_judge(scratch, policy, &job, &context, &second);
     return outcome_new(scratch, second.refused ? &verdict : &second);

@@ -2,32 +2,14 @@
 #ifndef SPOLICY_TOOL_REPLAY_OUTCOME_H
 #define SPOLICY_TOOL_REPLAY_OUTCOME_H
 
+#include "journal/effects.h"
 #include "tools/spolicy/trace/trace.h"
-
-/* The first three are those of enum mode. */
-enum effect_kind {
-    EFFECT_REJECT,
-    EFFECT_WARN,
-    EFFECT_AUDIT,
-    EFFECT_DROP, /* takes a partition out of the job's list */
-    EFFECT_CHANGE,
-    EFFECT_UNCHECKED,
-    EFFECT_KIND_COUNT
-};
-extern const char *const effect_names[EFFECT_KIND_COUNT];
-
-/* An outcome has at most one effect of each rule and kind. */
-struct effect {
-    const char *rule;
-    enum effect_kind kind;
-    const char *detail; /* the message, or the new values; "" for none */
-};
 
 struct outcome {
     bool refused;
     bool unsure;
-    const char *changes; /* "qos=long time=04:00:00"; "" for none */
-    struct effect *effects;
+    const char *changes;    /* "qos=long time=04:00:00"; "" for none */
+    struct effect *effects; /* each has its detail */
     size_t effect_count;
 };
 

@@ -4,15 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "report.h"
-#include "tools/spolicy/common/sheet.h"
-
-enum {
-    PROGRESS_LINES = 4096
-};
+#include "tools/spolicy/common/command.h"
+#include "tools/spolicy/common/progress.h"
 
 struct replay {
     struct arena *arena;
@@ -32,36 +28,14 @@ struct replay {
     struct tally *tally;
     bool wrote_header;
 
-    int64_t file_bytes; /* 0 for a pipe */
-    int64_t visited;
-    time_t next_progress; /* 0 if there is no terminal for it */
-    bool shows_progress;
+    struct progress progress;
 };
-
-static void clear_progress(struct replay *replay)
-{
-    if (replay->shows_progress)
-        fprintf(stderr, "\r%40s\r", "");
-    replay->shows_progress = false;
-}
-
-static void show_progress(struct replay *replay, struct arena *scratch)
-{
-    if (++replay->visited % PROGRESS_LINES != 0 || !replay->next_progress ||
-        time(NULL) < replay->next_progress)
-        return;
-    replay->next_progress = time(NULL) + 1;
-    replay->shows_progress = true;
-    fprintf(stderr, "\rRead %s jobs", count_format(scratch, replay->visited));
-    if (replay->file_bytes > 0)
-        fprintf(stderr, " (%" PRId64 "%%)", replay->trace.bytes_read * 100 / replay->file_bytes);
-}
 
 static void name_bad_line(struct replay *replay, struct arena *scratch, const struct trace_job *job)
 {
     if (++replay->tally->bad_lines > MAX_NAMED)
         return;
-    clear_progress(replay);
+    progress_clear(&replay->progress);
     fprintf(stderr, "%s:%zu: %s: %s\n", shown(scratch, replay->path), job->line,
             paint(scratch, stderr, YELLOW, "skipped"), job->problem);
 }
@@ -118,12 +92,13 @@ static void replay_job(struct replay *replay, struct arena *scratch, const struc
     const struct outcome *now = NULL;
     const struct outcome *before = NULL;
 
-    if (job_has(&job->job, OPT_TASKS)) {
+    if (job->is_as_made || job_has(&job->job, OPT_TASKS)) {
         now = judge_job(scratch, replay->policy, job);
         if (replay->old_policy)
             before = judge_job(scratch, replay->old_policy, job);
         tally_job(replay->tally, job, now, before);
-        note_partition(replay, scratch, job_text(&job->job, OPT_PARTITION));
+        if (!job->is_as_made)
+            note_partition(replay, scratch, job_text(&job->job, OPT_PARTITION));
     } else {
         replay->tally->sizeless++;
     }
@@ -136,7 +111,7 @@ static bool visit(void *data, struct arena *scratch, const struct trace_job *job
 {
     struct replay *const replay = data;
 
-    show_progress(replay, scratch);
+    progress_step(&replay->progress, scratch, replay->trace.bytes_read);
     if (job->problem)
         name_bad_line(replay, scratch, job);
     else if (replay->where.text && job->columns != replay->condition_columns &&
@@ -229,9 +204,9 @@ static bool open_trace(struct replay *replay)
     if (piped)
         replay->path = "standard input";
     if (fstat(replay->trace.descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        replay->file_bytes = status.st_size;
-    if (isatty(STDERR_FILENO) && !(replay->csv && isatty(STDOUT_FILENO)))
-        replay->next_progress = time(NULL) + 1;
+        replay->progress.total_bytes = status.st_size;
+    if (!(replay->csv && isatty(STDOUT_FILENO)))
+        progress_start(&replay->progress, "jobs");
     return true;
 }
 
@@ -241,13 +216,14 @@ static enum exit_status finish(struct replay *replay, const char *error)
     const char *const path = shown(replay->arena, replay->path);
     const bool read_a_job = tally->judged.jobs + tally->sizeless + tally->filtered > 0;
 
-    clear_progress(replay);
+    progress_clear(&replay->progress);
     if (tally->bad_lines > MAX_NAMED)
         fprintf(stderr, "%s: %" PRId64 " more lines were skipped.\n", path,
                 tally->bad_lines - MAX_NAMED);
     if (!read_a_job && (error || tally->bad_lines > 0))
         return fail("%s: %s", path, error ? error : "No line of it could be read as a job.");
     tally->steps = replay->trace.steps;
+    tally->updates = replay->trace.updates;
     tally_finish(tally);
     write_csv_header(replay);
     if (replay->json)
@@ -290,12 +266,13 @@ const struct command replay_command = {
     "judge past jobs from sacct or a workload log",
     "Usage: spolicy replay [OPTION]... TRACE\n"
     "Judge each job of a trace, and report the jobs, users and core-hours that each rule affects.\n"
-    "TRACE is \"sacct -P\" output or a Standard Workload Format log, plain or gzipped, or - for\n"
-    "standard input. The exit status is 1 if a job is refused or, with --against, fares "
-    "otherwise.\n\n"
+    "TRACE is \"sacct -P\" output, a Standard Workload Format log or the controller's journal,\n"
+    "plain or gzipped, or - for standard input. The exit status is 1 if a job is refused or, with\n"
+    "--against, fares otherwise.\n\n"
     "  --against OLD        show only what differs from the policy OLD\n"
     "  --where CONDITION    judge only these jobs. It may read the rules' fields, and job, user,\n"
-    "                       group, submit, elapsed, state and cluster (in SWF: status and queue)\n"
+    "                       group, submit, elapsed, state and cluster (in SWF: status and queue;\n"
+    "                       in a journal: submit and verdict)\n"
     "  --partition-map MAP  name the trace's partitions, as in 10=standard,4=large\n"
     "  --format COLUMNS     the columns of sacct output that has no header\n"
     "  --csv                print a row for each job\n"

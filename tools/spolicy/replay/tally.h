@@ -67,6 +67,7 @@ struct tally {
     int64_t sizeless;
     int64_t bad_lines;
     int64_t steps;
+    int64_t updates;
     int64_t in_default_partition;
     struct list unlisted_partitions; /* the first MAX_NAMED */
 

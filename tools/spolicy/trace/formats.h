@@ -89,4 +89,8 @@ bool sacct_is_step(const char *const *cells);
 void sacct_read_job(struct arena *scratch, const struct trace *trace, const char *const *cells,
                     struct trace_job *job);
 
+/* Returns false for a line that is sound, but no submission. */
+bool journal_read_job(struct arena *scratch, struct trace *trace, char *line,
+                      struct trace_job *job);
+
 #endif

@@ -1,4 +1,5 @@
-/* Reads a log of past jobs: the Standard Workload Format or `sacct -P`, plain or gzipped. */
+/* Reads a log of past jobs: the Standard Workload Format, `sacct -P` or our own journal, plain or
+ * gzipped. */
 #ifndef SPOLICY_TOOL_TRACE_TRACE_H
 #define SPOLICY_TOOL_TRACE_TRACE_H
 
@@ -12,6 +13,7 @@ enum {
 struct trace_job {
     size_t line;
     const char *problem; /* why the line cannot be read; then nothing below is set */
+    bool is_as_made;     /* the job and its context are what the controller saw, as in a journal */
     const char *id;
     int64_t number;   /* the digits that `id` starts with */
     const char *user; /* a name or a number; NULL if unknown */
@@ -42,6 +44,7 @@ struct trace {
 
     int64_t bytes_read; /* of the file as it is stored */
     int64_t steps;      /* rows of job steps, which are passed over */
+    int64_t updates;    /* lines of a journal's updates, which are too */
 };
 
 /* Returns NULL, or why the trace could not be read to its end. */
