@@ -1,5 +1,6 @@
 # Nothing is installed beside slurm.conf: the live policy is the site's alone.
 dist_pkgdata_DATA = etc/policy.schema.json etc/policy.yaml.example
+dist_pkgdata_DATA += etc/alerts.yaml etc/logrotate.conf
 EXTRA_DIST += etc/examples
 
 INSTALL_DATA_TARGETS += install-examples

@@ -122,6 +122,7 @@ void decision_note_verdict(struct decision *decision, const struct job *job,
     struct journal_entry *const entry = &decision->entry;
     note_request(decision, job);
     entry->verdict = *verdict;
+    entry->exceptions = job_log_exceptions(decision->arena, &verdict->log);
     clone_texts(decision->arena, &entry->verdict.job, verdict->changed);
     if (verdict->if_enforced) {
         struct verdict *const enforced = ARENA_NEW(decision->arena, struct verdict, 1);

@@ -26,3 +26,11 @@ plugins += job_submit_policy_witness.la
 job_submit_policy_witness_la_LDFLAGS = $(plugin_ldflags)
 job_submit_policy_witness_la_LIBADD = -ldl
 job_submit_policy_witness_la_SOURCES = plugins/witness/calls.h plugins/witness/plugin.c
+
+if HAVE_CMOCKA
+check_PROGRAMS += test/unit/watch/run
+TESTS += test/unit/watch/run
+test_unit_watch_run_SOURCES = $(unit_sources) test/unit/watch/entry.c test/unit/watch/journal.c
+test_unit_watch_run_LDFLAGS = -Wl,--wrap=write
+test_unit_watch_run_LDADD = libwatch.la libkeeper.la $(unit_libs)
+endif

@@ -14,6 +14,8 @@ enum {
     PUBLIC_MODE = 0644
 };
 
+static const char not_ours[] = "It belongs to someone other than SlurmUser.";
+
 /* A file's name, in a folder that is open until the arena is freed. */
 struct location {
     int folder;
@@ -84,10 +86,23 @@ static const char *make_private(int file)
     if (status.st_nlink > 1)
         return "It is a hard link to another file.";
     if (status.st_uid != geteuid())
-        return "It belongs to someone other than SlurmUser.";
+        return not_ours;
     if ((status.st_mode & ACCESSPERMS) != PRIVATE_MODE && fchmod(file, PRIVATE_MODE) != 0)
         return "Others can read it, and its mode cannot be changed.";
     return NULL;
+}
+
+/* In a folder such as /tmp, the kernel says only that permission is denied. */
+static const char *why_not_opened(struct arena *arena, const struct location *location)
+{
+    const char *const reason = describe_errno(arena);
+    struct stat status;
+
+    if (fstatat(location->folder, location->name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return reason;
+    if (S_ISLNK(status.st_mode))
+        return "It is a symbolic link.";
+    return status.st_uid == geteuid() ? reason : not_ours;
 }
 
 const char *output_open(struct arena *arena, const char *path, int *file)
@@ -103,7 +118,7 @@ const char *output_open(struct arena *arena, const char *path, int *file)
 
     const int opened = openat(location->folder, location->name, flags, PRIVATE_MODE);
     if (opened < 0)
-        return errno == ELOOP ? "It is a symbolic link." : describe_errno(arena);
+        return why_not_opened(arena, location);
     problem = make_private(opened);
     if (problem)
         close(opened);

@@ -11,10 +11,11 @@
 #include "plugins/watch/journal.h"
 #include "plugins/watch/metrics.h"
 #include "plugins/watch/status_file.h"
+#include "rules/rule.h"
 
 enum {
     MAX_QUEUED_BYTES = 32 * 1024 * 1024,
-    MAX_LISTED_NAMES = 2000, /* in a policy's line */
+    MAX_LISTED_NAMES = 1000, /* in a policy's line */
     WITNESS_PATIENCE_MS = 4000,
     EXIT_PATIENCE_MS = 1000,
     STATUS_TICK_MS = 200,
@@ -272,11 +273,14 @@ static void note_failure(void *data)
 
 static const char *policy_line(struct arena *arena, const struct policy *policy, const char *digest)
 {
+    const struct exceptions *const exceptions = &policy->rules->exceptions;
     struct journal_entry entry = {.event = JOURNAL_POLICY, .mode = policy->mode, .digest = digest};
 
     for (size_t i = 0; i < policy_rule_count(policy) && entry.rules.count < MAX_LISTED_NAMES; i++)
         if (!policy_rule(policy, i)->at_client)
             list_add(arena, &entry.rules, policy_rule(policy, i)->name);
+    for (size_t i = 0; i < exceptions->count && i < MAX_LISTED_NAMES; i++)
+        list_add(arena, &entry.exceptions, exceptions->items[i].name);
     return journal_write_entry(arena, &entry);
 }
 

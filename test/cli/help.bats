@@ -4,7 +4,7 @@
 
 load helpers
 
-subcommands=(check explain test replay show init import snapshot export)
+subcommands=(check explain test replay status report show init import snapshot export)
 
 # offers WORD...: what bash would complete the last word to.
 offers() {

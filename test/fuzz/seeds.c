@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "journal/entry.h"
 #include "plugins/common/descriptor.h"
 #include "test/stress/descriptors.h"
 #include "test/stress/harness.h"
@@ -84,6 +85,35 @@ static void seed_descriptors(struct arena *arena, size_t index)
     }
 }
 
+/* Each test's job as the controller would record it, plainly and then beside a witness. */
+static void seed_journal(struct arena *arena, size_t index)
+{
+    const struct journal_time noon = {1772452800, 3600};
+    struct journal_entry policy = {.event = JOURNAL_POLICY, .digest = "0"};
+
+    list_add(arena, &policy.rules, "a");
+    for (size_t i = 0; i < example(index)->test_count; i++) {
+        const struct request request = {.submit = example(index)->tests[i].submit};
+        struct journal_entry entry = {.exceptions = policy.rules};
+        struct submission submission;
+
+        if (!harness_read(arena, example(index), &request, &submission))
+            continue;
+        entry.request = submission.components[0];
+        entry.verdict = harness_judge(arena, example(index), &entry.request, 0);
+
+        const char *const plain = journal_write_entry(arena, &entry);
+        entry.if_enforced = &entry.verdict;
+        seed(arena, "journal",
+             text_format(
+                 arena, "%zu\n%s\n%s\n%s", index,
+                 journal_write_line(arena, noon, NULL, journal_write_entry(arena, &policy), NULL),
+                 journal_write_line(arena, noon, "alice", plain, NULL),
+                 journal_write_line(arena, noon, "alice", journal_write_entry(arena, &entry),
+                                    journal_write_witness(arena, i % 4 ? &entry.request : NULL))));
+    }
+}
+
 static void seed_rules(struct arena *arena, size_t index)
 {
     for (size_t i = 0; i < policy_rule_count(example(index)); i++) {
@@ -138,6 +168,7 @@ static void seed_all(struct arena *arena, const void *data)
         seed_tests(arena, i);
         seed_descriptors(arena, i);
         seed_rules(arena, i);
+        seed_journal(arena, i);
     }
     seed(arena, "policy",
          "version: 1\nsets: {s: {file: s}}\ntables: {t: {file: t}}\n"

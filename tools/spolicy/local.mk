@@ -48,10 +48,12 @@ spolicy_SOURCES = \
 	tools/spolicy/main.c \
 	tools/spolicy/show.c \
 	tools/spolicy/snapshot.c \
+	tools/spolicy/status.c \
 	tools/spolicy/test.c
 
 include tools/spolicy/explain/local.mk
 include tools/spolicy/replay/local.mk
+include tools/spolicy/report/local.mk
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = etc/bash-completion/spolicy

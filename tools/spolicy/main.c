@@ -11,13 +11,16 @@ extern const struct command export_command;
 extern const struct command import_command;
 extern const struct command init_command;
 extern const struct command replay_command;
+extern const struct command report_command;
 extern const struct command show_command;
 extern const struct command snapshot_command;
+extern const struct command status_command;
 extern const struct command test_command;
 
 static const struct command *const commands[] = {
-    &check_command, &explain_command, &test_command,     &replay_command, &show_command,
-    &init_command,  &import_command,  &snapshot_command, &export_command,
+    &check_command,  &explain_command,  &test_command,   &replay_command,
+    &status_command, &report_command,   &show_command,   &init_command,
+    &import_command, &snapshot_command, &export_command,
 };
 
 static void print_help(FILE *stream)
