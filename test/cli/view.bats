@@ -222,3 +222,16 @@ PartitionName=gpu-cpu MaxNodes=1 MaxCPUsPerNode=24 PriorityTier=7"
     lacks "$(spolicy -c policy.yaml explain -- --wrap true)" "No cluster answered"
     lacks "$(on explain -- --wrap true)" "No cluster answered"
 }
+
+@test "a policy's tests take a job that Slurm would refuse for a refused one" {
+    cat >policy.yaml <<'EOF'
+version: 1
+tests:
+  - {submit: -N1 -n32, accept: true}
+  - {submit: -N1 -n33, reject: node-fit, try: --ntasks=32}
+  - {submit: -N1 -n33, accept: true}
+EOF
+    run -1 on test policy.yaml
+    contains "$output" "2 passed, 1 failed"
+    contains "$output" "policy.yaml:5"
+}

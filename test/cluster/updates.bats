@@ -9,7 +9,7 @@ setup_file() {
     conf <<'EOF'
 PriorityType=priority/basic
 GresTypes=gpu,nic
-NodeName=plain[1-4] CPUs=24 RealMemory=192000 Features=amd
+NodeName=plain[1-4] CPUs=24 RealMemory=192000 Features=amd,fast
 NodeName=accel[1-2] CPUs=24 RealMemory=192000 Features=intel Gres=gpu:4,nic:1
 PartitionName=DEFAULT DefMemPerCPU=500 MaxTime=2-0
 PartitionName=batch Nodes=plain[1-4] Default=YES
@@ -38,6 +38,7 @@ rules:
   - {name: sweeps-yield, when: job_name == "sweep", set: {nice: 500}}
   - {name: mark, when: job_name == "marked" and not update, set: {admin_comment: pinned}}
   - {name: pinned, when: admin_comment == "pinned", freeze: [partition]}
+  - {name: amd-only, when: job_name == "tuned", add: {constraint: amd}}
   - {name: timed-run, when: job_name == "timed", freeze: [time]}
 EOF
     start
@@ -84,12 +85,15 @@ update_is_refused() {
     done
 }
 
-@test "what the policy gave is derived again, and what was typed is kept, after a restart" {
+@test "what the policy gave is derived again, and what was typed is kept; the record survives a restart" {
     accepts '-t 8:00:00 --mem-per-cpu=3G'
     typed=$job
+    accepts -n30
+    waiting=$job
     accepts -n1
     cluster stop
     start
+    run ! as alice scontrol release "$waiting"
     updates Partition=brief TimeLimit=00:20:00 MinMemoryCPU=2G
     updates TimeLimit=45
     updates Partition=batch TimeLimit=00:45:00 MinMemoryCPU=3G
@@ -124,8 +128,6 @@ update_is_refused() {
 
 @test "only an operator releases a job that waits for approval" {
     submit -n30 job.sh
-    cluster stop
-    start
     for attempt in release 'update Priority=9 job' 'update Nice=1 job' 'update NumTasks=2 job' \
         release requeue; do
         # shellcheck disable=SC2086  # it is several words
@@ -179,6 +181,13 @@ update_is_refused() {
     started
     update_is_refused EndTime=now+10minutes timed-run
     has TimeLimit=01:00:00
+}
+
+@test "a preference that an update brings is confined as the constraint is" {
+    accepts -Jtuned Features=amd
+    updates Prefer=fast 'Prefer=fast&amd'
+    accepts '-p spare,batch --prefer=intel' Prefer=intel
+    updates JobName=tuned Features=amd '!Prefer=intel'
 }
 
 @test "an update sees the admin comment that a rule gave" {

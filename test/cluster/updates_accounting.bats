@@ -36,7 +36,8 @@ EOF
 }
 
 @test "advice names a partition that a parent account opens, where Slurm lets the job in" {
-    who=carol refuses '-A optics -N1 -n32' node-fit
+    who=carol submit_options '-A optics -N1 -n32' "$LATER" || true
+    contains "$said" '[node-fit]'
     if slurm_is_at_least 23.02; then
         contains "$said" --partition=faculty
         who=carol accepts '-A optics -N1 -n32 -p faculty'
@@ -44,4 +45,22 @@ EOF
         [[ $said != *faculty* ]]
         who=carol refuses '-A optics -N1 -n32 -p faculty'
     fi
+}
+
+@test "each member of a job's list of QOS is judged on an update, though Slurm shows only one" {
+    slurm_is_at_least 24.11 || skip "a job has one QOS before 24.11"
+    for list in express,normal normal,express; do
+        accepts "-t 30 -q $list"
+        keeps TimeLimit=120 '!QOS=*express*' || has TimeLimit=00:30:00
+    done
+    accepts '-t 30 -q express,normal,scavenge'
+    updates TimeLimit=120 '!QOS=*express*' TimeLimit=02:00:00
+}
+
+@test "an update cannot give a job a list of QOS that later updates would not see" {
+    slurm_is_at_least 24.11 || skip "a job has one QOS before 24.11"
+    accepts '-t 30'
+    keeps QOS=normal,express QOS=normal
+    contains "$said" '[resubmit]'
+    updates 'QOS=express,scavenge TimeLimit=120' QOS=scavenge
 }
