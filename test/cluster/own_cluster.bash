@@ -111,9 +111,7 @@ start_afresh() {
     fi
     cluster crash
     # Slurm would count the nodes that it was booting as out of reach.
-    rm -f /var/spool/slurmctld/{job,node,part}_state*
-    # While it finds the cluster's name, 26.05 takes a missing file for lost state and stops.
-    rm -f /var/spool/slurmctld/clustername
+    cluster forget
     start "$@"
 }
 
@@ -238,26 +236,29 @@ allocation() {
         sed -E 's/\(IDX:[^)]*\)//g; s/=365-00:00:00/=UNLIMITED/' | paste -sd' '
 }
 
-# The scheduler has given $job its nodes, or a reason to wait.
+# The scheduler has given $job its nodes, or a reason to wait. Sets $progress to its state and reason.
 was_tried() {
-    [[ $(squeue --noheader --jobs="$job" --format=%t:%r) != PD:None ]]
+    progress=$(squeue --noheader --jobs="$job" --format=%t:%r)
+    [[ $progress != PD:None ]]
 }
 
 # outcome OPTIONS [SECONDS]: prints what the request gets when it is alone on the cluster. A job that
 # the scheduler has passed over once is given that much longer.
-outcome() {
+outcome() (
+    # bats notes each command that a test runs, which costs more than the commands here.
+    trap - DEBUG
     if ! submit_options "$1"; then
         echo "refused: ${said//$'\n'/ }"
         return
     fi
     within 15 was_tried
-    if started "${2:-0}" 2>/dev/null; then
+    if [[ $progress == @(CF|R):* ]] || started "${2:-0}" 2>/dev/null; then
         echo "starts: $(allocation)"
     else
-        echo "waits: $(field Reason)"
+        echo "waits: ${progress#*:}"
     fi
     scancel "$job"
-}
+)
 
 # note_bare_outcomes: tries each line of options on bare Slurm, and notes those that start.
 note_bare_outcomes() {
