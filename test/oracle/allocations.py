@@ -82,7 +82,7 @@ def check_stopped(site, case, bare, tally):
         tally.fault("narrowed so that it cannot start", case.options, case.changes, bare)
 
 
-def admit(site, generator, gres_prefix, tally):
+def admit(site, generator, tally):
     """A held job that the policy has accepted, or None."""
     options = generator.request()
     explained = cluster.explain(options)
@@ -95,7 +95,7 @@ def admit(site, generator, gres_prefix, tally):
         return None
     case.job = cluster.hold(JUDGED, options)
     for _ in range(generator.pick([0, 0, 1, 2]) if case.job else 0):
-        update = generator.update(gres_prefix)
+        update = generator.update(cluster.gres_prefix())
         refuser = cluster.update(JUDGED, case.job, update)
         tally.count(f"updates refused by {refuser}" if refuser else "updates allowed")
         # Slurm may have applied some of the fields of an update that it refuses.
@@ -157,13 +157,12 @@ def compare_with_bare(site, cases, started, tally):
 
 def check(site, generator, count, tally):
     cluster.use_policy()
-    old = re.search(r" (22|23\.02)", cluster.run("sinfo", "--version").stdout)
     allocated = 0
     while allocated < count:
         cases = []
         # A few to spare, as some never start and a further round is slow.
         while len(cases) < min(ROUND, (count - allocated) * 9 // 8):
-            cases += filter(None, [admit(site, generator, "gres:" if old else "gres/", tally)])
+            cases += filter(None, [admit(site, generator, tally)])
         fillers = [cluster.hold(BARE, generator.filler()) for _ in range(generator.pick([0, 4]))]
         started = cluster.allocate([case.job for case in cases], list(filter(None, fillers)))
         allocated += len(started)

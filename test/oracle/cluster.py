@@ -1,6 +1,6 @@
 """The sandbox's cluster. The policy judges alice and exempts bob, who so meets bare Slurm."""
 
-import glob
+import functools
 import json
 import os
 import re
@@ -70,10 +70,8 @@ def use_policy(text=None):
     subprocess.run(["sed", "-i", "s/bf_interval=[0-9]*/bf_interval=1/",
                     f"{os.environ['SANDBOX_ETC']}/slurm.conf"], check=True)
     # After a restart, Slurm would count the nodes that it was booting as out of reach.
-    subprocess.run(["cluster", "stop"], check=True)
-    for state in glob.glob("/var/spool/slurmctld/*_state*"):
-        os.remove(state)
-    subprocess.run(["cluster", "start"], check=True)
+    for step in ["stop", "forget", "start"]:
+        subprocess.run(["cluster", step], check=True)
 
 
 @dataclass
@@ -130,6 +128,12 @@ def update(user, job, changes):
         return "the policy" if "spolicy: event=update" in log.read() else "Slurm"
 
 
+@functools.cache
+def gres_prefix():
+    """What comes before "gpu" in a TresPerJob."""
+    return "gres:" if re.search(r" (22|23\.02)", run("sinfo", "--version").stdout) else "gres/"
+
+
 def hold(user, options, updates=()):
     """A held job after these updates, or "" if it is refused."""
     job = submit(user, ["--hold", *options]).job
@@ -173,6 +177,7 @@ class Allocation:
     tasks: int
     cpus_per_task: int
     shares: list
+    shown: dict  # what "scontrol show job" says
     had_company: bool = False
 
     @property
@@ -199,7 +204,8 @@ def read_allocation(line):
     limit = re.fullmatch(r"(?:(\d+)-)?(\d+):(\d+):\d+", job["TimeLimit"])
     minutes = (int(limit[1] or 0) * 24 + int(limit[2])) * 60 + int(limit[3]) if limit else 1e18
     assert shares, line
-    return Allocation(job["Partition"], minutes, int(job["NumTasks"]), int(job["CPUs/Task"]), shares)
+    return Allocation(job["Partition"], minutes, int(job["NumTasks"]), int(job["CPUs/Task"]), shares,
+                      job)
 
 
 def allocate(jobs, fillers=()):
