@@ -33,6 +33,7 @@ struct slot {
     struct record *record; /* NULL until the directory has answered */
     int64_t asked_ms;
     int64_t used_ms;
+    size_t waiters; /* requests that wait for its answer, and so keep it from being reused */
 };
 
 struct names {
@@ -199,7 +200,8 @@ static struct slot *slot_for(struct names *names, struct question question)
     for (struct slot *slot = set; slot < set + SET_SIZE; slot++) {
         const bool is_same =
             slot->question.kind == question.kind && slot->question.id == question.id;
-        const bool is_busy = slot->state == SLOT_QUEUED || slot->state == SLOT_BEING_ASKED;
+        const bool is_busy =
+            slot->state == SLOT_QUEUED || slot->state == SLOT_BEING_ASKED || slot->waiters > 0;
         if (is_same && slot->state != SLOT_FREE)
             return slot;
         if (!is_busy && (!oldest || slot->used_ms < oldest->used_ms))
@@ -214,12 +216,14 @@ static struct slot *slot_for(struct names *names, struct question question)
 
 /* The wait is counted from when the question was put, so a user who keeps trying during one slow
  * look-up holds up the controller only once. */
-static void await_answer(struct names *names, const struct slot *slot, int64_t deadline_ms)
+static void await_answer(struct names *names, struct slot *slot, int64_t deadline_ms)
 {
     const int64_t due_ms = smaller(deadline_ms, slot->asked_ms + names->patience_ms);
 
+    slot->waiters++;
     while (slot->state != SLOT_AT_REST && wait_until(&names->answered, &names->mutex, due_ms))
         continue;
+    slot->waiters--;
 }
 
 /* A share of the latest answer, or NULL if there is none by the deadline. */
@@ -241,9 +245,7 @@ static struct record *record_for(struct names *names, struct question question, 
         }
         if (is_wanting)
             await_answer(names, slot, deadline_ms);
-        /* Another question may have taken the slot during the wait. */
-        if (slot->question.kind == question.kind && slot->question.id == question.id)
-            record = record_share(slot->record);
+        record = record_share(slot->record);
     }
     pthread_mutex_unlock(&names->mutex);
     return record;
