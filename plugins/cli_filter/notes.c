@@ -32,15 +32,18 @@ static const char *change_of(struct arena *arena, const struct policy *policy,
                              const struct reason *reason, const struct job *job,
                              enum job_option option)
 {
-    const char *const full = job_format(arena, job, option);
-    const char *const value = full ? text_printable(arena, full, MAX_VALUE_BYTES) : "none";
+    const struct partition *const partition = site_partition(&policy->site, reason->partition);
 
+    if (!job_has(job, option))
+        return text_format(arena, "%s: none", label_of(arena, option));
+
+    const char *const value =
+        text_printable(arena, job_format(arena, job, option), MAX_VALUE_BYTES);
     /* A site speaks of cores, and where a core is one CPU the two amounts are the same. */
     if (option == OPT_MEMORY_PER_CPU &&
-        job_number(job, option, 0) ==
-            site_partition(&policy->site, reason->partition)->default_memory_per_core_mib)
+        job_number(job, option, 0) == partition->default_memory_per_core_mib)
         return text_format(arena, "memory: %s per core", value);
-    if (!full || !wordings[option].label)
+    if (!wordings[option].label)
         return text_format(arena, "%s: %s", label_of(arena, option), value);
     return text_format(arena, "%s: %s%s%s", wordings[option].label, wordings[option].before, value,
                        wordings[option].after);
@@ -57,19 +60,42 @@ static bool may_change_otherwise(const struct policy *policy, const struct verdi
     return false;
 }
 
+static const char *named_change(struct arena *arena, const char *value)
+{
+    if (!value)
+        return "taken away";
+    if (!*value)
+        return "added";
+    return text_printable(arena, value, MAX_VALUE_BYTES);
+}
+
 /* The options that only a client has. */
 static void add_named(struct arena *arena, const struct job *job, const struct named_option *end,
                       struct list *notes)
 {
     for (const struct named_option *option = job->named; option != end; option = option->older) {
         const struct sbatch_option *const known = sbatch_option_find(option->name);
-        const char *const value = job_named(job, option->name);
-        const char *const shown = !value ? "taken away" : *value ? value : "added";
         if (!known || !known->store)
             list_add_new(arena, notes,
                          text_format(arena, "--%s: %s, by the site's rules", option->name,
-                                     text_printable(arena, shown, MAX_VALUE_BYTES)));
+                                     named_change(arena, job_named(job, option->name))));
     }
+}
+
+/* NULL if nothing changed the option. */
+static const struct reason *last_reason(const struct verdict *verdict, enum job_option option)
+{
+    for (size_t i = verdict->reason_count; i-- > 0;)
+        if (verdict->reasons[i].changed & OPTION(option))
+            return &verdict->reasons[i];
+    return NULL;
+}
+
+static const char *cause_of(struct arena *arena, const struct reason *reason)
+{
+    if (reason->note)
+        return reason->note;
+    return text_format(arena, "by the rule %s", reason->rule);
 }
 
 struct list notes_of(struct arena *arena, const struct policy *policy, const struct job *before,
@@ -77,23 +103,18 @@ struct list notes_of(struct arena *arena, const struct policy *policy, const str
 {
     const struct job *const job = &verdict->job;
     const char *const doubt = may_change_otherwise(policy, verdict) ? " (probably)" : "";
-    option_set untold = verdict->changed & ~OPTION(OPT_USE_MIN_NODES);
+    option_set worth_telling = verdict->changed & ~OPTION(OPT_USE_MIN_NODES);
     struct list notes = {0};
 
+    /* It goes without saying that one kind of memory replaces another. */
     if (job->present & MEMORY_OPTIONS)
-        untold &= ~(MEMORY_OPTIONS & ~job->present);
-    for (; untold; untold &= untold - 1) {
-        const enum job_option option = option_first(untold);
-        const struct reason *last = NULL;
-        for (size_t i = 0; i < verdict->reason_count; i++)
-            if (verdict->reasons[i].changed & OPTION(option))
-                last = &verdict->reasons[i];
-        if (last)
+        worth_telling &= ~(MEMORY_OPTIONS & ~job->present);
+    FOR_EACH_OPTION (option, worth_telling) {
+        const struct reason *const reason = last_reason(verdict, option);
+        if (reason)
             list_add(arena, &notes,
-                     text_format(arena, "%s, %s%s", change_of(arena, policy, last, job, option),
-                                 last->note ? last->note
-                                            : text_format(arena, "by the rule %s", last->rule),
-                                 doubt));
+                     text_format(arena, "%s, %s%s", change_of(arena, policy, reason, job, option),
+                                 cause_of(arena, reason), doubt));
     }
     if (!verdict->refused)
         add_named(arena, job, before->named, &notes);

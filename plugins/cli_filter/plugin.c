@@ -127,7 +127,9 @@ static void run_client_rules(struct filter *filter)
     filter->refused = verdict.refused;
     print(filter, verdict.refused ? slurm_error : slurm_info,
           verdict_lines(arena, filter->policy, &verdict));
-    if (verdict.refused || (!verdict.changed && verdict.job.named == job->named))
+
+    const bool is_rewritten = verdict.changed || verdict.job.named != job->named;
+    if (verdict.refused || !is_rewritten)
         return;
     if (person_is_watching(job))
         print(filter, slurm_info, notes_of(arena, filter->policy, job, &verdict));

@@ -20,7 +20,9 @@ static const char *task_variable(struct task *task, const char *name)
 {
     char *const value = ARENA_NEW(&task->arena, char, MAX_VALUE_BYTES);
 
-    return spank_getenv(task->spank, name, value, MAX_VALUE_BYTES) == ESPANK_SUCCESS ? value : NULL;
+    if (spank_getenv(task->spank, name, value, MAX_VALUE_BYTES) != ESPANK_SUCCESS)
+        return NULL;
+    return value;
 }
 
 /* sbatch and salloc spell a component's variables one way, and srun another. */
@@ -29,9 +31,9 @@ static const char *component_variable(struct task *task, const char *name, int c
     const char *const value =
         task_variable(task, text_format(&task->arena, "%s_HET_GROUP_%d", name, component));
 
-    return value ? value
-                 : task_variable(task,
-                                 text_format(&task->arena, "%s_PACK_GROUP_%d", name, component));
+    if (value)
+        return value;
+    return task_variable(task, text_format(&task->arena, "%s_PACK_GROUP_%d", name, component));
 }
 
 /* In a step that spans components, Slurm 22.05 gives every task the last one's partition. */
