@@ -33,8 +33,11 @@ static void measure(struct arena *arena, const void *only)
     static const struct {
         const char *name;
         bool (*measure)(struct arena *arena);
-    } parts[] = {
-        {"requests", measure_requests}, {"policies", measure_policies}, {"scale", measure_scale}};
+    } parts[] = {{"requests", measure_requests},
+                 {"policies", measure_policies},
+                 {"scale", measure_scale},
+                 {"exceptions", measure_exceptions},
+                 {"scripts", measure_scripts}};
 
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (!only || strcmp(only, parts[i].name) == 0)

@@ -11,5 +11,7 @@ double least_ms(int runs, void (*work)(struct arena *arena, const void *data), c
 bool measure_requests(struct arena *arena);
 bool measure_policies(struct arena *arena);
 bool measure_scale(struct arena *arena);
+bool measure_exceptions(struct arena *arena);
+bool measure_scripts(struct arena *arena);
 
 #endif

@@ -5,5 +5,6 @@ EXTRA_DIST += test/bench/ascend.lua test/bench/build test/bench/cli_filter.lua \
 
 EXTRA_PROGRAMS += test/bench/limits
 test_bench_limits_LDADD = libharness.la
-test_bench_limits_SOURCES = test/bench/limits.c test/bench/limits.h test/bench/scale.c \
+test_bench_limits_SOURCES = test/bench/limits.c test/bench/limits.h test/bench/reach.c \
+	test/bench/scale.c \
 	test/bench/worst_policies.c test/bench/worst_requests.c

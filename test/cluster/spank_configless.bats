@@ -30,3 +30,9 @@ END
     completes "$job"
     equals "$(<"/home/alice/slurm-$job.out")" dual
 }
+
+@test "that copy also serves a client whose slurm.conf a second sackd has fetched" {
+    install -m 644 /dev/stdin /etc/slurm/policy.yaml <<<'{version: 1, rules: [{name: here, at: client, reject: No.}]}'
+    install -D -m 644 "$SANDBOX_ETC/slurm.conf" /run/slurm-second/conf/slurm.conf
+    SLURM_CONF=/run/slurm-second/conf/slurm.conf refused here alice sbatch --wrap true
+}
