@@ -18,7 +18,6 @@ struct loader {
     struct files files;
     struct policy *policy;
     struct rulebook *rulebook;
-    struct rule *rules;      /* the rulebook's, while they may still change */
     const struct node *root; /* of all YAML files, merged */
     struct compiler compiler;
     size_t cells;   /* of all tables so far */
@@ -118,8 +117,6 @@ void read_tests(struct loader *loader, const struct node *node);
 
 /* Fails unless the node is a name that a log line can carry with no quotes. */
 void check_name(struct loader *loader, const struct node *node);
-/* One of the rules that have been read, or NULL. */
-struct rule *rule_named(const struct loader *loader, const char *name);
 /* Fails at `node` unless a rule or a check has the name. */
 void expect_rule_or_check(struct loader *loader, const struct node *node, const char *name);
 /* Fails at `node` if there is no such check. */

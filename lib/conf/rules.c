@@ -152,14 +152,15 @@ static void read_rule(struct loader *loader, const struct node *node, struct rul
     compiler->all_rows = compiler->at_client = false;
 }
 
-struct rule *rule_named(const struct loader *loader, const char *name)
+/* The position of the rule among those that have been read, or else their count. */
+static size_t rule_position(const struct rulebook *rulebook, const char *name)
 {
-    const struct rulebook *const rulebook = loader->rulebook;
+    size_t position = 0;
 
-    for (size_t i = 0; i < rulebook->rule_count; i++)
-        if (strcmp(rulebook->rules[i].summary.name, name) == 0)
-            return &loader->rules[i];
-    return NULL;
+    while (position < rulebook->rule_count &&
+           strcmp(rulebook->rules[position].summary.name, name) != 0)
+        position++;
+    return position;
 }
 
 void expect_rule_or_check(struct loader *loader, const struct node *node, const char *name)
@@ -168,7 +169,7 @@ void expect_rule_or_check(struct loader *loader, const struct node *node, const 
     struct guess guess = {.word = name};
 
     report_steps(&loader->reporter, node->place, rulebook->rule_count);
-    if (check_named(name) < CHECK_COUNT || rule_named(loader, name))
+    if (check_named(name) < CHECK_COUNT || rule_position(rulebook, name) < rulebook->rule_count)
         return;
     for (size_t i = 0; i < CHECK_COUNT; i++)
         guess_offer(&guess, checks[i]->name);
@@ -197,19 +198,21 @@ void read_rules(struct loader *loader, const struct node *node)
     expect_list(loader, node, "rules");
     if (node->count > MAX_RULES)
         LOAD_FAIL(loader, node, "A policy has at most %d rules.", MAX_RULES);
-    rulebook->rules = loader->rules = ARENA_NEW(loader->arena, struct rule, node->count);
+
+    struct rule *const rules = ARENA_NEW(loader->arena, struct rule, node->count);
+    rulebook->rules = rules;
     for (size_t i = 0; i < node->count; i++) {
-        struct rule *const rule = &loader->rules[i];
+        struct rule *const rule = &rules[i];
         read_rule(loader, node->items[i], rule);
         rule->place = node->items[i]->place;
 
-        const struct rule *const namesake = rule_named(loader, rule->summary.name);
-        if (namesake)
+        const size_t namesake = rule_position(rulebook, rule->summary.name);
+        if (namesake < i)
             LOAD_FAIL(loader, node_get(node->items[i], "name"),
                       "There is already a rule \"%s\", at %s.", rule->summary.name,
-                      place_format(loader->arena, namesake->place));
+                      place_format(loader->arena, rules[namesake].place));
         rulebook->rule_count++;
     }
-    note_later_writes(loader->rules, node->count);
+    note_later_writes(rules, node->count);
     rulebook->steps += (int64_t)(MAX_EXPRESSION_NODES - loader->compiler.nodes_left);
 }
