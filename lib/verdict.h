@@ -19,9 +19,10 @@ struct verdict {
     struct findings findings;
     struct findings dropped; /* why members of a partition list were dropped from an accepted job */
     const char *advice;      /* the options of the Try: line, or NULL */
-    struct job job;          /* the job to run */
-    option_set changed;      /* where that differs from the request; none if it is refused */
-    struct job_log log;      /* what `log` said, and which exceptions an accepted job has used */
+    const char *what_to_change; /* a sentence where there is no Try: line, or NULL */
+    struct job job;             /* the job to run */
+    option_set changed;         /* where that differs from the request; none if it is refused */
+    struct job_log log;         /* what `log` said, and which exceptions an accepted job has used */
     struct reason *reasons;
     size_t reason_count;
     /* Under `mode: audit`, the verdict that `mode: enforce` would have given, but for its advice.

@@ -155,6 +155,28 @@ static void set_min_cpus(__attribute__((unused)) const struct candidate *refused
     job_set_number(job, OPT_MIN_CPUS_PER_NODE, cpus);
 }
 
+static int64_t highest_tasks_per_socket(const struct candidate *refused)
+{
+    return job_number(&refused->job, OPT_TASKS_PER_SOCKET, 0) - 1;
+}
+
+static void set_tasks_per_socket(__attribute__((unused)) const struct candidate *refused,
+                                 struct job *job, int64_t tasks)
+{
+    job_set_number(job, OPT_TASKS_PER_SOCKET, tasks);
+}
+
+static int64_t highest_tmp(const struct candidate *refused)
+{
+    return job_number(&refused->job, OPT_TMP, 0) - 1;
+}
+
+static void set_tmp(__attribute__((unused)) const struct candidate *refused, struct job *job,
+                    int64_t mib)
+{
+    job_set_number(job, OPT_TMP, mib);
+}
+
 static int64_t highest_gpus(const struct candidate *refused)
 {
     const struct demand *const demand = candidate_demand(refused);
@@ -247,6 +269,9 @@ static const struct adjustment fewer_tasks_per_node = {highest_tasks_per_node, s
 static const struct adjustment fewer_cpus_per_task = {highest_cpus_per_task, set_cpus_per_task};
 static const struct adjustment fewer_cpus_per_gpu = {highest_cpus_per_gpu, set_cpus_per_gpu};
 static const struct adjustment fewer_min_cpus = {highest_min_cpus, set_min_cpus};
+static const struct adjustment fewer_tasks_per_socket = {highest_tasks_per_socket,
+                                                         set_tasks_per_socket};
+static const struct adjustment less_tmp = {highest_tmp, set_tmp};
 static const struct adjustment fewer_gpus = {highest_gpus, set_gpus};
 static const struct adjustment less_memory = {highest_memory, set_memory};
 static const struct adjustment a_gpu = {if_it_has_no_gpu, add_a_gpu_to_each_node};
@@ -254,7 +279,7 @@ static const struct adjustment shared_nodes = {if_it_takes_whole_nodes, share_wi
 static const struct adjustment whole_nodes = {if_it_shares_nodes, take_whole_nodes};
 
 enum {
-    MOST_FOR_A_CHECK = 7
+    MOST_FOR_A_CHECK = 9
 };
 
 static const struct adjustment *const by_check[CHECK_COUNT][MOST_FOR_A_CHECK + 1] = {
@@ -262,7 +287,8 @@ static const struct adjustment *const by_check[CHECK_COUNT][MOST_FOR_A_CHECK + 1
     [CHECK_WHOLE_NODES] = {&whole_nodes},
     [CHECK_MAX_TIME] = {&less_time},
     [CHECK_NODE_FIT] = {&fewer_nodes, &fewer_tasks_per_node, &fewer_tasks, &fewer_cpus_per_task,
-                        &fewer_cpus_per_gpu, &fewer_min_cpus, &fewer_gpus},
+                        &fewer_cpus_per_gpu, &fewer_min_cpus, &fewer_gpus, &less_tmp,
+                        &fewer_tasks_per_socket},
     [CHECK_GPU_RESERVE] = {&shared_nodes, &fewer_tasks_per_node, &fewer_tasks, &fewer_cpus_per_task,
                            &fewer_cpus_per_gpu, &fewer_min_cpus},
     [CHECK_MEMORY] = {&less_memory},

@@ -263,6 +263,24 @@ static const char *find_try_line(struct search *search)
     return NULL;
 }
 
+/* For a refusal that has no Try: line. A rule's own message says what is wrong. */
+static const char *say_what_to_change(const struct evaluation *refused)
+{
+    if (refused->candidate_count == 0 || refused->at_client)
+        return NULL;
+
+    const struct candidate *const first = refused->candidates[0];
+    const bool fails_a_check =
+        (first->failed & ~CHECK(CHECK_MODULE_VERSION)) || first->misfits.count > 0;
+    if (!fails_a_check || MAX_BLAME_TRIES * candidate_cost(first) > MAX_STEPS / 2)
+        return NULL;
+
+    const char *const options = options_in_the_way(first);
+    if (!options)
+        return NULL;
+    return text_format(refused->arena, "To run in %s, change %s.", candidate_where(first), options);
+}
+
 /* The finding that the candidate fits no node, among these; NULL if there is none. */
 static struct finding *misfit_of(const struct candidate *candidate, const struct findings *findings)
 {
@@ -308,7 +326,10 @@ void advice_give(const struct evaluation *evaluation, struct verdict *verdict)
 
     for (size_t i = 0; i < evaluation->candidate_count; i++)
         say_where_it_would_fit(&search, i, verdict);
-    if ((verdict->refused || verdict->slurm_should_refuse) &&
-        evaluation->policy->mode == MODE_ENFORCE)
-        verdict->advice = find_try_line(&search);
+    if (!(verdict->refused || verdict->slurm_should_refuse) ||
+        evaluation->policy->mode != MODE_ENFORCE)
+        return;
+    verdict->advice = find_try_line(&search);
+    if (!verdict->advice)
+        verdict->what_to_change = say_what_to_change(evaluation);
 }

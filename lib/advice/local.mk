@@ -4,6 +4,7 @@ libpolicy_la_SOURCES += \
 	lib/advice/adjustments.h \
 	lib/advice/advice.c \
 	lib/advice/advice.h \
+	lib/advice/blame.c \
 	lib/advice/doubts.c \
 	lib/advice/elsewhere.c \
 	lib/advice/search.h

@@ -16,6 +16,16 @@ struct list partitions_that_fit(const struct candidate *candidate, int64_t *trie
  * are found. Each job that is tried costs one of *tries_left. */
 struct list options_that_pass(const struct candidate *candidate, int64_t *tries_left);
 
+/* blame.c */
+
+enum {
+    MAX_BLAME_TRIES = 24
+};
+
+/* Which of the user's options keep the candidate from passing the checks, as in "--tmp and the
+ * GPUs". NULL if it fails without any of them, or passes with all. */
+const char *options_in_the_way(const struct candidate *refused);
+
 /* doubts.c */
 
 /* Whether an accepted candidate mixes options in a way that Slurm may refuse. The checks leave such

@@ -26,6 +26,8 @@ struct list verdict_lines(struct arena *arena, const struct policy *policy,
     add_findings(arena, &lines, &verdict->findings, false);
     if (verdict->advice)
         list_add(arena, &lines, text_format(arena, "Try: %s", verdict->advice));
+    if (verdict->what_to_change)
+        list_add(arena, &lines, verdict->what_to_change);
     add_findings(arena, &lines, &verdict->findings, true);
     if (verdict->refused && policy->help) {
         const char *const help = text_printable(arena, policy->help, MAX_MESSAGE_BYTES);

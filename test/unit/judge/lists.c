@@ -60,3 +60,30 @@ TEST(a_list_of_more_than_64_partitions_gets_no_try_line)
         assert_int_equal(verdict.advice != NULL, count <= 64);
     }
 }
+
+static const char *what_to_change(struct arena *arena, const char *options)
+{
+    const struct policy *const policy =
+        load(arena, "default_partition: a\n"
+                    "node_types: {n: {count: 2, cores: 8, gpus: 2, tmp: 1G, features: [x]}}\n"
+                    "partitions: {a: {nodes: [n]}, g: {nodes: [n], require_gpu: true}}\n"
+                    "rules: [{name: r, when: job_name == 'r', reject: x}]");
+    const struct context context = alice(arena, policy);
+    const struct job job = request(arena, policy, options);
+    struct verdict verdict;
+
+    policy_judge(arena, policy, &job, &context, &verdict);
+    assert_true(verdict.refused);
+    return verdict.advice ? verdict.advice : verdict.what_to_change;
+}
+
+TEST(where_no_option_can_be_added_a_sentence_names_those_in_the_way)
+{
+    assert_string_equal(what_to_change(arena, "-n2 --tmp=2G"), "--tmp=1G");
+    assert_string_equal(what_to_change(arena, "-n2 --gres=gpu:3"), "To run in a, change the GPUs.");
+    assert_string_equal(what_to_change(arena, "-n2 -Cy --gres=gpu:3 --mem=1"),
+                        "To run in a, change the GPUs and --constraint.");
+    assert_string_equal(what_to_change(arena, "-pg -n2 -Cy"),
+                        "To run in g, change --constraint and the GPUs.");
+    assert_null(what_to_change(arena, "-Jr"));
+}

@@ -26,6 +26,7 @@ void submit_judge(struct arena *arena, const struct policy *policy, const struct
     verdict->log = controller.log;
     verdict->code = controller.code;
     verdict->advice = controller.advice;
+    verdict->what_to_change = controller.what_to_change;
     verdict->job = controller.job;
     verdict->changed = verdict->refused ? 0 : job_differences(job, &verdict->job);
 }
