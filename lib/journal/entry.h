@@ -33,10 +33,11 @@ struct journal_entry {
 
     /* A submission or an update. */
     int64_t uid;
-    const char *user;   /* NULL if the name could not be had */
-    struct job request; /* as it was made; for an update, the job as it was */
-    option_set cut;     /* its texts that were too long to be kept whole; only reading sets it */
-    struct job context; /* what Slurm gives a job that does not state it */
+    const char *user;     /* NULL if the name could not be had */
+    struct job request;   /* as it was made; for an update, the job as it was */
+    option_set cut;       /* its texts that were too long to be kept whole; only reading sets it */
+    struct job context;   /* what Slurm gives a job that does not state it */
+    int64_t max_wall_min; /* of the job's association; 0 or UNLIMITED for none */
     struct verdict verdict;
     const struct verdict *if_enforced; /* under `mode: audit`, what the policy would have done */
     struct list exceptions;            /* those that were used; of a policy, all that it has */

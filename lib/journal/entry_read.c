@@ -123,6 +123,7 @@ static option_set read_option_names(struct line_reader *reader, const struct jso
 static bool option_number(enum job_option option, const struct jsonl_value *value, int64_t *number)
 {
     const enum option_kind kind = option_table[option].kind;
+    const bool may_be_negative = option == OPT_NICE || option == OPT_SITE_FACTOR;
     bool whole_day;
 
     *number = value->number;
@@ -138,7 +139,7 @@ static bool option_number(enum job_option option, const struct jsonl_value *valu
     }
     if (kind == KIND_DATE && value->text)
         return !date_parse(value->text, number, &whole_day);
-    return value->kind == JSONL_NUMBER && (*number >= 0 || option == OPT_NICE);
+    return value->kind == JSONL_NUMBER && (*number >= 0 || may_be_negative);
 }
 
 /* Gives the job the options of an object, where null takes one away. Returns those that it names.
@@ -213,12 +214,10 @@ static void read_verdict(struct line_reader *reader, const struct jsonl_value *o
 static void read_request(struct line_reader *reader, const struct jsonl_value *line,
                          struct job *job)
 {
-    const struct jsonl_value *const heterogeneous =
-        optional(reader, line, "heterogeneous", JSONL_BOOL);
-
     job->origin =
         (enum job_origin)read_choice(reader, line, "origin", origin_names, COUNT_OF(origin_names));
-    job->heterogeneous = heterogeneous && heterogeneous->number;
+    job->heterogeneous = jsonl_get(line, "component") != NULL;
+    job->component = read_count(reader, line, "component");
     if (!optional(reader, line, "request", JSONL_OBJECT))
         complain(reader, "request");
     read_options(reader, line, "request", job);
@@ -251,6 +250,7 @@ static void read_decision(struct line_reader *reader, const struct jsonl_value *
     entry->cut = read_option_names(reader, line, "cut");
     entry->touched = read_options(reader, line, "update", &entry->update);
     read_options(reader, line, "context", &entry->context);
+    entry->max_wall_min = read_count(reader, line, "max_wall");
     read_verdict(reader, line, entry, &entry->verdict);
     if (enforced) {
         struct verdict *const verdict = ARENA_NEW(reader->arena, struct verdict, 1);

@@ -5,6 +5,8 @@
 
 #include "journal/jsonl.h"
 
+static const char withheld[] = "(not recorded)";
+
 const char *const journal_event_names[JOURNAL_UNKNOWN] = {"submit", "update", "policy", "dropped",
                                                           "late"};
 const char *const origin_names[ORIGIN_CRON + 1] = {"batch", "interactive", "step", "cron"};
@@ -35,6 +37,9 @@ static bool put_option(struct jsonl_writer *writer, const struct job *job, enum 
 {
     const struct option_info *const info = &option_table[option];
 
+    /* These become part of the job's script and environment, which may hold secrets. */
+    if (job->present & LAUNCH_OPTIONS & OPTION(option))
+        return jsonl_text(writer, info->name, withheld);
     if (!job_has(job, option) || info->kind == KIND_TEXT)
         return jsonl_text(writer, info->name, job_text(job, option));
 
@@ -84,7 +89,7 @@ static void put_request(struct jsonl_writer *writer, const struct job *job)
 {
     jsonl_text(writer, "origin", origin_names[job->origin]);
     if (job->heterogeneous)
-        jsonl_bool(writer, "heterogeneous", true);
+        jsonl_number(writer, "component", job->component);
 
     const option_set cut = put_options(writer, "request", job, job->present);
     if (cut)
@@ -137,8 +142,24 @@ static void put_verdict(struct jsonl_writer *writer, const struct verdict *verdi
         put_reasons(writer, verdict);
 }
 
+/* An audit's findings quote all that it would have set. */
+static struct findings without_messages(struct arena *arena, const struct findings *findings)
+{
+    struct finding *const items = ARENA_NEW(arena, struct finding, findings->count);
+
+    for (size_t i = 0; i < findings->count; i++) {
+        items[i] = findings->items[i];
+        items[i].message = withheld;
+    }
+    return (struct findings){items, findings->count};
+}
+
 static void put_decision(struct jsonl_writer *writer, const struct journal_entry *entry)
 {
+    struct verdict verdict = entry->verdict;
+
+    if (entry->if_enforced && (entry->if_enforced->changed & LAUNCH_OPTIONS))
+        verdict.findings = without_messages(writer->arena, &verdict.findings);
     jsonl_number(writer, "uid", entry->uid);
     if (entry->job_id > 0)
         jsonl_number(writer, "job", entry->job_id);
@@ -147,7 +168,9 @@ static void put_decision(struct jsonl_writer *writer, const struct journal_entry
     if (entry->event == JOURNAL_UPDATE)
         put_options(writer, "update", &entry->update, entry->touched);
     put_options(writer, "context", &entry->context, entry->context.present);
-    put_verdict(writer, &entry->verdict);
+    if (entry->max_wall_min > 0 && entry->max_wall_min < UNLIMITED)
+        jsonl_number(writer, "max_wall", entry->max_wall_min);
+    put_verdict(writer, &verdict);
     if (entry->if_enforced) {
         jsonl_open(writer, "if_enforced", '{');
         put_verdict(writer, entry->if_enforced);

@@ -109,6 +109,7 @@ static void note_context(struct decision *decision, const struct job *job,
     job_set_text(defaults, OPT_PARTITION, context->default_partition);
     job_set_text(defaults, OPT_ACCOUNT, own_account);
     job_set_text(defaults, OPT_QOS, controller_default_qos(arena, uid, account, partition));
+    decision->entry.max_wall_min = controller_association_max_time(uid, account, partition);
     if (known)
         note_partition_defaults(defaults, known);
 }

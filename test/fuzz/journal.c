@@ -14,7 +14,7 @@ static void write_and_read_again(struct arena *arena, const struct journal_entry
 
     REQUIRE(!journal_read_line(arena, text_clone(arena, line), &again));
     REQUIRE(again.verdict.refused == entry->verdict.refused);
-    REQUIRE(again.cut || !job_differences(&again.request, &entry->request));
+    REQUIRE(again.cut || !(job_differences(&again.request, &entry->request) & ~LAUNCH_OPTIONS));
 }
 
 static void replay(struct arena *arena, const struct policy *policy, struct job job)

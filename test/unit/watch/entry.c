@@ -40,7 +40,7 @@ static struct job random_job(struct arena *arena)
 
     for (enum job_option option = 0; option < OPTION_COUNT; option++) {
         const struct option_info *const info = &option_table[option];
-        if (unit_random(3) > 0)
+        if (unit_random(3) > 0 || (OPTION(option) & LAUNCH_OPTIONS))
             continue;
         if (info->kind == KIND_TEXT)
             job_set_text(&job, option, random_text(arena));
@@ -93,13 +93,29 @@ TEST(a_verdict_survives_and_so_does_the_one_that_an_audit_hides)
     }
 }
 
+TEST(what_rules_add_to_a_script_is_not_recorded_in_any_mode)
+{
+    for (enum mode mode = MODE_ENFORCE; mode <= MODE_AUDIT; mode++) {
+        const struct policy *const policy = load(
+            arena, text_format(arena, "mode: %s\nrules: [{name: a, set: {script_header: SECRET}}]",
+                               mode_names[mode]));
+        const struct context context = alice(arena, policy);
+        struct journal_entry entry = {.request = request(arena, policy, "--wrap=true")};
+
+        policy_judge(arena, policy, &entry.request, &context, &entry.verdict);
+        entry.if_enforced = entry.verdict.if_enforced;
+        assert_contains(journal_write_entry(arena, &entry), "script_header");
+        assert_null(strstr(journal_write_entry(arena, &entry), "SECRET"));
+    }
+}
+
 TEST(the_largest_request_still_gives_a_line_that_says_what_was_cut)
 {
     char *const huge = memset(arena_alloc(arena, 1000000 + 1, 1), '\1', 1000000);
     struct journal_entry entry = {0};
 
     for (enum job_option option = 0; option < OPTION_COUNT; option++)
-        if (option_table[option].kind == KIND_TEXT)
+        if (option_table[option].kind == KIND_TEXT && !(OPTION(option) & LAUNCH_OPTIONS))
             job_set_text(&entry.request, option, huge);
     assert_true(round_trip(arena, &entry, NULL).cut == entry.request.present);
 }

@@ -100,7 +100,8 @@ static void name_other_values(struct comparison *comparison)
     const struct job theirs = with_slurm_defaults(scratch, entry, entry->witnessed_job);
     const option_set by_script = job_differences(&entry->request, entry->witnessed_job);
     const struct effects effects = verdict_effects(scratch, entry->if_enforced);
-    option_set unexplained = job_differences(&ours, &theirs);
+    /* The witness does not see what becomes of a job's script and environment. */
+    option_set unexplained = job_differences(&ours, &theirs) & ~LAUNCH_OPTIONS;
 
     comparison->differing = unexplained;
     for (size_t i = 0; i < effects.count; i++) {

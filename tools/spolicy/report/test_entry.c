@@ -216,6 +216,7 @@ const char *test_entry(struct arena *arena, const struct journal_entry *entry, o
     struct list lines = {0};
     option_set unsaid;
 
+    job_unset(&request, OPTION(OPT_ALLOC_NODE));
     /* A test has no Slurm to give it the default partition. */
     if (!job_has(&request, OPT_PARTITION) && !(differing & OPTION(OPT_PARTITION)))
         job_copy_options(&request, &entry->context, OPTION(OPT_PARTITION));

@@ -8,13 +8,21 @@ static struct column columns[] = {{.name = "submit", TYPE_DATE}, {.name = "verdi
 static const struct table journal_columns = {
     .name = "trace", .columns = columns, .column_count = COUNT_OF(columns)};
 
-/* The line has the default for the account and the first partition that the job asked for. */
+/* The line has these two for the account and the first partition that the job asked for. */
 static const char *recorded_qos(void *data, __attribute__((unused)) const char *account,
                                 __attribute__((unused)) const char *partition)
 {
     const struct journal_entry *const entry = data;
 
     return job_text(&entry->context, OPT_QOS);
+}
+
+static int64_t recorded_max_wall(void *data, __attribute__((unused)) const char *account,
+                                 __attribute__((unused)) const char *partition)
+{
+    const struct journal_entry *const entry = data;
+
+    return entry->max_wall_min > 0 ? entry->max_wall_min : UNLIMITED;
 }
 
 bool journal_read_job(struct arena *scratch, struct trace *trace, char *line, struct trace_job *job)
@@ -44,6 +52,7 @@ bool journal_read_job(struct arena *scratch, struct trace *trace, char *line, st
         .default_account = job_text(&entry->context, OPT_ACCOUNT),
         .default_partition = job_text(&entry->context, OPT_PARTITION),
         .default_qos = recorded_qos,
+        .association_max_time = recorded_max_wall,
         .data = entry,
         .unknown_options = entry->cut,
     };
