@@ -20,6 +20,22 @@ static bool could_start_in(const struct slurm_partition *second, const struct de
            widest.busiest.cpus <= second->max_cpus_per_node;
 }
 
+/* A job that Slurm would not let into the first partition must not get in by the second. The
+ * owner's groups are not always known, and do not matter if both partitions allow the same. */
+static bool is_admitted_to_both(const struct slurm_partition *second,
+                                const struct candidate *candidate)
+{
+    struct arena *const arena = candidate->evaluation->arena;
+    const struct context *const context = candidate->evaluation->context;
+    const struct slurm_partition *const first =
+        cluster_partition(context->cluster, candidate->name);
+
+    if (!first || !partition_admits(first, candidate) || !partition_admits(second, candidate))
+        return false;
+    return context->groups.count > 0 || text_equal(list_join(arena, &first->allow_groups, ","),
+                                                   list_join(arena, &second->allow_groups, ","));
+}
+
 static bool belongs_in_second(const struct candidate *candidate)
 {
     const struct evaluation *const evaluation = candidate->evaluation;
@@ -38,9 +54,7 @@ static bool belongs_in_second(const struct candidate *candidate)
 
     const struct slurm_partition *const second =
         cluster_partition(cluster, candidate->partition->cpu_only_partition);
-    /* A job that Slurm would not let into the first must not get in by the second. */
-    return second && could_start_in(second, &demand) && partition_admits(second, candidate) &&
-           candidate_has_access(candidate);
+    return second && could_start_in(second, &demand) && is_admitted_to_both(second, candidate);
 }
 
 const char *candidate_destination(const struct candidate *candidate)
