@@ -8,11 +8,11 @@ policy_lines() {
     sed -s '/^tests:/,$d' "$EXAMPLES/$1"/* | wc -l
 }
 
-@test "every example loads with no warning" {
+@test "every example loads with no warning, but for rules whose dates have passed" {
     for site in "$EXAMPLES"/*/; do
         echo "$site"
         run -0 spolicy check --json "$site"
-        json .warnings '[]'
+        json '.warnings | map(select(.message | contains(" ran out on ") | not))' '[]'
     done
 }
 
@@ -41,4 +41,15 @@ policy_lines() {
         ((length * 4 <= lua)) || fail "$site has $length lines, and its Lua $lua"
         contains "$(grep -F "| \`$site\` |" "$EXAMPLES/../../doc/from-lua.md")" "| $lua | $length |"
     done
+}
+
+@test "Ascend's second partitions load from policy.d, and export what their comment says" {
+    cp -r "$EXAMPLES/osc-ascend" site
+    install -D -m 644 site/second-partition.yaml site/policy.d/second-partition.yaml
+    run -0 spolicy -c site export slurm
+    grep -o 'PartitionName=[a-z]*-cpu.*' site/second-partition.yaml >promised
+    equals "$(wc -l <promised)" 2
+    while read -r name _ tier cpus; do
+        contains "$(grep "^$name " <<<"$output")" "$cpus $tier"
+    done <promised
 }

@@ -11,6 +11,9 @@ node_types:
   # The page counts only the two that are there for testing; max_nodes holds a job to as many.
   quad: {cores: 88, sockets: 2, memory: 943712M, gpus: "a100:4", gpu_memory: 80G, tmp: 12800G}
 
+# As it stands, the plugin keeps a core for each GPU by narrowing jobs. That needs no change to
+# slurm.conf, but many small jobs can still fill a node, and a narrowed job can wait longer. Prefer
+# to let Slurm hold the reserve: second-partition.yaml has its two ways.
 partition_defaults:
   cores_reserved_per_gpu: 1
   default_time: 1h  # assumed
