@@ -145,6 +145,14 @@ EOF
     lacks "$output" note:
 }
 
+@test "a third partition on the nodes of a second one is a note, unless it needs a GPU" {
+    cluster '.nodes[1].partitions += ["gpu-cpu", "debug"] | .partitions += [{name: "gpu-cpu"}, {name: "debug"}]'
+    policy <<<'partitions: {gpu: {cores_reserved_per_gpu: 2, cpu_only_partition: gpu-cpu}}'
+    contains "$(on check --live)" "CPU-only jobs in debug share its nodes"
+    policy <<<'partitions: {gpu: {cores_reserved_per_gpu: 2, cpu_only_partition: gpu-cpu}, debug: {require_gpu: true}}'
+    lacks "$(on check --live)" "share its nodes"
+}
+
 @test "export slurm writes either way to hold the reserve, from Slurm's nodes" {
     policy <<<'partitions: {gpu: {cores_reserved_per_gpu: 2}}'
     run -0 on export slurm

@@ -15,6 +15,7 @@ GresTypes=gpu,shard
 DefMemPerCPU=1500
 DefCpuPerGPU=3
 Licenses=solver:4
+EnforcePartLimits=ALL
 NodeName=oak[1-2] Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 RealMemory=65000 MemSpecLimit=1000 Features=rack1,avx
 NodeName=oak3 Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 RealMemory=65000 MemSpecLimit=1000 Features=rack2,avx
 NodeName=elm[1-2] CPUs=24 Sockets=2 CoresPerSocket=12 ThreadsPerCore=2 RealMemory=96000 Gres=gpu:l4:2,shard:l4:8

@@ -5,6 +5,41 @@
 #include "plugins/common/release.h"
 #include "tools/spolicy/common/overview.h"
 
+static bool share_a_gpu_node(const struct cluster *cluster, const struct slurm_partition *a,
+                             const struct slurm_partition *b)
+{
+    for (size_t i = 0; i < cluster->node_count; i++) {
+        const struct slurm_node *const node = &cluster->nodes[i];
+        if (node->type->gpus > 0 && slurm_partition_has(cluster, a, node) &&
+            slurm_partition_has(cluster, b, node))
+            return true;
+    }
+    return false;
+}
+
+/* MaxCPUsPerNode counts only the jobs of its own partition. */
+static void advise_of_sharers(struct comparison *comparison, const struct slurm_partition *first,
+                              const struct slurm_partition *second)
+{
+    const struct cluster *const cluster = comparison->cluster;
+    struct list sharers = {0};
+
+    for (size_t i = 0; i < cluster->partition_count; i++) {
+        const struct slurm_partition *const other = &cluster->partitions[i];
+        const struct partition *const row = site_partition(&comparison->policy->site, other->name);
+        const bool runs_cpu_only_jobs =
+            other->takes_jobs && !row->require_gpu && !row->cpu_only_partition;
+
+        if (other != second && runs_cpu_only_jobs && share_a_gpu_node(cluster, second, other))
+            list_add(comparison->arena, &sharers, other->name);
+    }
+    if (sharers.count > 0)
+        advise(comparison,
+               "Partition %s: CPU-only jobs in %s share its nodes, and the MaxCPUsPerNode of %s "
+               "does not count them.",
+               first->name, list_join(comparison->arena, &sharers, ", "), second->name);
+}
+
 static void compare_second_partition(struct comparison *comparison, const struct partition *row,
                                      const struct slurm_partition *first, int64_t most_cpus)
 {
@@ -28,6 +63,7 @@ static void compare_second_partition(struct comparison *comparison, const struct
                "Partition %s needs a higher PriorityTier than %s, or waiting CPU-only jobs block "
                "its GPU jobs.",
                first->name, second->name);
+    advise_of_sharers(comparison, first, second);
 }
 
 static void recommend_slurm(struct comparison *comparison, const struct partition *row,
