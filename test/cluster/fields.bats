@@ -101,13 +101,15 @@ EOF
 @test "all that a rule writes reaches the job, and stays through an update" {
     local wanted=(
         ReqNodeList=n2 WorkDir=/var/tmp StdOut=/var/tmp/out StdIn=/etc/hosts BatchFeatures=fast
-        Contiguous=1 DelayBoot=00:03:00 Priority=1234 Network=one TresFreq=gpu:low
-        'GresEnforceBind=Yes,KillOInInvalidDependent=Yes,SpreadJob=Yes' ArrayTaskThrottle=2
+        Contiguous=1 DelayBoot=00:03:00 Priority=1234 Network=one TresFreq=gpu:low ArrayTaskThrottle=2
     )
     printf '#!/bin/sh\n#SBATCH -J all\n\necho middle' >/tmp/all.sh
     script=/tmp/all.sh accepts '--gpus=1 -a 1-4 --export=ALL,UNWANTED=1' "${wanted[@]}"
     updates TimeLimit=5 "${wanted[@]}"
-    contains "$(scontrol show job "$job")" "CPU_max_freq=High"
+    # Releases differ in what they put between these.
+    for part in CPU_max_freq=High GresEnforceBind=Yes KillOInInvalidDependent=Yes SpreadJob=Yes; do
+        contains "$(scontrol show job "$job")" "$part"
+    done
 
     run -0 scontrol write batch_script "$job" -
     equals "$(grep -v '^$' <<<"$output" | paste -sd'|')" \
