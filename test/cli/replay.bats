@@ -200,7 +200,7 @@ EOF
     done
 }
 
-@test "a cell that could be misread makes a bad line that names it" {
+@test "a cell that could be misread is named, and costs only its fact" {
     run -0 --separate-stderr spolicy replay --json - <<'EOF'
 JobID|Submit|Timelimit|NCPUS|ReqMem
 1|03/04/2025|01:00:00|1|1G
@@ -210,7 +210,8 @@ JobID|Submit|Timelimit|NCPUS|ReqMem
 5|Unknown|01:00:00|1
 6|Unknown|01:00:00|1|1G
 EOF
-    counts 6 5 1 0
+    counts 6 1 5 0
+    json '[.partly_read, .not_fully_checked]' '[4,3]'
     for part in 'Submit is "03/04/2025"' 'Timelimit is "2:00"' 'NCPUS is "1.024"' \
         'ReqMem is "62,50G"' "4 columns, not 5"; do
         contains "$stderr" "$part"

@@ -29,5 +29,7 @@ test_fuzz_snapshot_LDADD = libharness.la
 test_fuzz_together_LDADD = libharness.la
 test_fuzz_trace_SOURCES = test/fuzz/trace.c tools/spolicy/common/lines.c \
 	tools/spolicy/trace/journal.c tools/spolicy/trace/sacct.c \
+	tools/spolicy/trace/sacct_json.c tools/spolicy/trace/sacct_lined_up.c \
+	tools/spolicy/trace/sacct_values.c \
 	tools/spolicy/trace/sacct_table.c tools/spolicy/trace/swf.c tools/spolicy/trace/trace.c
-test_fuzz_trace_LDADD = libpolicy.la $(ZLIB_LIBS)
+test_fuzz_trace_LDADD = libpolicy.la $(JSONC_LIBS) $(ZLIB_LIBS)

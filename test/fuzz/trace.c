@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         struct arena arena = {0};
         struct trace trace = {
-            memfd_create("trace", 0), formats[i], &alias, 1, visit, .data = &arena};
+            memfd_create("trace", 0), formats[i], .aliases = &alias, 1, visit, .data = &arena};
         if (pwrite(trace.descriptor, data, size, 0) != (ssize_t)size)
             abort();
         arena_try(&arena, read_trace, &trace);

@@ -65,6 +65,8 @@ static const char *read_error(struct line_reader *reader)
 static const char *read_lines(struct line_reader *reader)
 {
     char *const buffer = arena_alloc(reader->arena, MAX_LINE_BYTES + 1, 1);
+    const struct line_input *const input = reader->input;
+    bool is_bytes = false;
     size_t held = 0;
     char line_end = '\0';
 
@@ -73,9 +75,15 @@ static const char *read_lines(struct line_reader *reader)
         char *const end = buffer + held + got;
         char *line = buffer;
 
-        *reader->input->bytes_read = gzoffset(reader->file);
+        *input->bytes_read = gzoffset(reader->file);
+        if (!line_end && input->wants_bytes)
+            is_bytes = input->wants_bytes(input->data, buffer, (size_t)got);
         if (!line_end)
             line_end = memchr(buffer, '\n', (size_t)got) ? '\n' : '\r';
+        if (is_bytes) {
+            reader->stopped = !input->visit_bytes(input->data, buffer, (size_t)got);
+            continue;
+        }
         for (char *cut; !reader->stopped && (cut = memchr(line, line_end, (size_t)(end - line)));
              line = cut + 1)
             take_line(reader, line, (size_t)(cut - line));

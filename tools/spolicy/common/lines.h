@@ -20,6 +20,11 @@ struct line_input {
     bool (*visit)(void *data, struct arena *scratch, const struct input_line *line);
     void *data;
     int64_t *bytes_read; /* kept up to date, of the file as it is stored */
+
+    /* May be NULL. If it is true of the file's first bytes, the file has no lines to speak of, and
+     * all of it goes to `visit_bytes`, a piece at a time. That too returns false to stop. */
+    bool (*wants_bytes)(void *data, const char *bytes, size_t length);
+    bool (*visit_bytes)(void *data, const char *bytes, size_t length);
 };
 
 /* Returns NULL, or why the file could not be read as far as `visit` wanted. It needs the same

@@ -88,6 +88,7 @@ void report_json(const struct tally *tally)
     add_count(object, "rejected", tally->rejected.jobs);
     add_count(object, "not_fully_checked", tally->unsure);
     add_count(object, "bad_lines", tally->bad_lines);
+    add_count(object, "partly_read", tally->partly_read);
     add_count(object, "filtered", tally->filtered);
     add_count(object, "steps", tally->steps);
     add_count(object, "updates", tally->updates);

@@ -11,7 +11,11 @@ spolicy_SOURCES += \
 	tools/spolicy/trace/formats.h \
 	tools/spolicy/trace/journal.c \
 	tools/spolicy/trace/sacct.c \
+	tools/spolicy/trace/sacct.h \
+	tools/spolicy/trace/sacct_json.c \
+	tools/spolicy/trace/sacct_lined_up.c \
 	tools/spolicy/trace/sacct_table.c \
+	tools/spolicy/trace/sacct_values.c \
 	tools/spolicy/trace/swf.c \
 	tools/spolicy/trace/trace.c \
 	tools/spolicy/trace/trace.h

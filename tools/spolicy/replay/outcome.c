@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "tools/spolicy/common/submit.h"
+
 const struct effect *outcome_find(const struct outcome *outcome, const char *rule,
                                   enum effect_kind kind)
 {
@@ -23,21 +25,26 @@ static const struct outcome *outcome_new(struct arena *arena, const struct verdi
     return outcome;
 }
 
-void judge_prepare(const struct policy *policy, const struct trace_job *traced, struct job *job,
-                   struct context *context)
+void judge_prepare(const struct policy *policy, const struct cluster *cluster,
+                   const struct trace_job *traced, struct job *job, struct context *context)
 {
     *job = traced->job;
     *context = traced->context;
     context->no_advice = true;
     context->trace = true;
-    if (traced->is_as_made)
+    context_set_cluster(context, policy, cluster);
+    if (traced->is_as_made) {
+        context->default_partition = traced->context.default_partition;
         return;
+    }
+    if (traced->lacks_partition)
+        context->default_partition = NULL;
     if (!job_has(job, OPT_PARTITION))
-        job_set_text(job, OPT_PARTITION, policy->default_partition);
-    context->default_partition = policy->default_partition;
+        job_set_text(job, OPT_PARTITION, context->default_partition);
     context->unknown |=
         FACT_SCRIPT | FACT_COMMAND | FACT_GROUPS | FACT_DEFAULT_ACCOUNT | FACT_DEFAULT_QOS;
-    context->unknown |= policy->default_partition ? 0U : FACT_DEFAULT_PARTITION;
+    if (!context->default_partition)
+        context->unknown |= FACT_DEFAULT_PARTITION;
     context->unknown_options &= ~OPTION(OPT_PARTITION);
 }
 
@@ -66,19 +73,35 @@ static bool reread_memory(const struct site *site, const struct trace_job *trace
     return traced->memory_per_node_instead > 0;
 }
 
+/* The judge would fall back on it for a job that names no partition. */
+static const struct policy *without_default_partition(struct arena *arena,
+                                                      const struct policy *policy)
+{
+    struct policy *const copy = ARENA_NEW(arena, struct policy, 1);
+
+    *copy = *policy;
+    copy->default_partition = NULL;
+    return copy;
+}
+
 const struct outcome *judge_job(struct arena *scratch, const struct policy *policy,
-                                const struct trace_job *traced)
+                                const struct cluster *cluster, const struct trace_job *traced)
 {
     struct job job;
     struct context context;
     struct verdict verdict;
     struct verdict second;
 
-    judge_prepare(policy, traced, &job, &context);
+    judge_prepare(policy, cluster, traced, &job, &context);
+    if (traced->lacks_partition)
+        policy = without_default_partition(scratch, policy);
     policy_judge(scratch, policy, &job, &context, &verdict);
+    if (traced->lacks_resources)
+        verdict.unsure = true;
     if (!verdict.refused || traced->is_as_made ||
         !reread_memory(&policy->site, traced, &job, &context))
         return outcome_new(scratch, &verdict);
     policy_judge(scratch, policy, &job, &context, &second);
+    second.unsure |= verdict.unsure;
     return outcome_new(scratch, second.refused ? &verdict : &second);
 }

@@ -13,13 +13,13 @@ struct outcome {
     size_t effect_count;
 };
 
-/* The job and the context that the policy is shown. */
-void judge_prepare(const struct policy *policy, const struct trace_job *traced, struct job *job,
-                   struct context *context);
+/* The job and the context that the policy is shown. The cluster, from a snapshot, may be NULL. */
+void judge_prepare(const struct policy *policy, const struct cluster *cluster,
+                   const struct trace_job *traced, struct job *job, struct context *context);
 
 /* Judges the job as of its submit time. The outcome lasts as long as `scratch`. */
 const struct outcome *judge_job(struct arena *scratch, const struct policy *policy,
-                                const struct trace_job *traced);
+                                const struct cluster *cluster, const struct trace_job *traced);
 
 /* The outcome's effect of this rule and kind, or NULL. */
 const struct effect *outcome_find(const struct outcome *outcome, const char *rule,

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ struct replay {
 
     const struct policy *policy;
     const struct policy *old_policy; /* NULL without --against */
+    const struct cluster *snapshot;  /* NULL without --snapshot */
     const struct expression *condition;
     const struct table *condition_columns;
     bool condition_failed;
@@ -38,6 +40,29 @@ static void name_bad_line(struct replay *replay, struct arena *scratch, const st
     progress_clear(&replay->progress);
     fprintf(stderr, "%s:%zu: %s: %s\n", shown(scratch, replay->path), job->line,
             paint(scratch, stderr, YELLOW, "skipped"), job->problem);
+}
+
+static void name_loss(struct replay *replay, struct arena *scratch, const struct trace_job *job)
+{
+    if (++replay->tally->partly_read > MAX_NAMED)
+        return;
+    progress_clear(&replay->progress);
+    fprintf(stderr, "%s:%zu: %s: %s\n", shown(scratch, replay->path), job->line,
+            paint(scratch, stderr, YELLOW, "read in part"), job->loss);
+}
+
+static bool is_named_by(const struct policy *policy, const char *partition)
+{
+    return policy && (site_partition(&policy->site, partition)->name ||
+                      text_equal(policy->default_partition, partition));
+}
+
+static bool names_partition(void *data, const char *name)
+{
+    const struct replay *const replay = data;
+
+    return is_named_by(replay->policy, name) || is_named_by(replay->old_policy, name) ||
+           cluster_partition(replay->snapshot, name);
 }
 
 /* The condition's columns depend on the trace's format, so it is compiled at the first job. */
@@ -62,7 +87,7 @@ static bool is_wanted(const struct replay *replay, struct arena *scratch,
 
     if (!replay->condition)
         return true;
-    judge_prepare(replay->policy, traced, &job, &context);
+    judge_prepare(replay->policy, replay->snapshot, traced, &job, &context);
     context.trace = false;
     return policy_condition_holds(scratch, replay->policy, replay->condition, &job, &context,
                                   traced->row);
@@ -92,12 +117,12 @@ static void replay_job(struct replay *replay, struct arena *scratch, const struc
     const struct outcome *now = NULL;
     const struct outcome *before = NULL;
 
-    if (job->is_as_made || job_has(&job->job, OPT_TASKS)) {
-        now = judge_job(scratch, replay->policy, job);
+    if (job->is_as_made || job->lacks_resources || job_has(&job->job, OPT_TASKS)) {
+        now = judge_job(scratch, replay->policy, replay->snapshot, job);
         if (replay->old_policy)
-            before = judge_job(scratch, replay->old_policy, job);
+            before = judge_job(scratch, replay->old_policy, replay->snapshot, job);
         tally_job(replay->tally, job, now, before);
-        if (!job->is_as_made)
+        if (!job->is_as_made && !job->lacks_partition)
             note_partition(replay, scratch, job_text(&job->job, OPT_PARTITION));
     } else {
         replay->tally->sizeless++;
@@ -112,6 +137,8 @@ static bool visit(void *data, struct arena *scratch, const struct trace_job *job
     struct replay *const replay = data;
 
     progress_step(&replay->progress, scratch, replay->trace.bytes_read);
+    if (job->loss)
+        name_loss(replay, scratch, job);
     if (job->problem)
         name_bad_line(replay, scratch, job);
     else if (replay->where.text && job->columns != replay->condition_columns &&
@@ -243,7 +270,14 @@ static enum exit_status run(const struct invocation *invocation)
 {
     struct arena *const arena = invocation->arena;
     struct replay replay = {
-        .arena = arena, .path = "-", .trace = {.visit = visit, .data = &replay}};
+        .arena = arena,
+        .path = "-",
+        .snapshot = invocation->snapshot,
+        .trace = {.time_format = getenv("SLURM_TIME_FORMAT"),
+                  .visit = visit,
+                  .names_partition = names_partition,
+                  .data = &replay},
+    };
 
     if (read_options(&replay, invocation) != EXIT_GOOD ||
         !(replay.policy = load_usable_policy(arena, invocation->policy_path)))
@@ -266,7 +300,7 @@ const struct command replay_command = {
     "judge past jobs from sacct or a workload log",
     "Usage: spolicy replay [OPTION]... TRACE\n"
     "Judge each job of a trace, and report the jobs, users and core-hours that each rule affects.\n"
-    "TRACE is \"sacct -P\" output, a Standard Workload Format log or the controller's journal,\n"
+    "TRACE is sacct's output, a Standard Workload Format log or the controller's journal,\n"
     "plain or gzipped, or - for standard input. The exit status is 1 if a job is refused or, with\n"
     "--against, fares otherwise.\n\n"
     "  --against OLD        show only what differs from the policy OLD\n"

@@ -66,6 +66,7 @@ struct tally {
     int64_t filtered;
     int64_t sizeless;
     int64_t bad_lines;
+    int64_t partly_read; /* jobs with a cell that was not read */
     int64_t steps;
     int64_t updates;
     int64_t in_default_partition;

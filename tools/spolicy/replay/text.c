@@ -153,6 +153,7 @@ static void print_notes(const struct tally *tally, const struct policy *policy)
         {tally->filtered, "Jobs left out by --where"},
         {tally->sizeless, "Jobs skipped, as they have no CPU count"},
         {tally->bad_lines, "Lines skipped, as they cannot be read"},
+        {tally->partly_read, "Jobs read in part"},
         {tally->steps, "Rows of job steps, passed over"},
         {tally->updates, "Updates of jobs, passed over"},
     };

@@ -155,7 +155,8 @@ static bool read_journal(struct report *report, const char *path)
     /* Each file's buffer goes with it. */
     struct arena buffers = {.escape = report->arena->escape};
     const char *error =
-        lines_read(&buffers, &(struct line_input){descriptor, visit, report, &report->bytes_read});
+        lines_read(&buffers, &(struct line_input){descriptor, visit, report,
+                                                  .bytes_read = &report->bytes_read});
     /* A crash can leave a new file with one piece of a line. */
     if (!error && report->good_lines == 0 && report->bad_lines > 1)
         error = "No line of it could be read. Is it a journal?";

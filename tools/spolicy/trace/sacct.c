@@ -1,8 +1,7 @@
 /* Works a request back out of a row of sacct's, which holds totals and not the options given. */
-#include <math.h>
-#include <string.h>
+#include "sacct.h"
+
 #include <strings.h>
-#include <time.h>
 
 #include "formats.h"
 #include "job/derive.h"
@@ -20,22 +19,42 @@ static struct column column_list[] = {
 static const struct table columns = {
     .name = "trace", .columns = column_list, .column_count = COUNT_OF(column_list)};
 
+/* A row whose cells can all be read, and the job that is made of it. */
 struct row {
     struct arena *arena;
     const char *const *cells;
+    const bool *is_lost;
     struct trace_job *out;
 };
 
-/* What a list such as "cpu=8,mem=24000M,node=1,gres/gpu=1" holds; 0 for what it lacks. */
-struct tres {
-    int64_t cpus;
-    int64_t nodes;
-    int64_t memory_mib;
-    int64_t gpus;
-    struct gres_list typed_gpus;
-};
+void sacct_row_lose(struct arena *arena, struct sacct_row *row, enum sacct_column column,
+                    const char *why)
+{
+    if (!row->first_loss)
+        row->first_loss = text_join(arena, sacct_column_names[column], ' ', why);
+    row->cells[column] = NULL;
+    row->is_lost[column] = true;
+}
 
-/* NULL if the column is missing or says nothing. */
+/* Returns how many cells it lost. */
+static size_t lose_unreadable(struct arena *arena, const struct trace *trace, struct sacct_row *row)
+{
+    size_t count = 0;
+
+    for (enum sacct_column column = 0; column < SACCT_COLUMN_COUNT; column++) {
+        const char *const text = row->cells[column];
+        const char *const expected = sacct_expectation(arena, trace, column, text);
+        if (!expected)
+            continue;
+        sacct_row_lose(arena, row, column,
+                       text_format(arena, "is \"%s\", and not %s.",
+                                   text_printable(arena, text, MAX_QUOTED_BYTES), expected));
+        count++;
+    }
+    return count;
+}
+
+/* NULL if the column is missing or empty. */
 static const char *cell(const struct row *row, enum sacct_column column)
 {
     const char *const text = row->cells[column];
@@ -48,101 +67,36 @@ static bool says(const char *text, const char *word)
     return text && strcasecmp(text, word) == 0;
 }
 
-static int64_t complain(const struct row *row, enum sacct_column column, const char *expected)
+static bool has_value(const struct row *row, enum sacct_column column)
 {
-    if (!row->out->problem)
-        row->out->problem =
-            text_format(row->arena, "%s is \"%s\". %s", sacct_column_names[column],
-                        text_printable(row->arena, row->cells[column], MAX_QUOTED_BYTES), expected);
-    return 0;
+    return !sacct_is_blank(row->cells[column]);
 }
 
-/* sacct writes 1536 as 1.50K. */
-static int64_t count_read(const struct row *row, enum sacct_column column, const char *text)
-{
-    double count = 0;
-
-    if (!text)
-        return 0;
-    if (number_parse(text, &count)) {
-        if (size_parse(text, &count))
-            return complain(row, column, "A count was expected.");
-        count = floor(count * 1024 * 1024);
-    }
-    if (count < 0 || floor(count) < count)
-        return complain(row, column, "A whole number was expected.");
-    return (int64_t)fmin(count, (double)UNLIMITED);
-}
-
+/* This and the next two give zeros for a cell with no value. */
 static int64_t count_cell(const struct row *row, enum sacct_column column)
 {
-    return count_read(row, column, cell(row, column));
+    int64_t count = 0;
+
+    if (has_value(row, column))
+        sacct_count_parse(row->cells[column], &count);
+    return count;
 }
 
-static int64_t size_read(const struct row *row, enum sacct_column column, const char *text)
-{
-    const char *const point = strchr(text, '.');
-    double mib;
-
-    if (strcmp(text, "0") == 0)
-        return 0;
-    if (size_parse(text, &mib))
-        return complain(row, column, "A size such as 4000M was expected.");
-    /* With --units the figure is rounded, perhaps upwards and past what a node has. */
-    if (point && strlen(point) == 4 && strchr("GT", point[3]) && strncmp(point, ".00", 3) != 0 &&
-        strncmp(point, ".50", 3) != 0)
-        mib -= point[3] == 'G' ? 0.005 * 1024 : 0.005 * 1024 * 1024;
-    return (int64_t)ceil(mib);
-}
-
-/* [DAYS-]HH:MM:SS, in seconds. */
 static int64_t seconds_cell(const struct row *row, enum sacct_column column)
 {
-    const char *text = row->cells[column];
     int64_t seconds = 0;
-    int64_t part;
-    bool valid = digits_read(&text, &part);
 
-    if (valid && *text == '-') {
-        seconds = times(part, 24);
-        text++;
-        valid = digits_read(&text, &part);
-    }
-    for (int i = 0; valid && i < 2; i++) {
-        seconds = times(plus(seconds, part), 60);
-        valid = *text++ == ':' && digits_read(&text, &part);
-    }
-    return valid && !*text ? plus(seconds, part)
-                           : complain(row, column, "A time such as 1-02:30:00 was expected.");
+    if (has_value(row, column))
+        sacct_seconds_parse(row->cells[column], &seconds);
+    return seconds;
 }
 
 static struct tres tres_cell(const struct row *row, enum sacct_column column)
 {
-    const struct list entries = list_split(row->arena, cell(row, column), ",");
     struct tres tres = {0};
 
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *const equals = strchr(entries.items[i], '=');
-        if (!equals) {
-            complain(row, column, "A list such as cpu=4,mem=8G,node=1 was expected.");
-            break;
-        }
-
-        const char *const name =
-            text_trim(row->arena, entries.items[i], (size_t)(equals - entries.items[i]));
-        if (says(name, "cpu"))
-            tres.cpus = count_read(row, column, equals + 1);
-        else if (says(name, "node"))
-            tres.nodes = count_read(row, column, equals + 1);
-        else if (says(name, "mem"))
-            tres.memory_mib = size_read(row, column, equals + 1);
-        else if (says(name, "gres/gpu"))
-            tres.gpus = count_read(row, column, equals + 1);
-        else if (strncasecmp(name, "gres/gpu:", strlen("gres/gpu:")) == 0)
-            *ARENA_PUSH(row->arena, tres.typed_gpus.items, tres.typed_gpus.count) = (struct gres){
-                "gpu", name + strlen("gres/gpu:"), count_read(row, column, equals + 1)};
-    }
-    tres.gpus = larger(tres.gpus, gres_total(&tres.typed_gpus, "gpu"));
+    if (has_value(row, column))
+        sacct_tres_parse(row->arena, row->cells[column], &tres);
     return tres;
 }
 
@@ -177,11 +131,15 @@ static bool has_started(const struct row *row)
 static void read_shape(const struct row *row, const struct tres *asked, const struct tres *given)
 {
     struct job *const job = &row->out->job;
-    const int64_t cpus =
-        first_of(first_of(asked->cpus, count_cell(row, SACCT_REQ_CPUS)), given->cpus);
-    const int64_t nodes =
-        first_of(first_of(asked->nodes, count_cell(row, SACCT_REQ_NODES)), given->nodes);
+    const bool lost_tres = row->is_lost[SACCT_REQ_TRES];
+    int64_t cpus = first_of(asked->cpus, count_cell(row, SACCT_REQ_CPUS));
+    int64_t nodes = first_of(asked->nodes, count_cell(row, SACCT_REQ_NODES));
 
+    /* What a job was given stands in for what it asked only where sacct was not asked for that. */
+    if (!lost_tres && !row->is_lost[SACCT_REQ_CPUS])
+        cpus = first_of(cpus, given->cpus);
+    if (!lost_tres && !row->is_lost[SACCT_REQ_NODES])
+        nodes = first_of(nodes, given->nodes);
     if (cpus > 0)
         job_set_number(job, OPT_TASKS, larger(cpus, nodes));
     if (nodes > 0)
@@ -190,43 +148,74 @@ static void read_shape(const struct row *row, const struct tres *asked, const st
         job_set_number(job, OPT_MAX_NODES, nodes);
 }
 
-static void read_memory(const struct row *row, int64_t total_mib)
+/* A total is shared among the nodes if their count is exact, and else among the CPUs. */
+static void read_total_memory(const struct row *row, int64_t total_mib)
 {
-    const int64_t old_per_cpu_flag = INT64_C(1) << 31;
     struct job *const job = &row->out->job;
-    const char *const text = cell(row, SACCT_REQ_MEM);
-    const char *const scope = text ? strchr("nNcC?", text[strlen(text) - 1]) : NULL;
-    const int64_t mib = text
-                            ? size_read(row, SACCT_REQ_MEM,
-                                        text_copy(row->arena, text, strlen(text) - (scope != NULL)))
-                            : 0;
     const int64_t nodes = job_number(job, OPT_MIN_NODES, 1);
 
-    /* Before 21.08, ReqMem says whether it is for a node or a CPU. Since then it is the total. */
-    if (scope && *scope != '?' && mib > 0) {
-        const bool per_cpu = *scope == 'c' || *scope == 'C' || mib > old_per_cpu_flag;
-        job_set_number(job, per_cpu ? OPT_MEMORY_PER_CPU : OPT_MEMORY_PER_NODE,
-                       mib % old_per_cpu_flag);
-    } else if ((total_mib = first_of(total_mib, mib)) == 0) {
-        return;
-    } else if (job_fixed_nodes(job) > 0) {
+    if (job_fixed_nodes(job) > 0) {
         job_set_number(job, OPT_MEMORY_PER_NODE, larger(total_mib / nodes, 1));
-    } else {
+    } else if (job_has(job, OPT_TASKS)) {
         job_set_number(job, OPT_MEMORY_PER_CPU,
                        larger(total_mib / job_number(job, OPT_TASKS, 1), 1));
         row->out->memory_per_node_instead = total_mib / nodes;
     }
-    known(row, MEMORY_OPTIONS);
+}
+
+static void read_memory(const struct row *row, const struct tres *asked, const struct tres *given)
+{
+    const int64_t old_per_cpu_flag = INT64_C(1) << 31;
+    const bool tells_request = cell(row, SACCT_REQ_TRES) || row->cells[SACCT_REQ_MEM] ||
+                               row->is_lost[SACCT_REQ_TRES] || row->is_lost[SACCT_REQ_MEM];
+    const int64_t total_mib = tells_request ? asked->memory_mib : given->memory_mib;
+    int64_t mib = 0;
+    char scope = '\0';
+
+    if (has_value(row, SACCT_REQ_MEM))
+        sacct_memory_parse(row->arena, row->cells[SACCT_REQ_MEM], &mib, &scope);
+
+    /* In old releases, ReqMem says whether it is for a node or a CPU. Since then it is the total.
+     */
+    if (mib > 0 && (scope == 'c' || scope == 'n')) {
+        const bool per_cpu = scope == 'c' || mib > old_per_cpu_flag;
+        job_set_number(&row->out->job, per_cpu ? OPT_MEMORY_PER_CPU : OPT_MEMORY_PER_NODE,
+                       mib % old_per_cpu_flag);
+    } else if (first_of(total_mib, mib) > 0) {
+        read_total_memory(row, first_of(total_mib, mib));
+    }
+    if (row->out->job.present & MEMORY_OPTIONS)
+        known(row, MEMORY_OPTIONS);
+}
+
+/* Old releases have this column, and seldom count GPUs among the TRES. */
+static void read_requested_gres(const struct row *row)
+{
+    struct gres_list lists[SCOPE_COUNT] = {0};
+
+    if (has_value(row, SACCT_REQ_GRES))
+        sacct_gres_parse(row->arena, row->cells[SACCT_REQ_GRES], lists);
+    for (enum gres_scope scope = 0; scope < SCOPE_COUNT; scope++)
+        job_set_gres(row->arena, &row->out->job, scope, &lists[scope]);
+    known(row, GPU_OPTIONS | GRES_OPTIONS);
 }
 
 static void read_gpus(const struct row *row, const struct tres *asked, const struct tres *given)
 {
-    const bool has_request = cell(row, SACCT_REQ_TRES);
-    struct gres any = {"gpu", NULL, has_request ? asked->gpus : given->gpus};
+    const bool tells_request = cell(row, SACCT_REQ_TRES) || row->is_lost[SACCT_REQ_TRES];
+    const enum sacct_column column = tells_request ? SACCT_REQ_TRES : SACCT_ALLOC_TRES;
+    struct gres any = {"gpu", NULL, tells_request ? asked->gpus : given->gpus};
     const bool typed = any.count > 0 && gres_total(&asked->typed_gpus, "gpu") == any.count;
-
     /* GPUs that were given and not asked for came with a whole node, or went unrecorded. */
-    if (has_request ? any.count == 0 && given->gpus > 0 : !cell(row, SACCT_ALLOC_TRES))
+    const bool came_unasked = tells_request && asked->gpus == 0 && given->gpus > 0;
+
+    if (asked->gpus == 0 && row->cells[SACCT_REQ_GRES]) {
+        read_requested_gres(row);
+        return;
+    }
+    if (any.count == 0 && row->is_lost[SACCT_REQ_GRES])
+        return;
+    if (!cell(row, column) || row->is_lost[column] || came_unasked)
         return;
     if (any.count > 0)
         job_set_gres(row->arena, &row->out->job, PER_JOB,
@@ -241,47 +230,29 @@ static void read_time_limit(const struct row *row)
     const char *const text = cell(row, column);
     struct job *const job = &row->out->job;
 
-    if (!text || says(text, "INVALID"))
+    if (!has_value(row, column))
         return;
     known(row, OPTION(OPT_TIME));
+    if (says(text, "Partition_Limit"))
+        return;
     if (says(text, "UNLIMITED"))
         job_set_number(job, OPT_TIME, UNLIMITED);
-    else if (!says(text, "Partition_Limit"))
-        job_set_number(job, OPT_TIME,
-                       column == SACCT_TIME_LIMIT ? divide_up(seconds_cell(row, column), 60)
-                                                  : count_cell(row, column));
+    else if (column == SACCT_TIME_LIMIT)
+        job_set_number(job, OPT_TIME, divide_up(seconds_cell(row, column), 60));
+    else
+        job_set_number(job, OPT_TIME, count_cell(row, column));
 }
 
-static int64_t submit_cell(const struct row *row)
+static void read_submit_time(const struct row *row, const struct trace *trace)
 {
-    const char *const text = cell(row, SACCT_SUBMIT);
-    const char *end = text;
-    int64_t date = -1;
-    bool whole_day;
+    struct trace_job *const out = row->out;
 
-    if (!text || says(text, "Unknown") || says(text, "None"))
-        return -1;
-    /* SLURM_TIME_FORMAT=%s */
-    if (digits_read(&end, &date) && !*end && end - text >= 9) {
-        struct tm parts;
-        return localtime_r(&(time_t){date}, &parts) ? date + parts.tm_gmtoff : -1;
-    }
-
-    const char *const problem = date_parse(text, &date, &whole_day);
-    return problem ? complain(row, SACCT_SUBMIT, problem) : date;
-}
-
-static const char *partition_cell(const struct row *row, const struct trace *trace)
-{
-    struct list names = list_split(row->arena, cell(row, SACCT_PARTITION), ",");
-
-    for (size_t i = 0; i < names.count; i++)
-        for (size_t j = 0; j < trace->alias_count; j++)
-            if (strcmp(names.items[i], trace->aliases[j].in_trace) == 0) {
-                names.items[i] = trace->aliases[j].name;
-                break;
-            }
-    return list_join(row->arena, &names, ",");
+    out->submit = -1;
+    if (has_value(row, SACCT_SUBMIT))
+        sacct_date_parse(row->cells[SACCT_SUBMIT], trace->time_format, &out->submit);
+    else
+        out->context.unknown |= FACT_CLOCK;
+    out->context.now = out->submit;
 }
 
 static void read_texts(const struct row *row, const struct trace *trace)
@@ -305,7 +276,10 @@ static void read_texts(const struct row *row, const struct trace *trace)
                      text + (texts[i].column == SACCT_WCKEY && *text == '*'));
         known(row, OPTION(texts[i].option));
     }
-    job_set_text(&row->out->job, OPT_PARTITION, partition_cell(row, trace));
+
+    const struct list partitions = trace_partitions(row->arena, trace, cell(row, SACCT_PARTITION));
+    job_set_text(&row->out->job, OPT_PARTITION, list_join(row->arena, &partitions, ","));
+    row->out->lacks_partition = row->is_lost[SACCT_PARTITION];
 }
 
 static void read_id(const struct row *row)
@@ -318,8 +292,12 @@ static void read_id(const struct row *row)
     out->number = -1;
     if (!rest)
         return;
-    if (!digits_read(&rest, &out->number) || (*rest && *rest != '_' && *rest != '+'))
-        complain(row, column, "A job id was expected.");
+    if (!digits_read(&rest, &out->number) || row->is_lost[column]) {
+        /* Of an id that was cut short, only an array's number is sure to be whole. */
+        if (*rest != '_')
+            out->number = -1;
+        return;
+    }
     out->job.heterogeneous = *rest == '+';
     /* The tasks of an array that have yet to start share one row. */
     if (text_starts_with(rest, "_[")) {
@@ -335,64 +313,120 @@ static void read_owner(const struct row *row)
 
     context->user = cell(row, SACCT_USER);
     context->group = cell(row, SACCT_GROUP);
-    context->uid = cell(row, SACCT_UID) ? count_cell(row, SACCT_UID) : -1;
+    context->uid = has_value(row, SACCT_UID) ? count_cell(row, SACCT_UID) : -1;
     context->unknown |= context->user ? 0U : FACT_USER;
     row->out->user = context->user ? context->user : cell(row, SACCT_UID);
 }
 
-bool sacct_is_step(const char *const *cells)
+bool sacct_is_step(const struct sacct_row *row)
 {
-    const char *const id = cells[SACCT_JOB_ID] ? cells[SACCT_JOB_ID] : cells[SACCT_JOB_ID_RAW];
+    const enum sacct_column column = row->cells[SACCT_JOB_ID] ? SACCT_JOB_ID : SACCT_JOB_ID_RAW;
+    const char *const id = row->cells[column];
+    const size_t number_length = id ? strspn(id, "0123456789_+") : 0;
 
-    if (!id)
-        return cells[SACCT_PARTITION] && !*cells[SACCT_PARTITION];
-    return *id >= '0' && *id <= '9' && id[strspn(id, "0123456789_+")] == '.';
+    if (number_length > 0 && id[number_length] == '.')
+        return true;
+    /* Where the id cannot tell, the partition does: a step has none. */
+    return (!id || row->is_lost[column]) && text_equal(row->cells[SACCT_PARTITION], "");
 }
 
-void sacct_read_job(struct arena *scratch, const struct trace *trace, const char *const *cells,
-                    struct trace_job *job)
+static bool has_lost_resources(const struct row *row)
 {
-    const struct row row = {scratch, cells, job};
-    const struct tres asked = tres_cell(&row, SACCT_REQ_TRES);
-    struct tres given = tres_cell(&row, SACCT_ALLOC_TRES);
-    const bool timed = cell(&row, SACCT_ELAPSED) && !says(cells[SACCT_ELAPSED], "INVALID");
-    const int64_t elapsed =
-        timed ? seconds_cell(&row, SACCT_ELAPSED) : count_cell(&row, SACCT_ELAPSED_RAW);
+    static const enum sacct_column asked[] = {
+        SACCT_PARTITION, SACCT_TIME_LIMIT, SACCT_TIME_LIMIT_RAW, SACCT_REQ_CPUS,
+        SACCT_REQ_NODES, SACCT_REQ_MEM,    SACCT_REQ_GRES,       SACCT_REQ_TRES};
+    static const enum sacct_column given[] = {SACCT_NCPUS, SACCT_ALLOC_CPUS, SACCT_NNODES,
+                                              SACCT_ALLOC_NODES, SACCT_ALLOC_TRES};
 
-    given.cpus = first_of(
-        given.cpus, first_of(count_cell(&row, SACCT_ALLOC_CPUS), count_cell(&row, SACCT_NCPUS)));
-    given.nodes = first_of(
-        given.nodes, first_of(count_cell(&row, SACCT_ALLOC_NODES), count_cell(&row, SACCT_NNODES)));
-    job->submit = submit_cell(&row);
-    job->context = (struct context){.unknown = job->submit < 0 ? FACT_CLOCK : 0U,
-                                    .now = job->submit,
-                                    .unknown_options = ALL_OPTIONS};
-    read_id(&row);
-    read_owner(&row);
-    read_texts(&row, trace);
-    read_time_limit(&row);
-    read_shape(&row, &asked, &given);
-    read_memory(&row, cell(&row, SACCT_REQ_TRES) || cells[SACCT_REQ_MEM] ? asked.memory_mib
-                                                                         : given.memory_mib);
-    read_gpus(&row, &asked, &given);
-    if (job->problem)
-        return;
-    job_settle(scratch, &job->job);
-    known(&row, job->job.present);
-    job->core_hours =
-        (double)first_of(given.cpus, job_number(&job->job, OPT_TASKS, 0)) * (double)elapsed / 3600;
+    for (size_t i = 0; i < COUNT_OF(asked); i++)
+        if (row->is_lost[asked[i]])
+            return true;
+    for (size_t i = 0; !cell(row, SACCT_REQ_TRES) && i < COUNT_OF(given); i++)
+        if (row->is_lost[given[i]])
+            return true;
+    return false;
+}
 
-    const char *const state = cell(&row, SACCT_STATE);
+/* What the job was given, from its TRES or else from the columns of one count each. */
+static struct tres allocation_of(const struct row *row)
+{
+    struct tres given = tres_cell(row, SACCT_ALLOC_TRES);
+
+    given.cpus = first_of(given.cpus, count_cell(row, SACCT_ALLOC_CPUS));
+    given.cpus = first_of(given.cpus, count_cell(row, SACCT_NCPUS));
+    given.nodes = first_of(given.nodes, count_cell(row, SACCT_ALLOC_NODES));
+    given.nodes = first_of(given.nodes, count_cell(row, SACCT_NNODES));
+    return given;
+}
+
+/* In seconds, or -1 if the row does not tell. */
+static int64_t elapsed_of(const struct row *row)
+{
+    if (has_value(row, SACCT_ELAPSED))
+        return seconds_cell(row, SACCT_ELAPSED);
+    return has_value(row, SACCT_ELAPSED_RAW) ? count_cell(row, SACCT_ELAPSED_RAW) : -1;
+}
+
+static struct value known_amount(enum type type, double amount)
+{
+    return number_value(amount < 0 ? TYPE_NONE : type, amount);
+}
+
+/* What --where can read beside the job's fields. */
+static void fill_columns(const struct row *row)
+{
+    struct trace_job *const job = row->out;
+    const char *const state = cell(row, SACCT_STATE);
     const struct value values[] = {
-        number_value(job->number < 0 ? TYPE_NONE : TYPE_NUMBER, (double)job->number),
+        known_amount(TYPE_NUMBER, (double)job->number),
         text_value(job->user),
         text_value(job->context.group),
-        number_value(job->submit < 0 ? TYPE_NONE : TYPE_DATE, (double)job->submit),
-        number_value(timed || cell(&row, SACCT_ELAPSED_RAW) ? TYPE_DURATION : TYPE_NONE,
-                     (double)elapsed / 60),
-        text_value(state ? text_copy(scratch, state, strcspn(state, " ")) : NULL),
-        text_value(cell(&row, SACCT_CLUSTER)),
+        known_amount(TYPE_DATE, (double)job->submit),
+        known_amount(TYPE_DURATION, (double)elapsed_of(row) / 60),
+        text_value(state ? text_copy(row->arena, state, strcspn(state, " ")) : NULL),
+        text_value(cell(row, SACCT_CLUSTER)),
     };
+
     job->columns = &columns;
     memcpy(job->row, values, sizeof(values));
+}
+
+static void read_request(const struct row *row, const struct trace *trace)
+{
+    struct trace_job *const out = row->out;
+    const struct tres asked = tres_cell(row, SACCT_REQ_TRES);
+    const struct tres given = allocation_of(row);
+
+    out->context = (struct context){.unknown_options = ALL_OPTIONS};
+    read_id(row);
+    read_submit_time(row, trace);
+    read_owner(row);
+    read_texts(row, trace);
+    read_time_limit(row);
+    read_shape(row, &asked, &given);
+    read_memory(row, &asked, &given);
+    read_gpus(row, &asked, &given);
+    out->lacks_resources = has_lost_resources(row);
+    job_settle(row->arena, &out->job);
+    known(row, out->job.present);
+
+    const int64_t cpus = first_of(given.cpus, job_number(&out->job, OPT_TASKS, 0));
+    out->core_hours = (double)cpus * (double)larger(elapsed_of(row), 0) / 3600;
+}
+
+void sacct_read_job(struct arena *scratch, const struct trace *trace, struct sacct_row *row,
+                    struct trace_job *job)
+{
+    const size_t unreadable = lose_unreadable(scratch, trace, row);
+    const bool has_lost_id = row->is_lost[SACCT_JOB_ID] || row->is_lost[SACCT_JOB_ID_RAW];
+    const struct row readable = {scratch, row->cells, row->is_lost, job};
+
+    /* Such a line is a heading or a total, and no job with a flaw. */
+    if (has_lost_id && unreadable > 1) {
+        job->problem = row->first_loss;
+        return;
+    }
+    job->loss = row->first_loss;
+    read_request(&readable, trace);
+    fill_columns(&readable);
 }

@@ -2,10 +2,12 @@
 #include <unistd.h>
 
 #include "formats.h"
+#include "sacct.h"
 #include "tools/spolicy/common/lines.h"
 
 enum {
-    MAX_TITLE_LINES = 100
+    MAX_TITLE_LINES = 100,
+    MAX_HEADER_BYTES = 16 * 1024
 };
 
 struct reader {
@@ -20,6 +22,8 @@ struct reader {
     } format;
     struct swf swf;
     struct sacct sacct;
+    char lined_up_header[MAX_HEADER_BYTES]; /* the last line, if a ruler should follow it */
+    struct sacct_json *json;
     /* Lines ahead of the first that shows the format: a title above a header, or else bad. */
     size_t titles[MAX_TITLE_LINES];
     size_t title_count;
@@ -48,9 +52,11 @@ static const char *why_unknown(const char *line)
         return "It has no header that names sacct's columns. Name them with --format, as they "
                "were given to sacct.";
     if (strstr(line, "JobID"))
-        return "Its columns are lined up with blanks. Run sacct with -P.";
-    return "It is neither the Standard Workload Format (18 numbers a line) nor \"sacct -P\" "
-           "output.";
+        return "Its columns are lined up with blanks, but no line of dashes tells their widths. "
+               "Run sacct with -P.";
+    if (strstr(line, "jobs:") || text_starts_with(line, "%YAML"))
+        return "It is YAML. Run sacct with -P or --json.";
+    return "It is neither the Standard Workload Format (18 numbers a line) nor sacct's output.";
 }
 
 static void add_title(struct reader *reader, const char *line)
@@ -70,19 +76,44 @@ static void reject_titles(struct reader *reader, const char *problem)
         visit(reader, &(struct trace_job){.line = reader->titles[i], .problem = problem});
 }
 
+static void start_sacct(struct reader *reader)
+{
+    reader->format = SACCT;
+    if (!sacct_has_size(&reader->sacct))
+        stop(reader, "No column gives a job's size. Add ReqTRES, ReqCPUS or NCPUS.");
+}
+
 static bool read_header(struct reader *reader, const char *line)
 {
     if (!sacct_read_header(reader->scratch, &reader->sacct, line))
         return false;
-    reader->format = SACCT;
-    if (!sacct_has_size(&reader->sacct))
-        stop(reader, "No column gives a job's size. Add ReqTRES, ReqCPUS or NCPUS.");
+    start_sacct(reader);
+    return true;
+}
+
+/* Returns whether the line is one of the two that head columns of fixed widths. */
+static bool read_lined_up_header(struct reader *reader, const char *line)
+{
+    char *const header = reader->lined_up_header;
+    const bool is_ruler =
+        *header && sacct_read_ruler(reader->scratch, &reader->sacct, header, line);
+
+    *header = '\0';
+    if (is_ruler) {
+        start_sacct(reader);
+        return true;
+    }
+    if (strlen(line) >= MAX_HEADER_BYTES || !sacct_is_lined_up_header(reader->scratch, line))
+        return false;
+    stpcpy(header, line);
+    if (reader->format == UNDECIDED)
+        reader->first_title = "JobID";
     return true;
 }
 
 static void read_first_lines(struct reader *reader, const char *line, struct trace_job *job)
 {
-    if (read_header(reader, line))
+    if (read_header(reader, line) || read_lined_up_header(reader, line))
         return;
     swf_read_job(reader->scratch, &reader->swf, text_clone(reader->scratch, line), job);
     if (job->problem) {
@@ -100,20 +131,79 @@ static void start_journal(struct reader *reader)
     reject_titles(reader, "It is cut short, or is not one line of JSON.");
 }
 
+/* Returns false for a job step. */
+static bool read_row(struct reader *reader, struct sacct_row *row, struct trace_job *job)
+{
+    if (sacct_is_step(row)) {
+        reader->trace->steps++;
+        return false;
+    }
+    sacct_read_job(reader->scratch, reader->trace, row, job);
+    return true;
+}
+
 static void read_sacct_line(struct reader *reader, const char *line, struct trace_job *job)
 {
-    const char *cells[SACCT_COLUMN_COUNT] = {0};
+    struct sacct_row row = {0};
 
-    job->problem = sacct_split(reader->scratch, &reader->sacct, line, cells);
-    if (!job->problem && sacct_is_step(cells)) {
-        reader->trace->steps++;
+    if (*reader->lined_up_header && read_lined_up_header(reader, line))
         return;
-    }
-    if (!job->problem)
-        sacct_read_job(reader->scratch, reader->trace, cells, job);
+    if (reader->sacct.is_lined_up)
+        job->problem = sacct_cut(reader->scratch, &reader->sacct, line, &row);
+    else
+        job->problem = sacct_split(reader->scratch, reader->trace, &reader->sacct, line, &row);
+    if (!job->problem && !read_row(reader, &row, job))
+        return;
+
     /* Files that were joined have a header each. */
-    if (!job->problem || !read_header(reader, line))
+    const bool is_doubtful = job->problem || job->loss;
+    if (!is_doubtful || !(read_header(reader, line) || read_lined_up_header(reader, line)))
         visit(reader, job);
+}
+
+static bool take_json_job(void *data, struct arena *scratch, size_t line, struct sacct_row *row)
+{
+    struct reader *const reader = data;
+    struct trace_job job = {.line = line};
+
+    reader->scratch = scratch;
+    if (row)
+        sacct_read_job(scratch, reader->trace, row, &job);
+    else
+        job.problem = "The job that starts here is not sound JSON, or is longer than 1 MiB.";
+    visit(reader, &job);
+    return !reader->stopped;
+}
+
+static bool is_json(void *data, const char *bytes, size_t length)
+{
+    struct reader *const reader = data;
+
+    if (sacct_json_starts(bytes, length)) {
+        reader->format = SACCT;
+        reader->json = sacct_json_new(reader->arena, take_json_job, reader, &reader->trace->steps);
+    }
+    return reader->json != NULL;
+}
+
+static bool take_json(void *data, const char *bytes, size_t length)
+{
+    const struct reader *const reader = data;
+
+    return sacct_json_feed(reader->json, bytes, length);
+}
+
+struct list trace_partitions(struct arena *arena, const struct trace *trace, const char *names)
+{
+    struct list partitions = list_split(arena, names, ",");
+
+    for (size_t i = 0; i < partitions.count; i++)
+        for (size_t j = 0; j < trace->alias_count; j++)
+            if (strcmp(partitions.items[i], trace->aliases[j].in_trace) == 0) {
+                partitions.items[i] = trace->aliases[j].name;
+                break;
+            }
+    return partitions;
 }
 
 static void read_line(struct reader *reader, char *line)
@@ -173,10 +263,13 @@ const char *trace_read(struct arena *arena, struct trace *trace)
         }
     }
 
-    const char *const error = lines_read(
-        arena, &(struct line_input){trace->descriptor, take_line, reader, &trace->bytes_read});
+    const char *const error =
+        lines_read(arena, &(struct line_input){trace->descriptor, take_line, reader,
+                                               &trace->bytes_read, is_json, take_json});
     if (error)
         return error;
+    if (!reader->stopped && reader->json && !sacct_json_is_whole(reader->json))
+        return "Its JSON is cut short.";
     if (!reader->stopped && reader->format == UNDECIDED)
         return reader->first_title ? why_unknown(reader->first_title) : "It holds no jobs.";
     return reader->error;
