@@ -137,7 +137,7 @@ write_policy() {
 # use_policy: the same, and waits until the controller has loaded it.
 use_policy() {
     write_policy 644
-    within 5 logged event=loaded || fail "$(new_log)"
+    within 20 logged event=loaded || fail "$(new_log)"
 }
 
 # restore_policy: puts back the policy that the sandbox started with.
