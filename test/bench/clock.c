@@ -1,7 +1,6 @@
 /* job_submit/clock times the plugins that stand between its two places in JobSubmitPlugins, and
  * adds the nanoseconds to /tmp/timings. It refuses a job named "heap" with slurmctld's bytes in
- * use, and one named "trim" once malloc has given back its free pages. Jobs must come one at a
- * time. */
+ * use, and one named "trim" once malloc has given back its free pages. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <malloc.h>
@@ -29,7 +28,7 @@ static int report_heap(char **message)
 
 EXPORTED int job_submit(job_desc_msg_t *job, uint32_t sender, char **message)
 {
-    static struct timespec start;
+    static _Thread_local struct timespec start;
     static int file = -1;
     struct timespec now;
 
