@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # No update, whole or in part, gets round the policy, and ordinary updates still work.
 # sandbox: --no-cluster
+# shellcheck disable=SC2030,SC2031  # each test has its own job
 
 load own_cluster
 

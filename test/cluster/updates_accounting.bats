@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What the plugin learns from slurmdbd's associations, at submission and on an update.
 # sandbox: --no-cluster
+# shellcheck disable=SC2154  # own_cluster.bash sets said
 
 load own_cluster
 
