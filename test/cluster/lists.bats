@@ -105,7 +105,7 @@ needs_lists_of_qos() {
 
 @test "licences are counted as Slurm counts them" {
     accepts '-L ansys:8'
-    for spelling in ansys:9 ansys:09 ansys:5,ansys:4; do
+    for spelling in ansys:9 ansys:+9 ansys:09 "'ansys: 9'" ansys:5,ansys:4 "'ansys:5;ansys:4'"; do
         never "-L $spelling" true
     done
 }
