@@ -62,7 +62,7 @@ static void seed_descriptors(struct arena *arena, size_t index)
 {
     static const char *const members[] = {
         "env=SLURM_NTASKS=2 env=SLURM_MEM_PER_CPU=1 spank=SPOLICY_RECORD=stated=time",
-        "het_job_offset=0 env=SLURM_NTASKS_HET_GROUP_0=2 tres_bind=" GRES_PREFIX "gpu:per_task:1",
+        ("het_job_offset=0 env=SLURM_NTASKS_HET_GROUP_0=2 tres_bind=" GRES_PREFIX "gpu:per_task:1"),
         "array_inx=1-9%2 job_size_str=1-2,4 script=ml spank=SPOLICY_WRAP=true bitflags=0",
         "begin_time=4000000000 deadline=4100000000 mail_type=7 nice=0x80000001 core_spec=1",
         "req_switch=2 wait4switch=61 delay_boot=1 cpu_freq_max=0x80000003 site_factor=1 reboot=1",
