@@ -70,7 +70,13 @@ EOF
     keeps NumTasks=3 NumTasks=2
 }
 
-@test "a rule follows a partition that is changed with scontrol, and the client leaves it alone" {
+@test "under hardware: slurm, the client leaves a limit to the controller" {
+    mark_log
+    who=carol refuses '-p main -t 2-0' max-time
+    logged 'event=submit level=reject rule=max-time '
+}
+
+@test "a rule follows a partition that is changed with scontrol" {
     refuses '-p side -t 150' half
     contains "$said" "Half of 04:00:00."
     scontrol update PartitionName=side MaxTime=6:00:00

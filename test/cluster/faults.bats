@@ -9,9 +9,10 @@ load own_cluster
 setup_file() {
     new_cluster
     gcc -D_GNU_SOURCE -shared -fPIC -o /tmp/hurry.so /src/test/stress/hurry.c
+    # The tests write to these, so they must be the sandbox's own.
     for file in passwd group; do
-        cp "/etc/$file" "/tmp/$file"
-        mount --bind "/tmp/$file" "/etc/$file"
+        install -m 644 "/etc/$file" "/etc/$file.new"
+        mv "/etc/$file.new" "/etc/$file"
     done
     conf <<'EOF'
 CliFilterPlugins=policy

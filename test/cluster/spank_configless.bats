@@ -22,6 +22,7 @@ teardown() {
 @test "a copy in /etc/slurm serves the clients and the nodes" {
     install -m 644 /dev/stdin /etc/slurm/policy.yaml <<'END'
 version: 1
+hardware: policy
 partitions:
   nextgen: {max_time: 2h, env: {KIND: dual}}
 END
