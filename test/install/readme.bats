@@ -72,7 +72,7 @@ END
     [[ $(slurm_files source) == "$before" ]]
 }
 
-@test "from source, the imported policy refuses one job as the README shows, and runs another" {
+@test "from source, the policy from init explains one refusal as the README shows, and runs another" {
     turn_on source
 }
 
@@ -119,7 +119,7 @@ END
 END
 }
 
-@test "from packages, the imported policy refuses one job as the README shows, and runs another" {
+@test "from packages, the policy from init explains one refusal as the README shows, and runs another" {
     turn_on deb
 }
 
@@ -128,6 +128,7 @@ END
 sudo apt-get install -y ./spolicy/packages/spolicy-client_*.deb
 echo CliFilterPlugins=policy | sudo tee -a /etc/slurm/slurm.conf
 echo required spank_policy.so | sudo tee /etc/slurm/plugstack.conf
+sudo tee /etc/slurm/policy.yaml <<<'{version: 1, node_types: {cpu: {cores: 64}}, partitions: {cpu: {nodes: [cpu]}}}'
 END
     binds_lazily "$BATS_FILE_TMPDIR"/deb/usr/lib/*/slurm-wlm/{cli_filter,spank}_policy.so
     on deb <<'END'
