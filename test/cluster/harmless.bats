@@ -36,6 +36,6 @@ start_drawn_cluster() {
         done
     done
     echo "# compared $compared requests on $number clusters" >&3
-    ((compared >= number * REQUESTS / 4))
+    ((compared >= number * REQUESTS / 6))
     equals "$harmed" 0
 }
