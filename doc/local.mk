@@ -1,5 +1,5 @@
 # The Markdown keeps its layout when installed, so that the links between its pages still work.
-dist_doc_DATA = README.md
+dist_doc_DATA = README.md NEWS.md CONTRIBUTING.md
 manual = $(srcdir)/doc/*.md
 EXTRA_DIST += $(manual)
 
