@@ -117,17 +117,23 @@ struct sheet overview_limits(struct arena *arena, const struct policy *policy,
     return sheet;
 }
 
-static const char *gres_cell(struct arena *arena, const struct node_type *type, bool gpus)
+/* "4 a100", or only the count. */
+static const char *gpus_text(struct arena *arena, const struct gres *gpus)
+{
+    if (!gpus->type)
+        return text_format(arena, "%" PRId64, gpus->count);
+    return text_format(arena, "%" PRId64 " %s", gpus->count, gpus->type);
+}
+
+/* The type's GPUs, or else its other GRES. */
+static const char *gres_cell(struct arena *arena, const struct node_type *type, bool of_gpus)
 {
     struct list list = {0};
 
     for (size_t i = 0; i < type->gres.count; i++) {
         const struct gres *const gres = &type->gres.items[i];
-        if (gres_is_gpu(gres) == gpus)
-            list_add(arena, &list,
-                     gpus ? text_format(arena, "%" PRId64 "%s%s", gres->count,
-                                        gres->type ? " " : "", gres->type ? gres->type : "")
-                          : gres_format(arena, gres));
+        if (gres_is_gpu(gres) == of_gpus)
+            list_add(arena, &list, of_gpus ? gpus_text(arena, gres) : gres_format(arena, gres));
     }
     return list_cell(arena, &list, ", ");
 }

@@ -16,6 +16,7 @@ bool sheet_is_empty(const struct sheet *sheet)
     return sheet->cells.count <= sheet->columns;
 }
 
+/* NULL is empty. */
 static const char *one_line(struct arena *arena, const char *text)
 {
     const struct list words = list_split(arena, text, "\r\n\t");
@@ -44,11 +45,7 @@ const char *markdown_text(struct arena *arena, const char *text)
 
 static int width_of(const char *text)
 {
-    int width = 0;
-
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xc0) != 0x80;
-    return width;
+    return (int)text_character_count(text);
 }
 
 struct style {
@@ -83,9 +80,11 @@ static char *row_format(const struct sheet *sheet, const char *const *cells, con
         if (widths[i] == 0)
             continue;
 
-        const char *const text = cells ? style->quote(arena, cells[i] ? cells[i] : "") : "";
+        const char *const text = style->quote(arena, cells ? cells[i] : NULL);
         char *const cell = text_format(arena, "%s%*s", text, widths[i] - width_of(text), "");
-        list_add(arena, &padded, cells ? cell : memset(cell, '-', (size_t)widths[i]));
+        if (!cells)
+            memset(cell, '-', (size_t)widths[i]);
+        list_add(arena, &padded, cell);
     }
 
     char *const line = text_format(arena, "%s%s%s", style->start,

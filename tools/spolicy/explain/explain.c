@@ -1,5 +1,6 @@
 /* spolicy explain: what would become of this sbatch command, and why? */
 #include <errno.h>
+#include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +76,12 @@ static void identify(struct arena *arena, const struct policy *policy,
         list_add(arena, notes,
                  "The user is unknown here, and so has no groups. Give them with --groups.");
     context->group = context->groups.count > 0 ? context->groups.items[0] : NULL;
+}
 
+/* What the options leave open is asked of slurmdbd, if it matters. */
+static void find_association(struct arena *arena, const struct policy *policy,
+                             const struct request *request, struct context *context)
+{
     /* Slurm's own limits and access lists go by the account and the QOS too. */
     const bool has_accounting = context->cluster && context->cluster->has_accounting;
     const bool wants_account =
@@ -109,6 +115,15 @@ static enum exit_status read_script(struct arena *arena, const char *path, const
     return problem ? fail("sbatch refuses %s, because %s.", path, problem) : EXIT_GOOD;
 }
 
+/* Its name without the domain, as Slurm records it. */
+static const char *this_host(struct arena *arena)
+{
+    char name[HOST_NAME_MAX + 1] = "";
+
+    gethostname(name, HOST_NAME_MAX);
+    return text_copy(arena, name, strcspn(name, "."));
+}
+
 static enum exit_status read_submission(struct sbatch_reader *reader, const struct request *request,
                                         struct submission *submission)
 {
@@ -119,6 +134,7 @@ static enum exit_status read_submission(struct sbatch_reader *reader, const stru
 
     arena_defer(reader->arena, free, here);
     reader->directory = here;
+    reader->host = this_host(reader->arena);
     if (!sbatch_find_script(reader, &request->words, &rest))
         return fail("%s", reader->error);
     if (rest.count > 0 && batch && read_script(reader->arena, rest.items[0], &script) != EXIT_GOOD)
@@ -184,6 +200,7 @@ static enum exit_status run(const struct invocation *invocation)
     for (size_t i = 0; i < reader.notes.count; i++)
         list_add(arena, &explanation.notes, reader.notes.items[i]);
     identify(arena, explanation.policy, &request, &context, &explanation.notes);
+    find_association(arena, explanation.policy, &request, &context);
     for (size_t i = 0; i < submission.count; i++) {
         struct component *const component =
             ARENA_PUSH(arena, explanation.components, explanation.count);

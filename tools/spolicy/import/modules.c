@@ -87,12 +87,21 @@ static const char *walk_folders(struct arena *arena, char *const *paths)
     return list_join(arena, &modules, "\n");
 }
 
-enum exit_status import_modules(struct arena *arena, char *const *folders)
+/* One module a line. Returns NULL, having said why, if Lmod fails. */
+static const char *find_modules(struct arena *arena, char *const *folders)
 {
     char *const from_environment[] = {getenv("MODULEPATH"), NULL};
-    const char *const text = *folders             ? walk_folders(arena, folders)
-                             : getenv("LMOD_CMD") ? ask_lmod(arena)
-                                                  : walk_folders(arena, from_environment);
+
+    if (*folders)
+        return walk_folders(arena, folders);
+    if (getenv("LMOD_CMD"))
+        return ask_lmod(arena);
+    return walk_folders(arena, from_environment);
+}
+
+enum exit_status import_modules(struct arena *arena, char *const *folders)
+{
+    const char *const text = find_modules(arena, folders);
     const char *problem;
     size_t line;
 
