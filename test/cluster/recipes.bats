@@ -36,7 +36,7 @@ has_interactive_jobs() {
 }
 
 @test "a QOS caps each user's interactive jobs, and no batch job" {
-    title="A cap on each user's interactive jobs"
+    title="A cap on interactive jobs"
     recipe "$title" sh | sed 's/^sacctmgr/& -i/' | bash -e
     recipe "$title" yaml | use_policy
     within 10 as alice srun --test-only true
