@@ -222,3 +222,17 @@ update_is_refused() {
 @test "each member of this release's request is classed" {
     /src/test/unit/plugins/request-fields.sh
 }
+
+# This comes last, as it takes the plugin away.
+@test "bare Slurm does what these refusals guard against" {
+    start_afresh ''
+    accepts -n2
+    keeps 'Partition=accel Gres=gpu:1 Features=sparc' Partition=accel '!TresPerNode'
+    accepts --nice=500
+    keeps Priority=9 Nice=0
+    submit --hold -p spare --gres=gpu:2 job.sh
+    updates Gres=gpu:0 '!TresPerNode=*gpu:2'
+    updates Nice=1 '!Priority=0'
+    started
+    contains "$(allocation)" gpu:2
+}
