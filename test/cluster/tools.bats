@@ -81,7 +81,7 @@ accounted() {
     cluster restart
     use_policy < <(spolicy import)
     refused max-time alice sbatch -p short -t 31 --wrap true
-    refused node-fit alice sbatch -p short -N3 --wrap true
+    refused node-fit alice sbatch -p short -N1 -n121 --wrap true
 }
 
 @test "check --live finds partitions, limits and a default partition that differ" {
