@@ -13,6 +13,10 @@ accounted() {
     (($(wc -l <trace) > $1))
 }
 
+all_accounted_jobs_have_ended() {
+    ! sacct -aXnP -E now+2days -o State | grep -qE 'PENDING|RUNNING'
+}
+
 @test "every job that the policy admitted replays with no refusal" {
     cd "$BATS_TEST_TMPDIR"
     admitted=0
@@ -23,4 +27,26 @@ accounted() {
     within 30 accounted "$admitted"
     run -0 spolicy replay --json trace
     equals "$(jq -c "[.accepted >= $admitted, .skipped]" <<<"$output")" '[true,0]'
+}
+
+# The columns that do not change while a job runs.
+replayed() {
+    spolicy replay --csv - | cut -d, -f1-8,10,11
+}
+
+@test "each form of sacct's output gives the same jobs and verdicts" {
+    local columns=JobID%30,JobName%30,User,Account%30,QOS%30,Partition%60,Submit,Timelimit%20
+    columns+=,Constraints%60,ReqTRES%150,AllocTRES%150
+    local sacct=(sacct -a -E now+2days -o "$columns") wanted
+    as alice sbatch -J 'sort|uniq' --hold --wrap true &>/dev/null || true
+    cancel_all_jobs
+    within 30 all_accounted_jobs_have_ended
+    wanted=$("${sacct[@]}" -P | replayed)
+    (($(wc -l <<<"$wanted") > 5))
+    equals "$("${sacct[@]}" | replayed)" "$wanted"
+    equals "$("${sacct[@]}" -p --delimiter='^|^' | replayed)" "$wanted"
+    for format in %s %FT%T%z %c; do
+        equals "$(SLURM_TIME_FORMAT=$format "${sacct[@]}" -P | replayed)" "$wanted"
+    done
+    equals "$(sacct -a -E now+2days --json | replayed)" "$wanted"
 }
