@@ -127,6 +127,7 @@ struct job {
     int64_t component;       /* of a heterogeneous job, from 0 */
     struct list spank_env;   /* NAME=VALUE for each variable that a SPANK plugin gave it */
     const char *script;      /* NULL if there is none, or it is out of reach */
+    const char *script_path; /* as its client names it; NULL for --wrap and standard input */
     struct list arguments;   /* the script's, without its name */
     struct list environment; /* NAME=VALUE; see job_variable() */
 };

@@ -210,10 +210,17 @@ static struct settings inherited(struct arena *arena, const struct settings *bef
     return kept;
 }
 
+/* It stays as it is where the client's directory is unknown. */
+static const char *full_path(const struct sbatch_reader *reader, const char *path)
+{
+    return *path == '/' ? path : text_join(reader->arena, reader->directory, '/', path);
+}
+
 /* Only the first component carries the script, whichever of them had --wrap. */
-static void attach_script(struct arena *arena, const struct submission *submission,
+static void attach_script(const struct sbatch_reader *reader, const struct submission *submission,
                           const char *script, const struct list *rest)
 {
+    struct arena *const arena = reader->arena;
     const char *name = rest->count > 0 ? basename(rest->items[0]) : "sbatch";
     struct job *const first = submission->components;
 
@@ -231,6 +238,8 @@ static void attach_script(struct arena *arena, const struct submission *submissi
     if (first->origin != ORIGIN_BATCH)
         return;
     first->script = script;
+    if (rest->count > 0)
+        first->script_path = full_path(reader, rest->items[0]);
     for (size_t i = 1; i < rest->count; i++)
         list_add(arena, &first->arguments, rest->items[i]);
 }
@@ -239,10 +248,7 @@ static void complete_paths(const struct sbatch_reader *reader, struct job *job)
 {
     const char *const given = job_text(job, OPT_WORK_DIR);
 
-    if (!given)
-        job_set_text(job, OPT_WORK_DIR, reader->directory);
-    else if (*given != '/')
-        job_set_text(job, OPT_WORK_DIR, text_join(reader->arena, reader->directory, '/', given));
+    job_set_text(job, OPT_WORK_DIR, given ? full_path(reader, given) : reader->directory);
     sbatch_complete_paths(reader->arena, job);
 }
 
@@ -399,6 +405,6 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
         if (environment)
             job_export(reader->arena, job, environment);
     }
-    attach_script(reader->arena, submission, script, &rest);
+    attach_script(reader, submission, script, &rest);
     return true;
 }

@@ -354,6 +354,8 @@ const struct field fields[] = {
     {"spank_env", TYPE_LIST,
      "NAME=VALUE for each variable that SPANK plugins and their options gave it.",
      .get = get_spank_env},
+    {"script_path", TYPE_TEXT,
+     "The batch script's file, as the client tells it; none for `--wrap`.", .get = get_script_path},
     {"arguments", TYPE_LIST, "The batch script's arguments.", .get = arguments},
     {"script_lines", TYPE_LIST, "The lines of the batch script.", .get = read_script_lines,
      .facts = FACT_SCRIPT, .is_long = true},

@@ -59,6 +59,12 @@ GETTER(get_spank_env)
     return list_value(job_of(run)->spank_env);
 }
 
+GETTER(get_script_path)
+{
+    run_need(run, FACT_SCRIPT);
+    return text_value(job_of(run)->script_path);
+}
+
 GETTER(get_path)
 {
     const char *const name = job_text(job_of(run), field->option);

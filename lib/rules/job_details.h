@@ -10,6 +10,7 @@ field_getter get_default_account;
 field_getter get_default_qos;
 field_getter get_component;
 field_getter get_spank_env;
+field_getter get_script_path;
 
 /* A file's name as a full path, where the job has a working directory. */
 field_getter get_path;

@@ -30,6 +30,8 @@ void submission_read(struct arena *arena, const job_desc_msg_t *descriptor,
     if (descriptor->environment)
         job->environment =
             (struct list){(const char **)descriptor->environment, descriptor->env_size};
+    if (descriptor->argc > 0 && job->origin == ORIGIN_BATCH)
+        job->script_path = descriptor->argv[0];
     for (uint32_t i = 1; i < descriptor->argc && job->origin == ORIGIN_BATCH; i++)
         list_add(arena, &job->arguments, descriptor->argv[i] ? descriptor->argv[i] : "");
     variables_read_site_options(arena, descriptor, policy, job);

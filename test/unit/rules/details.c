@@ -33,6 +33,7 @@ TEST(each_option_shows_in_its_field)
         {"-a 1-9", "array_throttle == 9"},
         {"-n3 -c2 --mincpus=4", "min_cpus == 6 and min_cpus_per_node == 4"},
         {"-A other", "default_account == \"physics\" and account != \"physics\""},
+        {"/opt/run.sh 1", "script_path == \"/opt/run.sh\""},
         {"--wckey=Old", "wckey == \"OLD\""},
     };
 
