@@ -21,23 +21,33 @@ bool gres_is_gpu(const struct gres *gres)
     return strcmp(gres->name, gpu) == 0;
 }
 
-bool gres_count_parse(const char *text, int64_t *count)
+/* 0 for a word that is no unit. */
+static int64_t unit_size(const char *unit)
 {
     static const char letters[] = "kmgtp";
+    const char *const letter = strchr(letters, letter_lower(*unit));
+    const bool is_decimal = strcasecmp(unit + 1, "b") == 0;
+    const bool is_binary = !unit[1] || strcasecmp(unit + 1, "ib") == 0;
+    int64_t size = 1;
+
+    if (!letter || !(is_decimal || is_binary))
+        return 0;
+    for (const char *power = letters; power <= letter; power++)
+        size = times(size, is_decimal ? 1000 : 1024);
+    return size;
+}
+
+bool gres_count_parse(const char *text, int64_t *count)
+{
     int64_t number;
 
     if (!digits_read(&text, &number))
         return false;
-    if (*text) {
-        const char *const letter = strchr(letters, *text | 0x20);
-        const bool decimal = strcasecmp(text + 1, "b") == 0;
-        if (!letter || (text[1] && !decimal && strcasecmp(text + 1, "ib") != 0))
-            return false;
-        for (const char *power = letters; power <= letter; power++)
-            number = times(number, decimal ? 1000 : 1024);
-    }
-    *count = number;
-    return true;
+
+    const int64_t unit = *text ? unit_size(text) : 1;
+    if (unit > 0)
+        *count = times(number, unit);
+    return unit > 0;
 }
 
 /* Whether a name or a type, once written first in an entry, would be read as Slurm's prefix. */
@@ -76,25 +86,30 @@ static bool entry_parse(char **text, const char *name, struct gres *gres)
     return count <= 2 && !is_prefix(gres->name) && !is_prefix(gres->type);
 }
 
+/* Puts the entry in place of one with its name and type, or else at the end if there is room. */
+static bool list_put(struct arena *arena, struct gres_list *list, const struct gres *gres)
+{
+    for (struct gres *old = list->items; old && old < list->items + list->count; old++)
+        if (text_equal(old->name, gres->name) && text_equal(old->type, gres->type)) {
+            *old = *gres;
+            return true;
+        }
+    if (list->count >= MAX_GRES_ITEMS)
+        return false;
+    *ARENA_PUSH(arena, list->items, list->count) = *gres;
+    return true;
+}
+
 bool gres_parse(struct arena *arena, const char *text, const char *name, struct gres_list *list)
 {
-    for (char *at = text_clone(arena, text); at && *at;) {
+    char *at = text_clone(arena, text ? text : "");
+
+    for (at += strspn(at, ","); *at; at += strspn(at, ",")) {
         struct gres gres;
-        size_t i = 0;
-        if (*at == ',') {
-            at++;
-            continue;
-        }
         if (!entry_parse(&at, name, &gres))
             return false;
-        if (gres.count == 0)
-            continue;
-        while (i < list->count && !(text_equal(list->items[i].name, gres.name) &&
-                                    text_equal(list->items[i].type, gres.type)))
-            i++;
-        if (i == MAX_GRES_ITEMS)
+        if (gres.count > 0 && !list_put(arena, list, &gres))
             return false;
-        *(i < list->count ? &list->items[i] : ARENA_PUSH(arena, list->items, list->count)) = gres;
     }
     return true;
 }
@@ -138,8 +153,8 @@ size_t job_gres_entries(const struct job *job)
 {
     size_t count = 0;
 
-    for (option_set left = job->present & GRES_OPTIONS; left; left &= left - 1)
-        for (const char *at = job->values[option_first(left)].text; at; at = strchr(at + 1, ','))
+    FOR_EACH_OPTION (option, job->present & GRES_OPTIONS)
+        for (const char *at = job_text(job, option); at; at = strchr(at + 1, ','))
             count++;
     return count;
 }

@@ -96,7 +96,7 @@ def policy():
         table = page.read().split("<!-- fields -->")[1].split("<!-- end -->")[0]
     names = [n for n in re.findall(r"^\| `(\w+)`", table, re.M) if n not in NOT_FROM_OPTIONS]
     rules = [
-        {"name": f"f{i}", "warn": " ".join(f"{n}=<${{{n}}}>" for n in names[i : i + 16])}
+        {"name": f"f{i}", "warn": " ".join(f"{n}=<${{{n}}}>" for n in names[i:][:16])}
         for i in range(0, len(names), 16)
     ]
     return {"version": 1, "default_partition": "cpu", "hardware": "policy", "rules": rules}

@@ -16,7 +16,7 @@ static const char *hosts_in_file(struct arena *arena, const char *path)
 static const char *each_host_once(struct arena *arena, const char *hosts)
 {
     /* Room for the list, should sorting take all its ranges apart. */
-    const size_t size = 1024 * 1024 + 2 * strlen(hosts);
+    const size_t size = (size_t)1024 * 1024 + 2 * strlen(hosts);
     char *const text = arena_alloc(arena, size, 1);
     void *const hostlist = slurm_hostlist_create(hosts); /* its type differs between releases */
 

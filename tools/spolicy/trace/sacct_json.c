@@ -320,8 +320,8 @@ struct sacct_json *sacct_json_new(struct arena *arena, sacct_json_visitor *visit
 {
     struct sacct_json *const json = ARENA_NEW(arena, struct sacct_json, 1);
 
-    *json = (struct sacct_json){
-        .arena = arena, .visit = visit, .data = data, .steps = steps, .line = 1};
+    *json = (struct sacct_json){.arena = arena, .visit = visit, .data = data, .line = 1};
+    json->steps = steps;
     json->job = arena_alloc(arena, MAX_JOB_BYTES, 1);
     arena_defer(arena, release_tokener, json);
     json->tokener = json_tokener_new();

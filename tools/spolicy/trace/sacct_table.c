@@ -358,7 +358,7 @@ static void drop_padding(struct sacct *sacct, struct list *cells, bool is_crowda
 const char *sacct_split(struct arena *scratch, const struct trace *trace, struct sacct *sacct,
                         const char *line, struct sacct_row *row)
 {
-    const char guessed[] = {*sacct->delimiter ? '\0' : csv_find_separator(line), '\0'};
+    const char guessed[] = {(char)(*sacct->delimiter ? '\0' : csv_find_separator(line)), '\0'};
     const char *const delimiter = *sacct->delimiter ? sacct->delimiter : guessed;
     const bool is_crowdable = may_be_crowded(sacct, delimiter);
     struct list cells = cells_of(scratch, line, delimiter);
