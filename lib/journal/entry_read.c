@@ -97,15 +97,17 @@ static struct list read_list(struct line_reader *reader, const struct jsonl_valu
     return list;
 }
 
-/* OPTION_COUNT for an option of a later release. */
-static enum job_option option_named(const char *name)
+/* OPTION_COUNT for an option of a later release. Options are written in the table's order, so the
+ * search starts at *from, which it moves on. */
+static enum job_option option_named(const char *name, size_t *from)
 {
-    enum job_option option = 0;
-
-    for (; option < OPTION_COUNT; option++)
-        if (*option_table[option].name == *name && strcmp(option_table[option].name, name) == 0)
-            break;
-    return option;
+    for (size_t tried = 0; tried < OPTION_COUNT; tried++, ++*from) {
+        if (*from == OPTION_COUNT)
+            *from = 0;
+        if (*option_table[*from].name == *name && strcmp(option_table[*from].name, name) == 0)
+            return (enum job_option) * from;
+    }
+    return OPTION_COUNT;
 }
 
 static option_set read_option_names(struct line_reader *reader, const struct jsonl_value *object,
@@ -113,9 +115,10 @@ static option_set read_option_names(struct line_reader *reader, const struct jso
 {
     const struct list names = read_list(reader, object, key);
     option_set options = 0;
+    size_t from = 0;
 
     for (size_t i = 0; i < names.count; i++)
-        options |= OPTION(option_named(names.items[i]));
+        options |= OPTION(option_named(names.items[i], &from));
     return options & ALL_OPTIONS;
 }
 
@@ -149,9 +152,10 @@ static option_set read_options(struct line_reader *reader, const struct jsonl_va
 {
     struct job stated = {0};
     option_set named = 0;
+    size_t from = 0;
 
     FOR_EACH_JSONL (member, optional(reader, object, key, JSONL_OBJECT)) {
-        const enum job_option option = option_named(member->key);
+        const enum job_option option = option_named(member->key, &from);
         if (option == OPTION_COUNT)
             continue;
 

@@ -44,8 +44,8 @@ static uint32_t read_unit(struct parser *parser)
     if (!take_word(parser, "\\u"))
         return 0;
     for (int i = 0; i < 4; i++, parser->at++) {
-        const char *const digit = memchr(digits, letter_lower(*parser->at), strlen(digits));
-        if (!digit)
+        const char *const digit = strchr(digits, letter_lower(*parser->at));
+        if (!digit || !*digit)
             return 0;
         unit = unit << 4 | (uint32_t)(digit - digits);
     }
@@ -68,9 +68,9 @@ static char *decode_escape(struct parser *parser, char *out)
 {
     static const char letters[] = "\"\\/bfnrt";
     static const char meanings[] = "\"\\/\b\f\n\r\t";
-    const char *const letter = memchr(letters, parser->at[1], strlen(letters));
+    const char *const letter = strchr(letters, parser->at[1]);
 
-    if (letter) {
+    if (letter && *letter) {
         parser->at += 2;
         *out = meanings[letter - letters];
         return out + 1;
@@ -98,6 +98,11 @@ static const char *read_text(struct parser *parser)
 
     char *const text = parser->at;
     char *out = text;
+
+    /* Most texts have no escape, and stay where they are. */
+    while ((unsigned char)*out >= ' ' && *out != '"' && *out != '\\')
+        out++;
+    parser->at = out;
     while (*parser->at != '"') {
         if ((unsigned char)*parser->at < ' ')
             return NULL;

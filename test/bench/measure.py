@@ -13,6 +13,7 @@ from statistics import median
 from large import large
 from timing import (BENCH, ETC, ROUNDS, microseconds, misses, require, require_refusal, restart, run,
                     show)
+from watching import journal, witness
 
 QUEUE = int(os.environ.get("SPOLICY_QUEUE", 50000))
 
@@ -106,7 +107,7 @@ def limits():
 
 
 # The last one replaces the cluster.
-parts = {part.__name__: part for part in [controller, client, limits, large]}
+parts = {part.__name__: part for part in [controller, client, limits, journal, witness, large]}
 if not set(sys.argv[1:]) <= set(parts):
     sys.exit(f"The parts are: {' '.join(parts)}")
 run(BENCH / "build")

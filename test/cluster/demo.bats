@@ -8,4 +8,5 @@ load helpers
     run -0 "$BATS_TEST_DIRNAME/../sandbox/demo"
     contains "$output" "118 tasks ran; cores on each node: 118"
     contains "$output" "200 tasks ran; cores on each node: 100(x2)"
+    contains "$output" "The policy judged 5 submissions and 1 update of 1 user"
 }

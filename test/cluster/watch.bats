@@ -46,6 +46,14 @@ status_says() {
     [[ $status == "$1" && $said == *"$2"* ]]
 }
 
+REMOUNT=32
+
+# small_disk FLAGS OPTIONS: mounts /tmp/small. Not every root has the mount command.
+small_disk() {
+    python3 -c 'import ctypes, sys
+sys.exit(ctypes.CDLL(None).mount(b"tmpfs", b"/tmp/small", b"tmpfs", int(sys.argv[1]), sys.argv[2].encode()))' "$@"
+}
+
 # has_metric LINE
 has_metric() {
     grep -qsFx "$1" "$METRICS"
@@ -129,11 +137,11 @@ has_metric() {
 
 @test "on a full disk, each decision is either written or counted" {
     mkdir /tmp/small
-    mount -t tmpfs -o size=4k,mode=1777 tmpfs /tmp/small
+    small_disk 0 size=4k,mode=1777
     site_policy /tmp/small/journal | use_policy
     for _ in {1..6}; do accepts "--comment=$(printf '%01000d' 0)"; done
     within 5 status_says 1 "No space left on device"
-    mount -o remount,size=1m /tmp/small
+    small_disk $REMOUNT size=1m
     accepts ''
     within 5 status_says 0 "in force"
     run -0 --separate-stderr spolicy report --json

@@ -161,6 +161,7 @@ static void compare_files(struct inspection *inspection, const struct jsonl_valu
     const struct jsonl_value *const files = jsonl_get(in_force, "files");
     const char *const main_path = text_at(jsonl_first(files), "path");
     const struct policy *const copy = load_copy(inspection, main_path, text_at(in_force, "digest"));
+    const char *const main_on_disk = disk->sources[0]->path;
     struct list names = {0};
 
     FOR_EACH_JSONL (file, main_path ? files : NULL) {
@@ -178,7 +179,7 @@ static void compare_files(struct inspection *inspection, const struct jsonl_valu
         list_add(arena, &names, name);
     }
     for (size_t i = 1; i < disk->source_count; i++)
-        if (!list_has(&names, relative(disk->sources[i]->path, disk->sources[0]->path)))
+        if (!list_has(&names, relative(disk->sources[i]->path, main_on_disk)))
             PROBLEM(inspection, "%s:1: This file is not in force.", disk->sources[i]->path);
 }
 

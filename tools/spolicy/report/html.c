@@ -12,7 +12,8 @@ enum {
     PLOT_WIDTH = 780,
     PLOT_HEIGHT = 220,
     FEWEST_SLOTS = 12, /* so that a short period has no huge bars */
-    DATE_LABELS = 5,
+    DATE_LABELS = 6,
+    DATE_LABEL_WIDTH = 115,
     MOST_GRID_LINES = 5
 };
 
@@ -154,8 +155,9 @@ static void put_bar(const struct chart *chart, size_t step)
     const char *const date =
         date_format(chart->arena, timeline->start + (int64_t)step * timeline->width);
     const double x = PLOT_LEFT + (double)step * chart->slot_width;
+    /* Four steps make an hour or a day, at the commonest widths. */
     const size_t labelled_every =
-        (size_t)divide_up(larger((int64_t)timeline->count, FEWEST_SLOTS), DATE_LABELS);
+        4 * (size_t)divide_up((int64_t)timeline->count, INT64_C(4) * DATE_LABELS);
     double y = PLOT_TOP + PLOT_HEIGHT;
 
     for (enum fate fate = FATE_COUNT; fate-- > 0;) {
@@ -168,7 +170,7 @@ static void put_bar(const struct chart *chart, size_t step)
                    date, count_format(chart->arena, count), fate_name(chart, fate));
     }
 
-    const bool label_has_room = step + labelled_every <= timeline->count || step == 0;
+    const bool label_has_room = x + DATE_LABEL_WIDTH <= CHART_WIDTH;
     if (step % labelled_every == 0 && label_has_room)
         printf("<text x=\"%.1f\" y=\"%d\">%s</text>\n", x, PLOT_TOP + PLOT_HEIGHT + 18, date);
 }

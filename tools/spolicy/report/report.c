@@ -125,7 +125,7 @@ static bool visit(void *data, struct arena *scratch, const struct input_line *li
 
     const char *const problem =
         line->text ? journal_read_line(scratch, line->text, &entry) : line->problem;
-    if (problem) {
+    if (problem || !line->text) {
         skip_line(report, scratch, line->number, problem);
         return report->good_lines > 0 || report->bad_lines < MAX_LEADING_BAD_LINES;
     }

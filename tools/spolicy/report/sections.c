@@ -73,9 +73,12 @@ static void add_totals(struct outline *outline)
         SAY(outline, section, "There were none.");
         return;
     }
-    SAY(outline, section, "The policy judged %s and %s of %s, %s.",
-        counted(arena, summary->all.jobs - summary->updates, "submission"),
-        counted(arena, summary->updates, "update"),
+
+    const char *requests = counted(arena, summary->all.jobs - summary->updates, "submission");
+    if (summary->updates > 0)
+        requests =
+            text_format(arena, "%s and %s", requests, counted(arena, summary->updates, "update"));
+    SAY(outline, section, "The policy judged %s of %s, %s.", requests,
         counted(arena, (int64_t)summary->users.count, "user"),
         period(arena, summary->first_date, summary->last_date));
     SHEET_ROW(&section->table, "Outcome", "Requests", "Share", "Users");

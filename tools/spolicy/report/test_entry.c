@@ -5,6 +5,7 @@
 #include "job/sbatch.h"
 #include "journal/effects.h"
 #include "rules/fields.h"
+#include "site/check.h"
 #include "tools/spolicy/common/yaml_text.h"
 
 enum {
@@ -194,6 +195,8 @@ static void describe_difference(struct arena *arena, struct list *lines,
             add_comment(arena, lines,
                         "Policy:", text_format(arena, "%s [%s]", effect->detail, effect->rule));
     }
+    if (effects_find(&effects, checks[CHECK_MODULE_VERSION]->name, EFFECT_REJECT))
+        add_comment(arena, lines, "The journal has no script.", "Add one that loads this module.");
     if (differing) {
         add_comment(arena, lines, "Policy:", job_format_options(arena, &verdict->job, differing));
         add_comment(arena, lines,
