@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "journal/digest.h"
 #include "journal/entry.h"
 #include "plugins/job_submit/names.h"
 
@@ -103,20 +104,78 @@ static const char *prepare_file(struct journal *journal)
     return problem;
 }
 
+static const char *as_lines(struct arena *arena, const struct list *lines)
+{
+    return lines->count > 0 ? text_join(arena, list_join(arena, lines, "\n"), '\n', "") : "";
+}
+
+/* From 23.11 a reconfigure replaces the process with no warning, while lines may be held for jobs
+ * that the script has refused. So a copy of those is kept beside the journal, for the next one. */
+static const char *held_path(struct journal *journal)
+{
+    const char *const path = journal->policy->path;
+    const char *const name = strrchr(path, '/') + 1;
+
+    return text_format(&journal->scratch, "%.*s.%s.held", (int)(name - path), path, name);
+}
+
+static void save_held(struct journal *journal, const char *text)
+{
+    const uint64_t hash = *text ? text_hash(text) : 0;
+    const char *const path = held_path(journal);
+    size_t written;
+    int file;
+
+    if (hash == journal->saved_held)
+        return;
+    journal->saved_held = hash;
+    unlink(path);
+    if (*text && !output_open(&journal->scratch, path, &file)) {
+        output_write(&journal->scratch, file, text, &written);
+        close(file);
+    }
+}
+
+static const char *take_over_held(struct journal *journal)
+{
+    const char *const path = held_path(journal);
+    struct stat status;
+    size_t written;
+    int file;
+
+    journal->has_started = true;
+    if (lstat(path, &status) != 0 || (size_t)status.st_size > journal->options.max_queued_bytes)
+        return NULL;
+
+    char *const text = arena_alloc(&journal->scratch, (size_t)status.st_size + 1, 1);
+    if (output_open(&journal->scratch, path, &file))
+        return NULL;
+
+    const bool is_whole = read(file, text, (size_t)status.st_size) == status.st_size &&
+                          status.st_size > 0 && text[status.st_size - 1] == '\n';
+    close(file);
+    unlink(path);
+    return is_whole ? output_write(&journal->scratch, journal->file, text, &written) : NULL;
+}
+
 /* Returns how many of the lines were written. */
-static int64_t write_lines(struct journal *journal, const struct list *lines)
+static int64_t write_lines(struct journal *journal, const struct list *lines,
+                           const struct list *held)
 {
     struct arena *const arena = &journal->scratch;
-    const char *const text =
-        lines->count > 0 ? text_join(arena, list_join(arena, lines, "\n"), '\n', "") : "";
+    const char *const text = as_lines(arena, lines);
     size_t written = 0;
     int64_t whole_lines = 0;
 
     output_begin(&journal->health);
 
     const char *problem = prepare_file(journal);
-    if (!problem)
+    if (!problem && !journal->has_started)
+        problem = take_over_held(journal);
+    if (!problem) {
+        save_held(journal, as_lines(arena, held));
         problem = output_write(arena, journal->file, text, &written);
+    }
     if (problem || !journal->is_wanted)
         close_file(journal);
     output_end(&journal->health, problem);
@@ -146,22 +205,32 @@ struct batch {
     int64_t written;
 };
 
+/* The texts of at most `count` lines, but for any that is too long to be read. */
+static struct list complete_lines(struct journal *journal, const struct queued_line *line,
+                                  size_t count)
+{
+    struct list texts = {0};
+    bool directory_is_down = false;
+
+    for (size_t i = 0; i < count && line; i++, line = line->next) {
+        const char *const user = user_name(journal, line->uid, &directory_is_down);
+        const char *const text = journal_write_line(&journal->scratch, local_time(line->made_at),
+                                                    user, line->entry_part, line->witness_part);
+        if (strlen(text) <= MAX_JOURNAL_LINE_BYTES)
+            list_add(&journal->scratch, &texts, text);
+    }
+    return texts;
+}
+
 static void write_batch(void *data)
 {
     struct batch *const batch = data;
     struct journal *const journal = batch->journal;
-    const struct queued_line *line = journal->lines;
-    struct list texts = {0};
-    bool directory_is_down = false;
+    const struct list ready = complete_lines(journal, journal->lines, batch->count);
+    const struct list held =
+        complete_lines(journal, queue_copy_held(&journal->scratch, &journal->queue), SIZE_MAX);
 
-    for (size_t i = 0; i < batch->count; i++, line = line->next) {
-        const char *const text = journal_write_line(
-            &journal->scratch, local_time(line->made_at),
-            user_name(journal, line->uid, &directory_is_down), line->entry_part, line->witness_part);
-        if (strlen(text) <= MAX_JOURNAL_LINE_BYTES)
-            list_add(&journal->scratch, &texts, text);
-    }
-    batch->written = write_lines(journal, &texts);
+    batch->written = write_lines(journal, &ready, &held);
 }
 
 /* Writes some of the decisions that come next. With none, it still sees to the file. */
@@ -216,7 +285,9 @@ static void tick(void *data)
         else
             write_decisions(journal);
     }
-    if (journal->is_wanted && ticker_now_ms() - journal->checked_ms >= IDLE_CHECK_MS)
+
+    const bool is_due = ticker_now_ms() - journal->checked_ms >= IDLE_CHECK_MS;
+    if (journal->is_wanted && (is_due || journal->queue.held_count > 0))
         write_decisions(journal);
 }
 

@@ -32,6 +32,8 @@ struct journal {
     bool is_wanted;             /* the policy in force has one */
     int file;                   /* -1 if none is open */
     int64_t checked_ms;
+    bool has_started;     /* it has seen to what the last process left */
+    uint64_t saved_held;  /* a hash of the held lines that are on the disk; 0 for none */
     int64_t dropped_told; /* how much of the queue's counts the journal has told */
     int64_t late_told;
 };

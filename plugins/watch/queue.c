@@ -114,6 +114,7 @@ void queue_hold(struct queue *queue, uid_t uid, const char *entry_part)
     pthread_mutex_lock(&queue->mutex);
     line->next = queue->held;
     queue->held = line;
+    queue->held_count++;
     pthread_mutex_unlock(&queue->mutex);
 }
 
@@ -129,6 +130,7 @@ static void pass_on_locked(struct queue *queue, struct queued_line **link, const
     const size_t more_bytes = strlen(witness_part);
 
     *link = line->next;
+    queue->held_count--;
     line->witness_part = strdup(witness_part);
     line->bytes += more_bytes;
     queue->bytes += more_bytes;
@@ -169,4 +171,33 @@ struct queued_line *queue_take(struct queue *queue, int64_t patience_ms)
     queue->end = &queue->first;
     pthread_mutex_unlock(&queue->mutex);
     return lines;
+}
+
+struct copying {
+    struct arena *arena;
+    const struct queue *queue;
+    struct queued_line *copies;
+};
+
+static void copy_held_locked(void *data)
+{
+    struct copying *const copying = data;
+
+    for (const struct queued_line *line = copying->queue->held; line; line = line->next) {
+        struct queued_line *const copy =
+            memcpy(arena_alloc(copying->arena, line->bytes, 1), line, line->bytes);
+        copy->witness_part = text_clone(copying->arena, copying->queue->refused_part);
+        copy->next = copying->copies;
+        copying->copies = copy;
+    }
+}
+
+struct queued_line *queue_copy_held(struct arena *arena, struct queue *queue)
+{
+    struct copying copying = {.arena = arena, .queue = queue};
+
+    pthread_mutex_lock(&queue->mutex);
+    arena_try(arena, copy_held_locked, &copying);
+    pthread_mutex_unlock(&queue->mutex);
+    return copying.copies;
 }

@@ -27,10 +27,12 @@ struct queued_line {
 
 struct queue {
     size_t max_bytes;
-    atomic_size_t bytes; /* of the lines that have not been freed */
+    atomic_size_t bytes;       /* of the lines that have not been freed */
     _Atomic int64_t decisions; /* among those lines */
-    _Atomic int64_t dropped; /* lines that found no room, or could not be written */
-    _Atomic int64_t late;    /* jobs that reached the witness after their lines had gone */
+    _Atomic int64_t dropped;   /* lines that found no room, or could not be written */
+    _Atomic int64_t late;      /* jobs that reached the witness after their lines had gone */
+
+    _Atomic int64_t held_count;
 
     pthread_key_t holds_line; /* set in a thread whose job has yet to reach the witness */
     const char *refused_part; /* the witness's part for a job that never does */
@@ -65,6 +67,10 @@ void queue_release(struct queue *queue, const char *witness_part);
 /* Takes all the lines that are ready, the oldest first. A line that has been held for `patience_ms`
  * is, since its thread may be idle; its job counts as refused. */
 struct queued_line *queue_take(struct queue *queue, int64_t patience_ms);
+
+/* Copies of the lines that are still held, as they will be if their jobs were refused. They lack
+ * nothing unless memory runs out, and last as long as the arena. */
+struct queued_line *queue_copy_held(struct arena *arena, struct queue *queue);
 
 /* Frees a line that was taken, and returns the next. */
 struct queued_line *queue_free_line(struct queue *queue, struct queued_line *line);

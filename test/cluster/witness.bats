@@ -33,7 +33,7 @@ EOF
 
 # witnessed AGREED DIFFERED
 witnessed() {
-    [[ $(spolicy report --json $JOURNAL | jq -c '.witnessed | [.agreed, .differed]') == "[$1,$2]" ]]
+    [[ $(spolicy report --json $JOURNAL 2>/dev/null | jq -c '.witnessed | [.agreed, .differed]') == "[$1,$2]" ]]
 }
 
 @test "the script still decides, and the report names each way in which the policy would differ" {
@@ -67,6 +67,13 @@ tests:
 $tests
 EOF
     spolicy test /tmp/after.yaml
+}
+
+@test "a refusal survives a reconfigure" {
+    mv $JOURNAL $JOURNAL.1
+    refuses '-t 2-0'
+    scontrol reconfigure
+    within 8 witnessed 1 0
 }
 
 @test "requests that come at once are not mixed up, and a refusal survives a shutdown" {

@@ -303,6 +303,22 @@ TEST(the_witness_completes_only_its_own_threads_line)
     queue_release(&rig->journal.queue, journal_write_witness(arena, &(struct job){0}));
     send_and_wait(rig, 0);
     assert_int_equal(contents_of(arena, rig->path).seen_by_witness, 1);
+    assert_int_not_equal(access(in_folder(rig, ".journal.held"), F_OK), 0);
+}
+
+TEST(a_line_that_is_held_when_the_process_goes_is_written_by_the_next)
+{
+    struct rig *const rig = rig_make(arena, ROOMY_BYTES, UNLIMITED);
+    const struct journal_options options = rig->journal.options;
+
+    queue_hold(&rig->journal.queue, 1, rig->decision);
+    AWAIT(access(in_folder(rig, ".journal.held"), F_OK) == 0);
+    journal_stop(&rig->journal);
+    assert_true(journal_start(&rig->journal, &options));
+    use_path(rig, "journal");
+    send_and_wait(rig, 1);
+    assert_int_equal(contents_of(arena, rig->path).refused_by_script, 1);
+    assert_int_not_equal(access(in_folder(rig, ".journal.held"), F_OK), 0);
 }
 
 TEST(a_job_that_reaches_the_witness_too_late_is_owned_up_to)
