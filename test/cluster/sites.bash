@@ -5,7 +5,9 @@
 # one that fails. Bash ignores "set -e" in the functions that it calls.
 replay_tests() {
     local tests assignments kind failures=0
-    mapfile -d '' tests < <(spolicy test --json "$1" | jq -j '.tests[] | select(.date == null)
+    spolicy snapshot >"$BATS_TEST_TMPDIR/cluster.json"
+    mapfile -d '' tests < <(spolicy --snapshot "$BATS_TEST_TMPDIR/cluster.json" test --json "$1" |
+        jq -j '.tests[] | select(.date == null)
         | .options |= tojson | .changes |= tojson | (.rejected_by, .warned_by) |= join(" ")
         | (to_entries[] | "t_\(.key)=\(.value // "" | tostring | @sh) "), ([0] | implode)')
     ((${#tests[@]})) || fail "$1 has no tests" || return
