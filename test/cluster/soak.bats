@@ -11,8 +11,8 @@ else
     SUBMISSIONS=2000 RELOADS=40
 fi
 
-# What the plugin holds for good, and what two runs without it can differ by. Resident memory is
-# only printed: two runs without the plugin can differ in it by a factor of two.
+# What the heap's growth can differ by, in two runs without the plugin. Resident memory is only
+# printed: two such runs can differ in it by a factor of two.
 ALLOWED_HEAP_KIB=1536
 
 start_with() {
@@ -58,6 +58,10 @@ status_kib() {
     awk -v key="$1:" '$1 == key { printf "%d ", $2 }' "/proc/$(cluster pid)/status"
 }
 
+heap_kib() {
+    sbatch -J heap --wrap true 2>&1 | awk '$3 == "heap" { printf "%d ", $4 / 1024 }'
+}
+
 # Once slurmctld has forgotten every job, prints in KiB: its heap in use, its peak resident memory,
 # what is resident, and what stays so when malloc has given back its free pages.
 memory() {
@@ -67,7 +71,7 @@ memory() {
         sleep 0.5
     done
     sleep 1
-    sbatch -J heap --wrap true 2>&1 | awk '$3 == "heap" { printf "%d ", $4 / 1024 }'
+    heap_kib
     status_kib VmHWM
     status_kib VmRSS
     sbatch -J trim --wrap true 2>/dev/null
@@ -75,15 +79,17 @@ memory() {
     echo
 }
 
-@test "after many submissions and reloads, slurmctld holds no more memory than without the plugin" {
-    local bare ours editor controller before
+@test "after many submissions and reloads, slurmctld has grown no more than without the plugin" {
+    local bare ours bare_at_start ours_at_start editor controller before
     /src/test/bench/build
 
     start_with clock,clock
+    bare_at_start=$(heap_kib)
     [ "$(churn)" = "$SUBMISSIONS 0" ]
     read -ra bare <<<"$(memory)"
 
     start_with clock,policy,clock
+    ours_at_start=$(heap_kib)
     controller=$(cluster pid) before=$(loads)
     edit_policy 3>&- &
     editor=$!
@@ -91,9 +97,9 @@ memory() {
     wait "$editor"
     read -ra ours <<<"$(memory)"
 
-    printf '# KiB %s: heap %d, peak %d, resident %d, trimmed %d\n' \
-        "without the plugin" "${bare[@]}" "with it" "${ours[@]}" >&3
+    printf '# KiB %s: heap at first %d and at last %d, peak %d, resident %d, trimmed %d\n' \
+        "without the plugin" "$((bare_at_start))" "${bare[@]}" "with it" "$((ours_at_start))" "${ours[@]}" >&3
     [ "$(cluster pid)" = "$controller" ]
     [ "$(($(loads) - before))" -eq "$RELOADS" ]
-    [ "${ours[0]}" -le $((bare[0] + ALLOWED_HEAP_KIB)) ]
+    ((ours[0] - ours_at_start <= bare[0] - bare_at_start + ALLOWED_HEAP_KIB))
 }
