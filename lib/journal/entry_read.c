@@ -265,7 +265,7 @@ static void read_decision(struct line_reader *reader, const struct jsonl_value *
         read_witness(reader, witness, entry);
 }
 
-/* Reads "2026-03-01T14:05:09+01:00". */
+/* Reads "2026-03-01T14:05:09+01:00", or the same with Z, as a log collector may have made it. */
 static bool read_time(struct arena *arena, const char *text, struct journal_time *time)
 {
     const size_t date_length = strlen("2026-03-01T14:05:09");
@@ -273,6 +273,8 @@ static bool read_time(struct arena *arena, const char *text, struct journal_time
     int64_t minutes;
     bool whole_day;
 
+    if (strlen(text) == date_length + 1 && text[date_length] == 'Z')
+        text = text_format(arena, "%.*s+00:00", (int)date_length, text);
     if (strlen(text) != date_length + strlen("+01:00") ||
         date_parse(text_copy(arena, text, date_length), &time->date, &whole_day))
         return false;

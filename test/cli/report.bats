@@ -85,6 +85,7 @@ EOF
     equals "$(spolicy report journal.1 journal.2.gz)" "$whole"
     equals "$(spolicy report - <journal)" "$whole"
     equals "$({ printf '\xef\xbb\xbf' && sed 's/$/\r\n/' journal; } | spolicy report -)" "$whole"
+    equals "$(sed 's/+01:00/Z/' journal | spolicy report -)" "$whole"
     run -2 spolicy report
     contains "$output" "Name a journal"
     policy <<<"journal: $PWD/journal"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The journal, the metrics and spolicy status, on a running controller.
 # sandbox: --no-cluster
+# shellcheck disable=SC2154  # the harness sets job
 
 load own_cluster
 
@@ -102,9 +103,9 @@ has_metric() {
     has_metric 'spolicy_decision_seconds_count 7'
     run -1 grep -E 'alice|bob' $METRICS
     as alice cat $METRICS >/dev/null
-    for name in $(grep -o 'spolicy_[a-z_]*' /src/etc/alerts.yaml | sort -u); do
+    while read -r name; do
         grep -q "^${name}[ {]" $METRICS || fail "no $name"
-    done
+    done < <(grep -o 'spolicy_[a-z_]*' /src/etc/alerts.yaml)
 }
 
 @test "a rotation loses nothing, and a piece of a line spoils no other" {
