@@ -115,9 +115,10 @@ def watch_the_refresher():
         assert len(refreshers) == bool(plugin)
         with jobs_coming_and_going():
             whole, *refresher = share_of_a_core([controller(), *refreshers])
-        assert output("squeue", "--noheader", "--states=CF,R"), "no job has started"
+        started = int(re.search(r"Jobs started: *(\d+)", output("sdiag"))[1])
+        assert started > 0, "no job has started"
         used[plugin] = heap_mb(), peak_mb()
-        print(f"  {plugin or 'none':8} slurmctld uses {whole:.1%} of a core, "
+        print(f"  {plugin or 'none':8} {started} jobs start; slurmctld uses {whole:.1%} of a core, "
               f"{used[plugin][0]:.0f} MB of heap and at most {used[plugin][1]:.0f} MB in all")
     heap, peak = (ours - bare for ours, bare in zip(used["policy"], used[""]))
     require(f"the refresher uses {refresher[0]:.2%} of a core (must be under 1%)", refresher[0] < 0.01)
