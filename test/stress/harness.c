@@ -150,7 +150,7 @@ static void check_verdict(struct arena *arena, const struct policy *policy,
     const struct list lines = verdict_lines(arena, policy, verdict);
 
     REQUIRE(!verdict->refused || (lines.count > 0 && verdict->changed == 0));
-    REQUIRE(verdict->refused || !verdict->advice);
+    REQUIRE(verdict->refused || verdict->slurm_should_refuse || !verdict->advice);
     for (size_t i = 0; i < lines.count; i++)
         REQUIRE(!strpbrk(lines.items[i], "\n\r\033"));
     for (enum job_option option = 0; option < OPTION_COUNT; option++)
