@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "job/derive.h"
+#include "plugins/common/quirks.h"
 
 void harness_fail(const char *file, int line, const char *condition)
 {
@@ -129,7 +130,8 @@ struct context harness_context(const struct policy *policy)
                             .groups = {groups, COUNT_OF(groups)},
                             .default_account = "physics",
                             .default_partition = policy->default_partition,
-                            .default_qos = normal_qos};
+                            .default_qos = normal_qos,
+                            .quirks = quirks_of_this_release()};
 }
 
 bool harness_read(struct arena *arena, const struct policy *policy, const struct request *request,

@@ -1,6 +1,6 @@
 EXTRA_LTLIBRARIES = libharness.la
 libharness_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIR='"$(abs_top_srcdir)"'
-libharness_la_LIBADD = libpolicy.la
+libharness_la_LIBADD = libquirks.la libpolicy.la
 libharness_la_SOURCES = test/stress/harness.c test/stress/harness.h
 CLEANFILES += libharness.la
 descriptor_sources = test/stress/descriptors.c test/stress/descriptors.h
