@@ -35,10 +35,12 @@ refusal() {
     printf 'diff -u - refusal <<"END"\n%s\nEND\n' "$(sed '/^\$ /d' <<<"$block")"
 }
 
+# The job that runs comes first. It waits out the moment in which the plugin has no cluster view, and
+# the client would add a line about trying again.
 turn_on() {
     local commands
-    commands=$(blocks "Turn it on" sh && refusal "Turn it on")
-    on "$1" <<<"$commands"$'\n''timeout 60 srun true'
+    commands=$(blocks "Turn it on" sh && echo 'timeout 60 srun true' && refusal "Turn it on")
+    on "$1" <<<"$commands"
 }
 
 slurm_files() {
