@@ -168,6 +168,11 @@ static struct demand predicted_demand(const struct candidate *candidate,
     struct demand demand = demand_of(evaluation->arena, &job, &evaluation->context->quirks);
 
     demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
+    for (size_t i = 0; slurm && i < demand.gres_count; i++) {
+        struct gres_need *const need = &demand.gres[i];
+        if (need->type)
+            need->type = hardware_gres_type(&slurm->hardware, need->name, need->type);
+    }
     return demand;
 }
 

@@ -76,9 +76,7 @@ static void give_default_time(struct candidate *candidate)
         minutes = smaller(minutes, slurms);
 
     const bool is_slurms = minutes == slurms && may_leave_to_slurm(candidate, OPTION(OPT_TIME));
-    const bool slurm_keeps_the_limit =
-        predicted_default_time(candidate) <= candidate_time_limit(candidate).most;
-    if (is_slurms && slurm_keeps_the_limit)
+    if (is_slurms && predicted_default_time(candidate) <= candidate_time_limit(candidate).most)
         return;
     minutes = smaller(minutes, candidate_max_wall(candidate));
     /* A job with no time gets what is left before its deadline, whenever it starts. Any time that

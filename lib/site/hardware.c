@@ -104,6 +104,38 @@ const struct feature *hardware_feature(const struct hardware *hardware, const ch
                    compare_with_feature);
 }
 
+/* Slurm tells types apart only by this number: the sum of the name's pieces of four bytes. */
+static uint32_t type_number(const char *type)
+{
+    uint32_t sum = 0;
+
+    for (size_t i = 0; type[i]; i++)
+        sum += (uint32_t)(int)type[i] << 8 * (i % sizeof(sum));
+    return sum;
+}
+
+const char *hardware_gres_type(const struct hardware *hardware, const char *name, const char *type)
+{
+    const uint32_t number = type_number(type);
+    const char *taken_for = type;
+
+    for (size_t i = 0; i < hardware->share_count; i++) {
+        const struct gres_list *const on_node = &hardware->shares[i].type->gres;
+
+        for (size_t k = 0; k < on_node->count; k++) {
+            const struct gres *const gres = &on_node->items[k];
+
+            if (!gres->type || !text_equal(gres->name, name))
+                continue;
+            if (text_equal(gres->type, type))
+                return type;
+            if (type_number(gres->type) == number)
+                taken_for = gres->type;
+        }
+    }
+    return taken_for;
+}
+
 int64_t hardware_most_threads(const struct hardware *hardware)
 {
     int64_t threads = 1;

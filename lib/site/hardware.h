@@ -78,6 +78,9 @@ struct hardware hardware_of(struct arena *arena, const struct node_share *shares
 /* NULL if no node has the feature. */
 const struct feature *hardware_feature(const struct hardware *hardware, const char *name);
 
+/* The type of that resource which Slurm would give a job that names `type`: usually that one. */
+const char *hardware_gres_type(const struct hardware *hardware, const char *name, const char *type);
+
 /* The most threads that a core has on any of the nodes, and at least 1. */
 int64_t hardware_most_threads(const struct hardware *hardware);
 

@@ -21,35 +21,36 @@ static const struct slurm_qos *job_qos(const struct candidate *candidate)
     return qos_named(candidate, candidate_qos(candidate));
 }
 
-static struct limit limit_of(const struct candidate *candidate, int64_t policys, int64_t slurms,
-                             bool is_lifted)
+/* The partition whose limits the policy's could merely repeat, or NULL. */
+static const struct slurm_partition *repeatable(const struct candidate *candidate, int64_t most)
 {
-    const bool repeats_slurm =
-        candidate->evaluation->site->hardware_source == HARDWARE_FROM_SLURM && policys == slurms;
+    const bool trusts_slurm = candidate->evaluation->site->hardware_source == HARDWARE_FROM_SLURM;
 
-    if (repeats_slurm && is_lifted)
-        return (struct limit){UNLIMITED, true};
-    return (struct limit){policys, repeats_slurm};
+    if (!trusts_slurm || most == UNLIMITED)
+        return NULL;
+    return candidate_slurm_partition(candidate);
 }
 
 struct limit candidate_time_limit(const struct candidate *candidate)
 {
-    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
-    const int64_t most = candidate->partition->max_time_min;
+    struct limit limit = {.most = candidate->partition->max_time_min};
+    const struct slurm_partition *const slurm = repeatable(candidate, limit.most);
 
-    if (!slurm || most == UNLIMITED)
-        return (struct limit){most, false};
-    return limit_of(candidate, most, slurm->max_time_min, job_qos(candidate)->lifts_time_limit);
+    limit.repeats_slurm = slurm && slurm->max_time_min == limit.most;
+    if (limit.repeats_slurm && job_qos(candidate)->lifts_time_limit)
+        limit.most = UNLIMITED;
+    return limit;
 }
 
 struct limit candidate_node_limit(const struct candidate *candidate)
 {
-    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
-    const int64_t most = candidate->partition->max_nodes;
+    struct limit limit = {.most = candidate->partition->max_nodes};
+    const struct slurm_partition *const slurm = repeatable(candidate, limit.most);
 
-    if (!slurm || most == UNLIMITED)
-        return (struct limit){most, false};
-    return limit_of(candidate, most, slurm->max_nodes, job_qos(candidate)->lifts_max_nodes);
+    limit.repeats_slurm = slurm && slurm->max_nodes == limit.most;
+    if (limit.repeats_slurm && job_qos(candidate)->lifts_max_nodes)
+        limit.most = UNLIMITED;
+    return limit;
 }
 
 int64_t candidate_max_wall(const struct candidate *candidate)
@@ -77,7 +78,7 @@ int64_t candidate_slurm_max_time(const struct candidate *candidate)
 {
     const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
 
-    if (!slurm || job_qos(candidate)->lifts_time_limit)
+    if (!slurm || slurm->max_time_min == UNLIMITED || job_qos(candidate)->lifts_time_limit)
         return UNLIMITED;
     return slurm->max_time_min;
 }

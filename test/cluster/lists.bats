@@ -34,6 +34,7 @@ rules:
   - {name: short-normal, when: qos == "normal" and time > 2d, reject: Normal jobs have two days.}
   - {name: small-demo, when: reservation == "demo" and cpus > 4, reject: Demos have 4 CPUs.}
   - {name: slices-only, when: gpu_type == "h100", reject: Ask for a slice.}
+  - {name: no-slices, when: gpu_type == "2g.20gb" and job_name == "big", reject: Not on a slice.}
   - {name: few-seats, when: license_count("ansys") > 8, reject: Eight seats at most.}
   - {name: closed-key, when: wckey == "retired", reject: That key is closed.}
 EOF
@@ -101,6 +102,13 @@ needs_lists_of_qos() {
     refuses '--gres=gpu:2g.20gb:1,gpu:h100:1' slices-only
     refuses '--gpus-per-node=2g.20gb:1,h100:1' slices-only
     accepts '--gres=gpu:2g.20gb:2'
+}
+
+@test "a GPU type that Slurm takes for another is judged as that one" {
+    # Slurm sums a type's name in pieces of four bytes, so its first and fifth can change places.
+    submit --gres=gpu:0g.22gb:1 --wrap true
+    started
+    refuses '-J big --gres=gpu:0g.22gb:1' no-slices
 }
 
 @test "licences are counted as Slurm counts them" {

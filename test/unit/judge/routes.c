@@ -63,6 +63,16 @@ TEST(a_rule_about_the_gpu_type_holds_for_each_in_any_order)
                     {"--gres=gpu:mig:1,gpu:t4:1", "accept"});
 }
 
+TEST(a_gpu_type_that_slurm_takes_for_another_is_judged_as_that_one)
+{
+    EXPECT_ON_CLUSTER("default_partition: a, partitions: [{name: a}],"
+                      "nodes: [{names: [g1], gres: ['gpu:tesla_v100:2'], partitions: [a]}]",
+                      "rules:\n- {name: type, when: gpu_type == 'tesla_v100', reject: x}\n"
+                      "- {name: count, when: gres_count('gpu:tesla_v100') > 1, reject: x}",
+                      {"--gpus=aeslt_v100:1", "reject type"},
+                      {"--gres=gpu:aeslt_v100:2", "reject type count"});
+}
+
 TEST(a_preference_is_held_to_the_policy_as_a_constraint_is)
 {
     EXPECT_VERDICTS("default_partition: all\n"
