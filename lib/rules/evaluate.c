@@ -192,6 +192,9 @@ static bool like(const struct expression *expression, const struct value *left,
     const struct list subjects = value_items(left);
     const struct list globs = value_items(right);
 
+    /* If the globs are the user's own lines, their number is no cost of the policy's. */
+    if (expression->is_long && !expression->operands[1]->is_long)
+        long_text_grant(run, subjects, globs.count, globs.count);
     for (size_t i = 0; i < subjects.count; i++)
         for (size_t j = 0; j < globs.count; j++) {
             if (fits_glob(subjects.items[i], globs.items[j], expression->any_case, run))
@@ -222,6 +225,10 @@ static bool matches(const struct expression *expression, struct rule_run *run)
     const struct list subjects = value_items(&value);
     enum match result = NO_MATCH;
 
+    if (expression->is_long) {
+        const size_t steps_per_byte = pattern_steps_per_byte(expression->pattern);
+        long_text_grant(run, subjects, steps_per_byte, MATCH_START_STEPS + steps_per_byte);
+    }
     for (size_t i = 0; i < subjects.count && result == NO_MATCH && run_spend(run, 1); i++)
         result = match_one(expression, subjects.items[i], run);
     if (result == MATCH_GAVE_UP && expression->is_long)

@@ -2,7 +2,14 @@
 
 #include <string.h>
 
+#include "base/units.h"
 #include "rules/job_details.h"
+
+enum {
+    STEPS_TO_READ = 2, /* a byte, or a line */
+    /* The user chooses how many candidates there are, so not all of them can be paid for. */
+    MAX_PAID_CANDIDATES = 16
+};
 
 /* What an expression came to, for one script and environment. */
 struct result {
@@ -16,7 +23,10 @@ struct result {
 
 struct text_work {
     int64_t steps_left;
-    bool is_paying;     /* the evaluation's allowance is this one for now */
+    bool is_paying;   /* the evaluation's allowance is this one for now */
+    bool is_granting; /* the expression under way has its passes paid for */
+    const struct candidate *last_candidate;
+    size_t candidates_seen;
     const char *script; /* the text that `lines` were cut from */
     struct list lines;
     struct result *results;
@@ -110,22 +120,49 @@ static void swap_allowances(struct evaluation *evaluation, struct text_work *wor
     work->is_paying = !work->is_paying;
 }
 
+/* Whether to pay for an expression that each candidate has to work out for itself. */
+static bool pays_for_candidate(struct text_work *work, const struct rule_run *run)
+{
+    if (run->evaluation->allowance_is_fixed)
+        return false;
+    if (run->candidate != work->last_candidate)
+        work->candidates_seen++;
+    work->last_candidate = run->candidate;
+    return work->candidates_seen <= MAX_PAID_CANDIDATES;
+}
+
 struct value long_text_evaluate(const struct expression *expression, struct rule_run *run,
                                 evaluator *evaluate)
 {
     struct text_work *const work = work_of(run);
-    const bool is_outermost = !work->is_paying;
+
+    if (work->is_paying)
+        return evaluate(expression, run);
+
+    const int64_t steps_before = work->steps_left;
+    const bool is_done_once = reads_only_long_texts(expression);
     struct value value;
 
-    if (is_outermost)
-        swap_allowances(run->evaluation, work);
-    if (is_outermost && reads_only_long_texts(expression))
+    work->is_granting = is_done_once || pays_for_candidate(work, run);
+    swap_allowances(run->evaluation, work);
+    if (is_done_once)
         value = evaluate_once(expression, run, evaluate);
     else
         value = evaluate(expression, run);
-    if (is_outermost)
-        swap_allowances(run->evaluation, work);
+    swap_allowances(run->evaluation, work);
+    work->is_granting = false;
+    work->steps_left = smaller(work->steps_left, steps_before);
     return value;
+}
+
+void long_text_grant(struct rule_run *run, struct list texts, size_t steps_per_byte,
+                     size_t steps_per_text)
+{
+    if (!work_of(run)->is_granting || run->evaluation->steps_left < 0)
+        return;
+    for (size_t i = 0; i < texts.count; i++)
+        run->evaluation->steps_left +=
+            (int64_t)(steps_per_text + steps_per_byte * strlen(texts.items[i]));
 }
 
 /* A client and a trace lack the script. An update has the stored job's, if that has one. */
@@ -163,6 +200,7 @@ struct value read_script_lines(struct rule_run *run, const struct field *field)
         work->lines = split_lines(run->arena, script);
         work->script = script;
     }
+    long_text_grant(run, work->lines, STEPS_TO_READ, STEPS_TO_READ);
     return list_value(work->lines);
 }
 
@@ -174,5 +212,6 @@ struct value read_variable(struct rule_run *run, const char *name)
     /* Whatever lacks a job's script lacks its variables too. */
     if (job->environment.count == 0)
         need_script(run);
+    long_text_grant(run, job->environment, STEPS_TO_READ, STEPS_TO_READ);
     return text_value(variable_text(run, name));
 }

@@ -8,7 +8,8 @@
 #include "base/units.h"
 
 enum {
-    MATCH_START_STEPS = 16,
+    STEPS_PER_BYTE = 6,
+    STEPS_PER_ALTERNATIVE = 2,
     MAX_MATCH_STEPS = 100000,
     BYTES_FOR_A_STEP = 16,
     HEAP_LIMIT_KIB = 1024,
@@ -17,6 +18,7 @@ enum {
 
 struct pattern {
     pcre2_code *code;
+    size_t bars; /* each "|" may start an alternative */
 };
 
 struct attempt {
@@ -58,6 +60,8 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, boo
     PCRE2_UCHAR message[160];
     int error;
 
+    for (const char *c = text; *c; c++)
+        pattern->bars += *c == '|';
     pattern->code = pcre2_compile(
         (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, flags, &error, offset,
         pcre2_compile_context_create(pcre2_general_context_create(allocate, release, arena)));
@@ -74,6 +78,11 @@ size_t pattern_groups(const struct pattern *pattern)
 
     pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &groups);
     return groups;
+}
+
+size_t pattern_steps_per_byte(const struct pattern *pattern)
+{
+    return STEPS_PER_BYTE + STEPS_PER_ALTERNATIVE * pattern->bars;
 }
 
 /* Called before each item of a pattern. PCRE2's own match limit misses the bytes that a repeat
@@ -98,6 +107,8 @@ struct matcher *matcher_create(struct arena *arena)
     matcher->limits = pcre2_match_context_create(memory);
     matcher->data = pcre2_match_data_create(MAX_CAPTURES, memory);
     pcre2_set_heap_limit(matcher->limits, HEAP_LIMIT_KIB);
+    /* count_step() is the bound. PCRE2's default would end a plain pass over a very long line. */
+    pcre2_set_match_limit(matcher->limits, UINT32_MAX);
     pcre2_set_callout(matcher->limits, count_step, matcher);
     return matcher;
 }

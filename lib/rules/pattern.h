@@ -8,6 +8,7 @@
 
 enum {
     MAX_SUBJECT_BYTES = 1024,
+    MATCH_START_STEPS = 16,
     MAX_CAPTURES = 10 /* the whole match and nine groups */
 };
 
@@ -18,6 +19,9 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, boo
                                       const char **problem, size_t *offset);
 /* How many groups it captures. */
 size_t pattern_groups(const struct pattern *pattern);
+
+/* Enough for a match that tries each of the pattern's alternatives once at each byte. */
+size_t pattern_steps_per_byte(const struct pattern *pattern);
 
 /* One request's working memory for matches. */
 struct matcher;

@@ -12,10 +12,10 @@ static const char policy_text[] =
     "- {name: miner, when: 'script_lines like \"*xmrig*\"', reject: x}\n"
     "- {name: portal, when: 'env(\"PORTAL\") matches \"y.*\" and nodes > 1', reject: x}\n";
 
-static struct verdict judge(struct arena *arena, const char *options, const char *script,
-                            const char *variable)
+static struct verdict judge_by(struct arena *arena, const char *text, const char *options,
+                               const char *script, const char *variable)
 {
-    const struct policy *const policy = load(arena, policy_text);
+    const struct policy *const policy = load(arena, text);
     const struct context context = alice(arena, policy);
     struct job job = request(arena, policy, options);
     struct verdict verdict;
@@ -25,6 +25,12 @@ static struct verdict judge(struct arena *arena, const char *options, const char
         list_add(arena, &job.environment, variable);
     policy_judge(arena, policy, &job, &context, &verdict);
     return verdict;
+}
+
+static struct verdict judge(struct arena *arena, const char *options, const char *script,
+                            const char *variable)
+{
+    return judge_by(arena, policy_text, options, script, variable);
 }
 
 static const char *outcome(struct arena *arena, const char *options, const char *script,
@@ -69,9 +75,64 @@ TEST(the_largest_script_is_read_to_its_end_and_is_no_ground_for_refusal)
     }
 }
 
-TEST(a_script_past_the_allowance_is_refused_and_not_passed_unread)
+/* A policy that has `count` rules with this condition. */
+static const char *rules_with(struct arena *arena, size_t count, const char *condition)
 {
-    const struct verdict verdict = judge(arena, "", huge(arena, "", "\n", "sudo su"), NULL);
+    const char *text = "sets: {banned: ['*a1*', '*a2*', '*a3*', '*a4*', '*a5*', '*a6*']}\nrules:\n";
+
+    for (size_t i = 0; i < count; i++)
+        text = text_format(arena, "%s- {name: r%zu, when: '%s', reject: x}\n", text, i, condition);
+    return text;
+}
+
+TEST(millions_of_empty_lines_are_no_ground_for_refusal)
+{
+    assert_string_equal(outcome(arena, "", huge(arena, "", "\n", "true"), NULL), "accept");
+    assert_string_equal(outcome(arena, "", huge(arena, "", "\n", "sudo su"), NULL), "reject sudo");
+}
+
+TEST(each_plain_pass_over_a_long_text_is_paid_for)
+{
+    static const struct {
+        size_t rule_count;
+        const char *condition;
+        const char *options;
+        const char *piece;
+    } cases[] = {
+        {3, "script_lines matches \".*sudo\\s.*\"", "", "echo step 123456\n"},
+        {1, "script_lines matches \".*(sudo|su|doas|ssh)\\s.*\"", "", "x"},
+        {3, "env(\"LONG\") matches \".*sudo\\s.*\"", "", "x"},
+        {3, "script_lines like banned", "", "echo step 123456\n"},
+        {3, "\"sudo\" in script_lines", "", "\n"},
+        {2, "script_lines like \"*/\" + partition + \"/*\"", "-pa,b,c,d,e,f", "x"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *const text = huge(arena, "LONG=", cases[i].piece, "");
+        const char *const rules = rules_with(arena, cases[i].rule_count, cases[i].condition);
+        const struct verdict verdict = judge_by(arena, rules, cases[i].options, text, text);
+        assert_string_equal(brief(arena, &verdict), "accept");
+    }
+}
+
+TEST(a_list_of_partitions_cannot_multiply_the_work_without_end)
+{
+    const char *const rules = rules_with(arena, 1, "script_lines like \"*/\" + partition");
+    const char *options = "-pa";
+
+    for (int i = 0; i < 100; i++)
+        options = text_format(arena, "%s,p%d", options, i);
+
+    const struct verdict verdict = judge_by(arena, rules, options, huge(arena, "", "x", ""), NULL);
+    const char *const kept = job_text(&verdict.job, OPT_PARTITION);
+    assert_contains(kept, "p15,");
+    assert_null(strstr(kept, "p99"));
+}
+
+TEST(a_script_on_which_a_pattern_backtracks_badly_is_refused_and_not_passed_unread)
+{
+    const char *const rules = rules_with(arena, 1, "script_lines matches \".*x.*x.*[yz]\"");
+    const struct verdict verdict = judge_by(arena, rules, "", huge(arena, "", "x", ""), NULL);
 
     assert_true(verdict.refused);
     assert_contains(verdict.findings.items[0].message, "too much work");
