@@ -60,7 +60,8 @@ class Cluster:
             parameters = [unit, *self.maybe(0.2 * ("CPU" not in unit), "CR_ONE_TASK_PER_CORE"),
                           *self.maybe(0.1, "CR_Pack_Nodes")]
             select = ["SelectTypeParameters=" + ",".join(parameters)]
-        return ["GresTypes=gpu,shard,nic", *select, *self.memory_settings(0.4),
+        gres_types = "GresTypes=gpu,nic" if self.is_linear else "GresTypes=gpu,shard,nic"
+        return [gres_types, *select, *self.memory_settings(0.4),
                 *self.gpu_defaults(0.1),
                 *self.maybe(0.5, "EnforcePartLimits=ALL", "EnforcePartLimits=ANY")]
 
