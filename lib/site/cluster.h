@@ -98,7 +98,7 @@ struct slurm_qos {
 /* Each array is sorted by name, but for the node types. */
 struct cluster {
     const char *name;
-    const char *release;            /* of its Slurm: "24.11.5" */
+    const char *release;            /* of its Slurm, as `sinfo --version` gives it */
     const char *default_partition;  /* may be NULL */
     bool one_task_per_core;         /* CR_ONE_TASK_PER_CORE */
     bool enforces_limits;           /* AccountingStorageEnforce has limits */
