@@ -10,6 +10,10 @@
 #include "rules/rule.h"
 #include "site/narrowing/narrowing.h"
 
+enum {
+    MAX_JSON_TEXT_BYTES = 1024
+};
+
 #define FUNCTION(name)                                                                             \
     static struct value name(__attribute__((unused)) struct rule_run *run,                         \
                              const struct value *arguments, __attribute__((unused)) size_t count)
@@ -65,6 +69,23 @@ FUNCTION(call_len)
 FUNCTION(call_lower)
 {
     return text_value(text_lower(run->arena, arguments->text));
+}
+
+FUNCTION(call_json)
+{
+    const char *const text =
+        text_printable(run->arena, value_format(run->arena, arguments), MAX_JSON_TEXT_BYTES);
+    char *const quoted = ARENA_NEW(run->arena, char, 2 * strlen(text) + sizeof("\"\""));
+    char *out = quoted;
+
+    *out++ = '"';
+    for (const char *c = text; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            *out++ = '\\';
+        *out++ = *c;
+    }
+    *out = '"';
+    return text_value(quoted);
 }
 
 FUNCTION(call_number)
@@ -223,6 +244,9 @@ const struct function functions[] = {
     {"len", "c", TYPE_NUMBER, call_len, .synopsis = "len(x)",
      .meaning = "The characters of a text, or the items of a list."},
     {"lower", "t", TYPE_TEXT, call_lower, .synopsis = "lower(text)", .meaning = "In lower case."},
+    {"json", "x", TYPE_TEXT, call_json, .synopsis = "json(x)",
+     .meaning = "x as a JSON string, in its quotes. Control characters are spelt out, and it is "
+                "cut short after 1,024 bytes."},
     {"number", "t", TYPE_NUMBER, call_number, .synopsis = "number(text)",
      .meaning = "The number that a text spells, if it does."},
     {"first", "l", TYPE_TEXT, call_first, .synopsis = "first(list)",

@@ -80,6 +80,19 @@ TEST(what_has_no_value_equals_nothing_and_is_in_nothing)
     expect_values(arena, cases, COUNT_OF(cases));
 }
 
+TEST(no_text_of_a_users_can_end_a_json_string)
+{
+    static const char *const cases[][3] = {
+        {"-n4", "json(tasks)", "\"4\""},
+        {"", "json('a\", \"b\\c')", "\"a\\\", \\\"b\\\\c\""},
+        {"--comment='a\tb'", "json(comment)", "\"a\\\\x09b\""},
+        {"", "json(without(labs, labs))", "\"\""},
+        {"", "json(comment)", "none"},
+    };
+
+    expect_values(arena, cases, COUNT_OF(cases));
+}
+
 TEST(sets_tables_and_patterns_are_looked_up)
 {
     static const char *const cases[][3] = {
