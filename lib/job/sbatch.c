@@ -238,8 +238,6 @@ static void attach_script(const struct sbatch_reader *reader, const struct submi
     if (first->origin != ORIGIN_BATCH)
         return;
     first->script = script;
-    if (rest->count > 0)
-        first->script_path = full_path(reader, rest->items[0]);
     for (size_t i = 1; i < rest->count; i++)
         list_add(arena, &first->arguments, rest->items[i]);
 }
@@ -377,6 +375,16 @@ static bool gather(struct sbatch_reader *reader, const struct sources *sources, 
     return true;
 }
 
+/* sbatch completes a script's name only if it finds the file under the command line's --chdir, and
+ * never one that starts with a dot. The script is taken to be where the command was typed. */
+static const char *script_path(const struct sbatch_reader *reader, const struct sources *sources,
+                               const char *typed)
+{
+    if (*typed == '.' || settings_last(&sources->words.settings[0], "chdir"))
+        return typed;
+    return full_path(reader, typed);
+}
+
 bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *const *environment,
                  const char *script, enum job_origin origin, struct submission *submission)
 {
@@ -406,5 +414,7 @@ bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *c
             job_export(reader->arena, job, environment);
     }
     attach_script(reader, submission, script, &rest);
+    if (origin == ORIGIN_BATCH && rest.count > 0)
+        submission->components[0].script_path = script_path(reader, &sources, rest.items[0]);
     return true;
 }

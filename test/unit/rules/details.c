@@ -33,6 +33,8 @@ TEST(each_option_shows_in_its_field)
         {"-a 1-9", "array_throttle == 9"},
         {"-n3 -c2 --mincpus=4", "min_cpus == 6 and min_cpus_per_node == 4"},
         {"-A other", "default_account == \"physics\" and account != \"physics\""},
+        {"./run.sh", "script_path == \"./run.sh\""},
+        {"-D/elsewhere run.sh", "script_path == \"run.sh\""},
         {"/opt/run.sh 1", "script_path == \"/opt/run.sh\""},
         {"--wckey=Old", "wckey == \"OLD\""},
     };
