@@ -164,6 +164,9 @@ def compare(rng, known):
     )
     request = f"{variables} {shlex.join(words)} {script!r}"
     if real and ours:
+        # The time left before a deadline depends on the second in which the job is judged.
+        if "--deadline" in request:
+            real.pop("time", None)
         wrong = {n: (real[n], ours.get(n)) for n in real if real[n] != ours.get(n)}
         return ("differ" if wrong else "agree"), f"{request}\n    sbatch, explain: {wrong}"
     if real:
