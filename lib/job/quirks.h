@@ -53,6 +53,10 @@ struct scheduler_quirks {
     /* sbatch refuses `--gpus-per-node=1 --gres=gpu:2` from 26.05. Before that, --gres holds. */
     bool refuses_gpus_twice;
 
+    /* With --distribution=arbitrary, sbatch sends the hosts in the order typed and with their
+     * repeats, from 23.11 on. */
+    bool sends_arbitrary_hosts;
+
     /* An update's GRES are merged into the job's old ones, while only the new ones are shown. After
      * `--gres=gpu:4` and `scontrol update Gres=nic:1`, the job still gets 4 GPUs in 22.05. */
     bool update_merges_gres;

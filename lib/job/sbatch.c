@@ -251,14 +251,14 @@ static void complete_paths(const struct sbatch_reader *reader, struct job *job)
 }
 
 static bool resolve_hosts(struct sbatch_reader *reader, struct job *job, enum job_option option,
-                          bool once)
+                          enum host_form form)
 {
     const char *const typed = job_text(job, option);
 
     if (!typed || !reader->resolve_hosts)
         return true;
 
-    const char *const hosts = reader->resolve_hosts(reader->arena, typed, once);
+    const char *const hosts = reader->resolve_hosts(reader->arena, typed, form);
     if (!hosts)
         return reader_refuse(reader, "\"%s\" is no list of hosts, and no file that holds one.",
                              typed);
@@ -274,12 +274,22 @@ static bool read_host_lists(struct sbatch_reader *reader, struct job *job)
 
     if (lists_tasks && !job_has(job, OPT_NODELIST))
         return reader_refuse(reader, "--distribution=arbitrary needs --nodelist.");
-    if (!resolve_hosts(reader, job, OPT_EXCLUDE, false) ||
-        !resolve_hosts(reader, job, OPT_NODELIST, false))
+    if (!resolve_hosts(reader, job, OPT_EXCLUDE, HOSTS_AS_TYPED) ||
+        !resolve_hosts(reader, job, OPT_NODELIST, HOSTS_IN_RANGES))
         return false;
-    if (lists_tasks && !job_has(job, OPT_TASKS))
-        job_set_number(job, OPT_TASKS, hostlist_size(job_text(job, OPT_NODELIST)));
-    return resolve_hosts(reader, job, OPT_NODELIST, true);
+
+    const char *const in_order = job_text(job, OPT_NODELIST);
+    if (!resolve_hosts(reader, job, OPT_NODELIST, HOSTS_ONCE))
+        return false;
+    if (!lists_tasks)
+        return true;
+    if (!job_has(job, OPT_TASKS))
+        job_set_number(job, OPT_TASKS, hostlist_size(in_order));
+    if (!job_has(job, OPT_MIN_NODES))
+        job_set_number(job, OPT_MIN_NODES, hostlist_size(job_text(job, OPT_NODELIST)));
+    if (reader->quirks.sends_arbitrary_hosts)
+        job_set_text(job, OPT_NODELIST, in_order);
+    return true;
 }
 
 /* sbatch binds to each task the GRES that it asks for, unless the job says how they are bound. */

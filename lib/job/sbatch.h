@@ -42,6 +42,12 @@ option_set sbatch_unsent_options(enum job_origin origin);
  * the options that stay relative, because the job has no full working directory. */
 option_set sbatch_complete_paths(struct arena *arena, struct job *job);
 
+enum host_form {
+    HOSTS_AS_TYPED,
+    HOSTS_IN_RANGES, /* in the same order, and with their repeats */
+    HOSTS_ONCE       /* in ranges, sorted, and with no host twice */
+};
+
 /* What reading needs to know, and what it has to say. The functions that take one return false
  * where sbatch would stop, and leave the reason in `error`. */
 struct sbatch_reader {
@@ -52,10 +58,10 @@ struct sbatch_reader {
     const char *host;      /* on which it runs, or NULL */
     int64_t now;           /* for --begin=now+1hour */
     struct scheduler_quirks quirks;
-    /* A host list as sbatch sends it: read from the file that it names, if it has a slash, and with
-     * `once` also sorted and with no host twice. It gives NULL for a list that sbatch refuses. With
+    /* A host list as sbatch sends it: read from the file that it names, if it has a slash, and put
+     * in that form. It gives NULL for a list that sbatch refuses. With
      * no such function, lists stay as they are typed. */
-    const char *(*resolve_hosts)(struct arena *arena, const char *hosts, bool once);
+    const char *(*resolve_hosts)(struct arena *arena, const char *hosts, enum host_form form);
     const char *error;    /* why the last call failed */
     struct list warnings; /* what sbatch would pass over in silence */
     struct list notes;    /* what looks like a slip, though it may be meant or may work */

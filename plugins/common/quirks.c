@@ -25,6 +25,7 @@ static struct scheduler_quirks quirks_of(long release)
         .mail_types_add_up = release < RELEASE(25, 5),
         .refuses_two_sharings = release >= RELEASE(23, 2),
         .refuses_gpus_twice = release >= RELEASE(26, 5),
+        .sends_arbitrary_hosts = release >= RELEASE(23, 11),
         .update_merges_gres = release < RELEASE(23, 2),
     };
 }

@@ -56,3 +56,18 @@ EOF
     submit "$LATER" --mail-type=END --mail-type=FAIL job.sh || status=$?
     agrees "$status" --mail-type=END --mail-type=FAIL job.sh
 }
+
+@test "explain sees the hosts of an arbitrary distribution as sbatch sends them" {
+    local hosts seen
+    policy <<'EOF'
+version: 1
+rules: [{name: show, warn: "<${nodelist} ${required_nodes} ${nodes} ${max_nodes} ${tasks}>"}]
+EOF
+    start_afresh
+    for hosts in c1,c1,c2 c2,c1,c2 c2,c1 'c[1-2],c1'; do
+        submit "$LATER" -m arbitrary -w "$hosts" /tmp/job.sh
+        # shellcheck disable=SC2154  # submit sets it
+        seen=$(grep -o '<.*>' <<<"$said")
+        contains "$(as alice spolicy explain -- -m arbitrary -w "$hosts" /tmp/job.sh)" "$seen"
+    done
+}

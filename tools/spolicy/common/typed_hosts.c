@@ -13,7 +13,7 @@ static const char *hosts_in_file(struct arena *arena, const char *path)
     return hosts;
 }
 
-static const char *each_host_once(struct arena *arena, const char *hosts)
+static const char *in_ranges(struct arena *arena, const char *hosts, enum host_form form)
 {
     /* Room for the list, should sorting take all its ranges apart. */
     const size_t size = (size_t)1024 * 1024 + 2 * strlen(hosts);
@@ -22,16 +22,17 @@ static const char *each_host_once(struct arena *arena, const char *hosts)
 
     if (!hostlist)
         return NULL;
-    slurm_hostlist_uniq(hostlist);
+    if (form == HOSTS_ONCE)
+        slurm_hostlist_uniq(hostlist);
 
     const bool fits = slurm_hostlist_ranged_string(hostlist, size, text) >= 0;
     slurm_hostlist_destroy(hostlist);
     return fits ? text : NULL;
 }
 
-const char *typed_hosts_resolve(struct arena *arena, const char *hosts, bool once)
+const char *typed_hosts_resolve(struct arena *arena, const char *hosts, enum host_form form)
 {
     if (strchr(hosts, '/'))
         hosts = hosts_in_file(arena, hosts);
-    return hosts && once ? each_host_once(arena, hosts) : hosts;
+    return hosts && form != HOSTS_AS_TYPED ? in_ranges(arena, hosts, form) : hosts;
 }

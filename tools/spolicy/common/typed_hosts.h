@@ -2,9 +2,9 @@
 #ifndef SPOLICY_TOOL_TYPED_HOSTS_H
 #define SPOLICY_TOOL_TYPED_HOSTS_H
 
-#include "base/arena.h"
+#include "job/sbatch.h"
 
 /* The `resolve_hosts` of an sbatch_reader. It asks no cluster. */
-const char *typed_hosts_resolve(struct arena *arena, const char *hosts, bool once);
+const char *typed_hosts_resolve(struct arena *arena, const char *hosts, enum host_form form);
 
 #endif
