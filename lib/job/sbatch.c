@@ -283,12 +283,12 @@ static bool read_host_lists(struct sbatch_reader *reader, struct job *job)
         return false;
     if (!lists_tasks)
         return true;
-    if (!job_has(job, OPT_TASKS))
-        job_set_number(job, OPT_TASKS, hostlist_size(in_order));
     if (!job_has(job, OPT_MIN_NODES))
         job_set_number(job, OPT_MIN_NODES, hostlist_size(job_text(job, OPT_NODELIST)));
     if (reader->quirks.sends_arbitrary_hosts)
         job_set_text(job, OPT_NODELIST, in_order);
+    if (!job_has(job, OPT_TASKS))
+        job_set_number(job, OPT_TASKS, hostlist_size(job_text(job, OPT_NODELIST)));
     return true;
 }
 
