@@ -24,9 +24,9 @@ static const struct {
     int64_t most_ns;
     const char *label;
 } time_buckets[TIME_BUCKET_COUNT] = {
-    {10000, "1e-05"},   {25000, "2.5e-05"}, {50000, "5e-05"},
+    {10000, "1e-05"},   {25000, "2.5e-05"},  {50000, "5e-05"},
     {100000, "0.0001"}, {250000, "0.00025"}, {1000000, "0.001"},
-    {10000000, "0.01"}, {100000000, "0.1"}, {NS_PER_SECOND, "1"},
+    {10000000, "0.01"}, {100000000, "0.1"},  {NS_PER_SECOND, "1"},
 };
 
 static int compare_names(const void *a, const void *b)

@@ -139,6 +139,8 @@ json_jobs() {
 }
 
 @test "JSON on one line needs no more memory for more jobs" {
+    (ulimit -d 8000 && spolicy --version) &>/dev/null ||
+        skip "a build with sanitizers cannot start in 8 MB; the release archive's build runs this"
     job=$(json_job 1 60 | jq -c .)
     many() {
         echo -n '{"jobs":['

@@ -106,8 +106,8 @@ EOF
     printf '#!/bin/sh\n#SBATCH -J all\n\necho middle' >/tmp/all.sh
     script=/tmp/all.sh accepts '--gpus=1 -a 1-4 --export=ALL,UNWANTED=1' "${wanted[@]}"
     updates TimeLimit=5 "${wanted[@]}"
-    # Releases differ in what they put between these.
-    for part in CPU_max_freq=High GresEnforceBind=Yes KillOInInvalidDependent=Yes SpreadJob=Yes; do
+    # Releases differ in what they put between these, and in how they spell the third.
+    for part in CPU_max_freq=High GresEnforceBind=Yes nInvalidDependent=Yes SpreadJob=Yes; do
         contains "$(scontrol show job "$job")" "$part"
     done
 

@@ -45,8 +45,13 @@ replayed() {
     (($(wc -l <<<"$wanted") > 5))
     equals "$("${sacct[@]}" | replayed)" "$wanted"
     equals "$("${sacct[@]}" -p --delimiter='^|^' | replayed)" "$wanted"
-    for format in %s %FT%T%z %c; do
+    local formats=(%s %FT%T%z)
+    # 22.05 cuts a date at 19 characters, which costs this one its year.
+    if slurm_is_at_least 23.02; then formats+=(%c); fi
+    for format in "${formats[@]}"; do
         equals "$(SLURM_TIME_FORMAT=$format "${sacct[@]}" -P | replayed)" "$wanted"
     done
+    # The JSON of 22.05 does not tell an unlimited time from the partition's.
+    slurm_is_at_least 23.02 || wanted=${wanted//,unlimited,/,,}
     equals "$(sacct -a -E now+2days --json | replayed)" "$wanted"
 }

@@ -234,5 +234,9 @@ update_is_refused() {
     updates Gres=gpu:0 '!TresPerNode=*gpu:2'
     updates Nice=1 '!Priority=0'
     started
-    contains "$(allocation)" gpu:2
+    if slurm_is_at_least 26.05; then
+        [[ $(allocation) != *gpu* ]]
+    else
+        contains "$(allocation)" gpu:2
+    fi
 }

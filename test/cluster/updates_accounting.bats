@@ -9,6 +9,7 @@ setup_file() {
     new_cluster
     accounting
     conf <<'EOF'
+EnforcePartLimits=ANY
 NodeName=small[1-2] CPUs=8 RealMemory=32000
 NodeName=large1 CPUs=64 RealMemory=256000
 PartitionName=DEFAULT DefMemPerCPU=500
