@@ -59,7 +59,7 @@ const struct jsonl_value *jsonl_get(const struct jsonl_value *object, const char
 
 /* Runs the statement that follows for each item of an array or an object, which may be NULL. */
 #define FOR_EACH_JSONL(item, parent)                                                               \
-    for (const struct jsonl_value *item = jsonl_first(parent); (item); (item) = (item)->next)
+    for (const struct jsonl_value *(item) = jsonl_first(parent); (item); (item) = (item)->next)
 
 static inline const struct jsonl_value *jsonl_first(const struct jsonl_value *parent)
 {
