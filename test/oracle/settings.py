@@ -26,6 +26,8 @@ class Cluster:
         self.is_linear = self.chance(0.1)
         self.has_accounting = self.chance(0.3)
         self.conf = self.cluster_settings()
+        # slurmctld does not start if specialised cores leave such a job no whole socket.
+        self.allocates_sockets = any("CR_Socket" in line for line in self.conf)
         for name in ["ash", "elm", "oak", "yew"][:self.pick([1, 2, 3, 4])]:
             self.add_node_type(name)
         for name in ["main", "side", "spare"][:self.pick([2, 3])]:
@@ -95,7 +97,7 @@ class Cluster:
             f"ThreadsPerCore={threads} RealMemory={memory} TmpDisk=9000",
             f"Features={','.join(features)}", *[f"Gres={gres}"] * bool(gres),
             *self.maybe(0.2, f"CPUs={cores}"), *self.maybe(0.15, "MemSpecLimit=1000"),
-            *self.maybe(0.1, "CoreSpecCount=1", "CoreSpecCount=2"),
+            *self.maybe(0.1 * (not self.allocates_sockets), "CoreSpecCount=1", "CoreSpecCount=2"),
             *self.maybe(0.4, "Weight=5", "Weight=50")]))
 
     def add_partition(self, name):
