@@ -3,8 +3,6 @@
 #include "judge/pipeline.h"
 #include "site/narrowing/narrowing.h"
 
-#define HARDWARE_CHECKS (CHECK(CHECK_NODE_FIT) | CHECK(CHECK_MEMORY))
-
 /* The preference, as the candidates that have been looked at need it. */
 struct preference {
     const char *ruled;    /* with what the rules add to it */

@@ -7,6 +7,7 @@
 #include "rules/job_details.h"
 #include "rules/job_size.h"
 #include "rules/long_text.h"
+#include "site/access.h"
 
 static const struct job *job_of(const struct rule_run *run)
 {
@@ -69,23 +70,20 @@ static GETTER(groups)
 
 static GETTER(account)
 {
-    if (job_has(job_of(run), OPT_ACCOUNT))
-        return text_value(job_text(job_of(run), OPT_ACCOUNT));
-    run_need(run, FACT_DEFAULT_ACCOUNT);
-    return text_value(run->evaluation->context->default_account);
+    if (!job_has(job_of(run), OPT_ACCOUNT))
+        run_need(run, FACT_DEFAULT_ACCOUNT);
+    return text_value(candidate_account(run->candidate));
 }
 
 static GETTER(qos)
 {
-    const struct context *const context = run->evaluation->context;
-
-    if (job_has(job_of(run), OPT_QOS))
-        return text_value(job_text(job_of(run), OPT_QOS));
-    run_need(run, FACT_DEFAULT_QOS);
-    if (!context->default_qos)
-        return (struct value){0};
-    return text_value(
-        context->default_qos(context->data, account(run, field).text, run->candidate->name));
+    if (!job_has(job_of(run), OPT_QOS)) {
+        run_need(run, FACT_DEFAULT_QOS);
+        /* A default QOS is that of the job's account. */
+        if (run->evaluation->context->default_qos && !job_has(job_of(run), OPT_ACCOUNT))
+            run_need(run, FACT_DEFAULT_ACCOUNT);
+    }
+    return text_value(candidate_qos(run->candidate));
 }
 
 static GETTER(partition)

@@ -11,7 +11,7 @@ static struct candidate checked_on(const struct candidate *candidate,
 
     variant.hardware = hardware;
     variant.uncertain = candidate->uncertain;
-    variant.waived |= ~(CHECK(CHECK_NODE_FIT) | CHECK(CHECK_MEMORY));
+    variant.waived |= ~HARDWARE_CHECKS;
     checks_run(&variant);
     return variant;
 }

@@ -37,6 +37,8 @@ enum check_id {
 /* A set of enum check_id. */
 typedef unsigned check_set;
 #define CHECK(id) (1U << (id))
+/* Those that ask only whether the nodes can hold a job. */
+#define HARDWARE_CHECKS (CHECK(CHECK_NODE_FIT) | CHECK(CHECK_MEMORY))
 
 struct variable {
     const char *name;
