@@ -58,7 +58,7 @@ a_morning() {
 2 --user bob --rule max-time
 EOF
     run -2 spolicy report --since 10:30 journal
-    contains "$output" '"10:30" is no time'
+    contains "$output" '"10:30" is not a time'
 }
 
 @test "--since counts back from now" {

@@ -117,7 +117,7 @@ EOF
     run -0 on check --live --json
     json '.notes | length' 2
     contains "$output" 'runs \"lua\" after \"policy\", so it can undo the policy'
-    contains "$output" "Partition gpu: Slurm's nodes give no verdict on a job here. Fog."
+    contains "$output" "Partition gpu: jobs are not checked against its nodes. Fog."
 }
 
 @test "narrowing brings the advice to let Slurm hold the reserve, until it does" {
@@ -158,7 +158,7 @@ EOF
     run -0 on export slurm
     contains "$output" $'lines of elm[1-2]:\nNodeName=DEFAULT RestrictedCoresPerGPU=2\n'
     run -0 spolicy export slurm
-    contains "$output" "A reserve is left out"
+    contains "$output" "cores_reserved_per_gpu is left out"
 
     policy <<<'partitions: {gpu: {cores_reserved_per_gpu: 2, cpu_only_partition: gpu-cpu, max_nodes: 1}}'
     run -0 on export slurm

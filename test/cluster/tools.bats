@@ -68,7 +68,7 @@ accounted() {
     scontrol update NodeName=dual-200 Gres=gpu:a100:0
     sed -i '/^NodeName=quad-\[1-/s/RealMemory=[0-9]*/RealMemory=400000/' "$SANDBOX_ETC/slurm.conf"
     run -1 spolicy -c policy.yaml check --live
-    contains "$output" "dual-200 is like no node type. Unlike dual, it has gres/gpu 0, not 2."
+    contains "$output" "dual-200 is not like any node type. Unlike dual, it has gres/gpu 0, not 2."
     [[ $output != *quad* ]]
 
     cluster restart

@@ -71,7 +71,7 @@ static struct list suggestions_for(struct arena *arena, const struct slurm_parti
                 "Slurm sets no MaxTime.");
     if (partition->default_time_min == 0 && partition->max_time_min > SUGGESTED_DEFAULT_TIME_MIN)
         suggest(arena, &lines, "default_time", yaml_of_duration(arena, SUGGESTED_DEFAULT_TIME_MIN),
-                "A job with no --time now gets the most.");
+                "A job with no --time now gets the longest allowed.");
     if (shares_nodes && partition->counts_memory && !has_default_memory)
         suggest(arena, &lines, "default_memory_per_core",
                 yaml_of_size(arena, survey.least_memory_per_core_mib),

@@ -31,7 +31,8 @@ static void print_help(FILE *stream)
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nOptions:\n"
+    fputs("\n"
+          "Options:\n"
           "  -c, --config POLICY  the policy file, or its folder (policy.yaml beside slurm.conf)\n"
           "  --snapshot FILE      use this output of \"spolicy snapshot\" in place of a cluster\n"
           "  -h, --help           this text; after a subcommand, its options and examples\n"
@@ -40,8 +41,8 @@ static void print_help(FILE *stream)
           "  spolicy init > policy.yaml\n"
           "  spolicy -c policy.yaml check --live\n"
           "  spolicy explain -- -p nextgen -N1 -n120 job.sh\n\n"
-          "Exit status: 0 good or accepted, 1 findings or refused, 2 wrong usage or no usable "
-          "policy.\n",
+          "Exit status: 0 good or accepted, 1 problems found or refused, 2 wrong usage or no "
+          "usable policy.\n",
           stream);
 }
 

@@ -222,7 +222,7 @@ const struct command show_command = {
     "Print the limits and the nodes of every partition, or of one. An empty cell is no limit.\n\n"
     "  --json          print JSON, with sizes in MiB, times in minutes and null for no limit\n"
     "  --user NAME     also list that user's exceptions\n"
-    "  --accounts A,B  and those of these accounts\n\n"
+    "  --accounts A,B  with --user, also list the exceptions of these accounts\n\n"
     "Examples:\n"
     "  spolicy show\n"
     "  spolicy show nextgen\n"

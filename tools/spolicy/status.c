@@ -209,7 +209,8 @@ static void check_controller(struct inspection *inspection, const struct control
         !text_equal(policy_digest(inspection->arena, disk), text_at(in_force, "digest")))
         compare_files(inspection, in_force);
     if (number_at(state, "view_age_seconds") > STALE_VIEW_S && inspection->controller_count == 1)
-        PROBLEM(inspection, "The view of the cluster is stale. See slurmctld's log for why.");
+        PROBLEM(inspection, "The plugin's copy of Slurm's nodes and partitions is stale. See "
+                            "slurmctld's log for why.");
     check_output(inspection, controller, "journal");
     check_output(inspection, controller, "metrics");
 }
@@ -378,9 +379,9 @@ const struct command status_command = {
     "say which policy the controller has in force",
     "Usage: spolicy status [--json]\n"
     "Say what the controller has in force: the files, their digest, when they were loaded, the\n"
-    "mode, and the age of its view of the cluster. Run it on the controller.\n"
+    "mode, and how long ago it read Slurm's nodes and partitions. Run it on the controller.\n"
     "The exit status is 1 if the files on disk are broken or are not those in force, or if the\n"
-    "journal or the metrics cannot be written.\n\n"
+    "plugin has a problem, such as a journal that cannot be written.\n\n"
     "  --json  print the same as JSON\n\n"
     "Examples:\n"
     "  spolicy status\n"

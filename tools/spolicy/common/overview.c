@@ -200,7 +200,7 @@ struct list overview_modules(struct arena *arena, const struct partition *partit
                      : "A script must give the version of each module that it loads.");
     if (modules->require_version && modules->only.count)
         list_add(arena, &sentences,
-                 text_format(arena, "That holds for these alone: %s.",
+                 text_format(arena, "This applies only to these modules: %s.",
                              list_join(arena, &modules->only, ", ")));
     if (modules->require_version && modules->exempt.count)
         list_add(arena, &sentences,

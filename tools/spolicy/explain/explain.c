@@ -151,7 +151,7 @@ static void note_missing_facts(struct arena *arena, const struct job *job,
     if (!job_has(job, OPT_PARTITION) && !context->default_partition && !context->cluster &&
         explanation->policy->site.partition_count > 0)
         list_add_new(arena, &explanation->notes,
-                     "The job names no partition, and the policy no default_partition.");
+                     "The job names no partition, and the policy has no default_partition.");
     if (!job_has(job, OPT_ACCOUNT) && !context->default_account &&
         (explanation->policy->facts_used & FACT_DEFAULT_ACCOUNT))
         list_add_new(arena, &explanation->notes,
@@ -166,7 +166,8 @@ static const struct cluster *cluster_for(const struct invocation *invocation, st
 
     const struct cluster *const cluster = cluster_ask_quietly(invocation->arena);
     if (!cluster)
-        list_add(invocation->arena, notes, "No cluster answered, so the policy alone judges.");
+        list_add(invocation->arena, notes,
+                 "No cluster answered, so Slurm's own nodes and limits were not checked.");
     return cluster;
 }
 
@@ -225,7 +226,7 @@ const struct command explain_command = {
     "  --user NAME             submit as this user, not as yourself\n"
     "  --date DATE             submit on this date, such as 2025-03-31 or '2025-03-31 18:00'\n"
     "  --default-account NAME  the user's default account, where slurmdbd cannot be asked\n"
-    "  --default-qos NAME      the same for the QOS\n"
+    "  --default-qos NAME      the user's default QOS, likewise\n"
     "  --groups A,B            the user's Unix groups, the primary one first\n"
     "  --command NAME          submit with salloc, srun or scrontab, or as a step of a job\n"
     "  --json                  print JSON\n\n"

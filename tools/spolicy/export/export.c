@@ -82,7 +82,7 @@ const struct command export_command = {
     "  slurm     the slurm.conf settings for what Slurm can enforce by itself\n"
     "  sacctmgr  commands that put the totals per user and per account in a QOS\n\n"
     "  --qos NAME       keep the totals in this partition QOS, not in the QOS \"normal\"\n"
-    "  --release YY.MM  write for this Slurm release, not the one that spolicy was built for\n\n"
+    "  --release YY.MM  write for this Slurm release, not the snapshot's or this build's\n\n"
     "Examples:\n"
     "  spolicy export docs > limits.md\n"
     "  spolicy export slurm --release 24.11\n"

@@ -105,7 +105,7 @@ static void print_second_partition(const struct export_request *request,
     printf("\n# For the CPU-only jobs of %s. Copy its Nodes=, defaults and access lists.\n",
            shown(arena, row->name));
     if (costs_other_nodes_cpus(row, most_cpus))
-        puts("# Its nodes differ, and the one that can spare least sets MaxCPUsPerNode for all.");
+        puts("# Its nodes differ, so MaxCPUsPerNode suits the one with the fewest cores to spare.");
     if (first && first->host_list && !cluster_partition(request->cluster, row->cpu_only_partition))
         add_setting(arena, &settings, "Nodes", text_printable(arena, first->host_list, SIZE_MAX));
     if (enforces(request->policy, CHECK_GPU_RESERVE))
@@ -178,9 +178,9 @@ static void print_restricted_cores(const struct export_request *request)
     if (lines.count == 0 || !release_restricts_cores(request->release))
         return;
     printf("\n# Cores kept for GPUs. Each GPU needs Cores= or AutoDetect in gres.conf, or Slurm\n"
-           "# drains its node. With these in place, the plugin narrows no job.\n"
+           "# drains its node. With these in place, the plugin need not reshape any job.\n"
            "%s\n"
-           "# Above those of all other nodes:\n"
+           "# Above the NodeName lines of all other nodes:\n"
            "NodeName=DEFAULT RestrictedCoresPerGPU=0\n",
            list_join(request->arena, &lines, "\n"));
 }
@@ -197,8 +197,8 @@ static void suggest_second_partitions(const struct export_request *request)
             list_add(request->arena, &names, row->name);
     }
     if (names.count > 0)
-        printf("\n# On any release, a second partition can hold the reserve. For its line, give a\n"
-               "# cpu_only_partition in the policy to: %s.\n",
+        printf("\n# On any release, a second partition can keep the GPUs' cores. To get its line,\n"
+               "# add cpu_only_partition to the policy of: %s.\n",
                shown(request->arena, list_join(request->arena, &names, ", ")));
 }
 
@@ -232,9 +232,8 @@ static void print_all(const struct export_request *request)
     print_restricted_cores(request);
     suggest_second_partitions(request);
     if (reserves_unknown_nodes(site))
-        puts("\n# A reserve is left out, since its nodes are not known. Run this on the cluster, "
-             "or\n"
-             "# give --snapshot.");
+        puts("\n# cores_reserved_per_gpu is left out, since the nodes are not known. Run this on\n"
+             "# the cluster, or give --snapshot.");
 }
 
 void export_slurm(const struct export_request *request)

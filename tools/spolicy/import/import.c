@@ -324,7 +324,7 @@ static enum exit_status import_cluster(const struct invocation *invocation, bool
     puts("version: 1");
     print_top_key(arena, "cluster", cluster->name);
     print_top_key(arena, "default_partition", cluster->default_partition);
-    puts("hardware: slurm # The node types serve only where there is no cluster to ask.");
+    puts("hardware: slurm # The node types are used only where there is no cluster to ask.");
     print_node_types(&import);
     if (cluster->partition_count > 0)
         print_partitions(&import);

@@ -44,8 +44,9 @@ static void compare_names(struct comparison *comparison)
     if (!policy->default_partition)
         return;
     if (text_equal(policy->default_partition, cluster->default_partition))
-        advise(comparison, "default_partition only repeats Slurm's. It serves where there is no "
-                           "cluster to ask.");
+        advise(
+            comparison,
+            "default_partition only repeats Slurm's. It is used where there is no cluster to ask.");
     else
         differ(comparison, "The default partition is %s in the policy, and %s in Slurm.",
                policy->default_partition,
@@ -62,8 +63,9 @@ static void advise_on_node_types(struct comparison *comparison)
         advise(comparison, "node_types only repeats Slurm's nodes. With \"hardware: slurm\", the "
                            "policy follows the cluster as it changes.");
     else
-        advise(comparison, "node_types only repeats Slurm's nodes. It serves where there is no "
-                           "cluster to ask, and lends them its names, gpu_memory and arch.");
+        advise(comparison,
+               "node_types only repeats Slurm's nodes. It is used where there is no cluster to "
+               "ask, and gives Slurm's nodes their type names, gpu_memory and arch.");
 }
 
 /* One of the four totals of a user or of an account. */
@@ -129,7 +131,7 @@ static void compare_totals(struct comparison *comparison)
     compare_totals_of(comparison, true, &unheld);
     if (unheld.count > 0)
         advise(comparison,
-               "No QOS counts these limits over many jobs: %s. See \"spolicy export sacctmgr\".",
+               "No QOS enforces these totals across jobs: %s. See \"spolicy export sacctmgr\".",
                list_join(comparison->arena, &unheld, ", "));
 }
 

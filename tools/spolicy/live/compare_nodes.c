@@ -138,7 +138,7 @@ static void report_strangers(const struct pairing *pairing, const struct node_gr
     const struct list hosts = group_names_in(arena, pairing->groups, group, pairing->partition);
     const bool is_one = hosts.count == 1;
 
-    differ(pairing->comparison, "Partition %s: %s %s like no node type. Unlike %s, %s %s.",
+    differ(pairing->comparison, "Partition %s: %s %s not like any node type. Unlike %s, %s %s.",
            pairing->partition->name, hosts_in_brief(arena, &hosts), is_one ? "is" : "are",
            closest->name, is_one ? "it has" : "they have",
            list_join(arena, &match->departures, "; "));

@@ -82,7 +82,7 @@ static void compare_partition(struct comparison *comparison, const struct node_g
     if (!row->name && partition_sending_to(site, partition->name))
         return;
     if (partition->why_unseen)
-        advise(comparison, "Partition %s: Slurm's nodes give no verdict on a job here. %s",
+        advise(comparison, "Partition %s: jobs are not checked against its nodes. %s",
                partition->name, partition->why_unseen);
     if (!row->name && describes_cluster(comparison)) {
         if (site->partition_count > 0)

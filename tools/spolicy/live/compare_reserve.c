@@ -55,8 +55,8 @@ static void compare_second_partition(struct comparison *comparison, const struct
     }
     if (second->max_cpus_per_node > most_cpus)
         advise(comparison,
-               "Partition %s: %s holds the reserve only with MaxCPUsPerNode=%" PRId64
-               " or less. Until then, jobs are narrowed.",
+               "Partition %s: %s keeps cores free for the GPUs only with MaxCPUsPerNode=%" PRId64
+               " or less. Until then, spolicy reshapes jobs to keep them free.",
                first->name, second->name, most_cpus);
     if (second->priority_tier >= first->priority_tier)
         advise(comparison,
@@ -75,9 +75,9 @@ static void recommend_slurm(struct comparison *comparison, const struct partitio
         other_way = text_format(comparison->arena, ", or with RestrictedCoresPerGPU=%" PRId64,
                                 row->cores_reserved_per_gpu);
     advise(comparison,
-           "Partition %s narrows jobs to keep its reserve, which many small jobs can still take. "
-           "Slurm can hold it with a cpu_only_partition that has MaxCPUsPerNode=%" PRId64
-           "%s. See \"spolicy export slurm\".",
+           "Partition %s: spolicy reshapes jobs to leave cores for the GPUs, but many small jobs "
+           "can still take them. Slurm can keep them free with a cpu_only_partition that has "
+           "MaxCPUsPerNode=%" PRId64 "%s. See \"spolicy export slurm\".",
            partition->name, most_cpus, other_way);
 }
 

@@ -302,7 +302,7 @@ const struct command replay_command = {
     "Judge each job of a trace, and report the jobs, users and core-hours that each rule affects.\n"
     "TRACE is sacct's output, a Standard Workload Format log or the controller's journal,\n"
     "plain or gzipped, or - for standard input. The exit status is 1 if a job is refused or, with\n"
-    "--against, fares otherwise.\n\n"
+    "--against, is treated differently.\n\n"
     "  --against OLD        show only what differs from the policy OLD\n"
     "  --where CONDITION    judge only these jobs. It may read the rules' fields, and job, user,\n"
     "                       group, submit, elapsed, state and cluster (in SWF: status and queue;\n"

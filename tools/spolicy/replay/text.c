@@ -105,7 +105,7 @@ static void print_samples(const struct tally *tally, const struct rule_tally *ru
 
 static void print_unchecked(const struct tally *tally)
 {
-    const char *heading = "Not checked, as the trace cannot tell:";
+    const char *heading = "Not checked, because the trace lacks the facts:";
 
     for (size_t i = 0; i < tally->rule_count; i++) {
         if (tally->rules[i].kind != EFFECT_UNCHECKED)
@@ -123,7 +123,8 @@ static void print_flurries(const struct tally *tally)
     struct arena *const arena = tally->arena;
 
     if (tally->flurry_count > 0)
-        printf("\n%s\n", paint(arena, stdout, BOLD, "Flurries, which --where can leave out:"));
+        printf("\n%s\n", paint(arena, stdout, BOLD,
+                               "Bursts of jobs from one user, which --where can leave out:"));
     for (size_t i = 0; i < tally->flurry_count; i++) {
         const struct burst *const flurry = &tally->flurries[i];
         printf(
@@ -154,8 +155,8 @@ static void print_notes(const struct tally *tally, const struct policy *policy)
         {tally->sizeless, "Jobs skipped, as they have no CPU count"},
         {tally->bad_lines, "Lines skipped, as they cannot be read"},
         {tally->partly_read, "Jobs read in part"},
-        {tally->steps, "Rows of job steps, passed over"},
-        {tally->updates, "Updates of jobs, passed over"},
+        {tally->steps, "Rows of job steps, ignored"},
+        {tally->updates, "Updates of jobs, ignored"},
     };
     const char *gap = "\n";
 

@@ -234,8 +234,8 @@ static enum exit_status take_option(struct report *report, const struct invocati
     case 'U':
         if (read_moment(optarg, letter == 'U', letter == 'U' ? &report->until : &report->since))
             return EXIT_GOOD;
-        return fail("\"%s\" is no time. Write 2026-03-31, 2026-03-31T18:00, today, yesterday, or "
-                    "a time ago such as 7d or 2h.",
+        return fail("\"%s\" is not a time. Write 2026-03-31, 2026-03-31T18:00, today, yesterday, "
+                    "or a time ago such as 7d or 2h.",
                     shown(report->arena, optarg));
     default:
         return fail_usage(invocation);
@@ -342,13 +342,14 @@ const struct command report_command = {
     "say what the policy did, from the controller's journal",
     "Usage: spolicy report [OPTION]... [JOURNAL]...\n"
     "Say who was refused by what, what was changed, and where a Lua script differs.\n"
-    "Each JOURNAL is plain or gzipped, or - for standard input. With none, it is the policy's.\n\n"
-    "  --since WHEN  only from then: a date, today, yesterday, or a time ago such as 7d\n"
-    "  --until WHEN  only up to then\n"
+    "Each JOURNAL is plain or gzipped, or - for standard input.\n"
+    "With no JOURNAL, it reads the one that the policy names.\n\n"
+    "  --since WHEN  start at a date, today, yesterday, or a time ago such as 7d\n"
+    "  --until WHEN  end at such a time\n"
     "  --user NAMES  only these users' requests\n"
     "  --rule NAMES  only requests that these rules, checks or exceptions acted on\n"
-    "  --list        tell each decision in full, in place of the totals\n"
-    "  --job ID      tell what was done to that job; the exit status is 1 if it is not found\n"
+    "  --list        print each decision in full, in place of the totals\n"
+    "  --job ID      print what was done to that job; the exit status is 1 if it is not found\n"
     "  --json        print the report as JSON\n"
     "  --html        print it as one page, with a chart\n\n"
     "Examples:\n"

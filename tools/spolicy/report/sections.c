@@ -123,7 +123,7 @@ static void add_rules(struct outline *outline)
         [EFFECT_REJECT] = {"refused", "would refuse"},
         [EFFECT_WARN] = {"warned", "would warn"},
         [EFFECT_AUDIT] = {"audited", "audited"},
-        [EFFECT_DROP] = {"cut a list", "would cut a list"},
+        [EFFECT_DROP] = {"shortened a list", "would shorten a list"},
         [EFFECT_CHANGE] = {"changed", "would change"},
     };
     const struct index *const effects = &outline->summary->effects;
@@ -250,7 +250,7 @@ static void say_no_difference(struct outline *outline, struct report_section *se
     if (summary->is_narrowed)
         SAY(outline, section, "That covers only the users and rules that you chose.");
     else if (summary->dropped_lines + summary->bad_lines > 0)
-        SAY(outline, section, "But the journal has gaps, which may hide one.");
+        SAY(outline, section, "But the journal has gaps, which may hide a difference.");
     else
         SAY(outline, section,
             "If that period saw each kind of job that you care about, you can remove Lua.");

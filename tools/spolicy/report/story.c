@@ -48,7 +48,7 @@ static void tell_verdict(struct telling *telling, const struct verdict *verdict,
         [EFFECT_REJECT] = {"Would be refused", "Refused"},
         [EFFECT_WARN] = {"Would be warned", "Warned"},
         [EFFECT_AUDIT] = {"Audited", "Audited"},
-        [EFFECT_DROP] = {"List would be cut", "List cut"},
+        [EFFECT_DROP] = {"List would be shortened", "List shortened"},
         [EFFECT_CHANGE] = {"Would be changed", "Changed"},
     };
     struct arena *const arena = telling->arena;

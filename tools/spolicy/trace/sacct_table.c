@@ -285,8 +285,9 @@ static bool is_settled(const struct stretch *stretch)
 static void lose_as_ambiguous(const struct crowded_line *line, struct sacct_row *row, size_t field)
 {
     if (line->sacct->fields[field] > SACCT_OTHER_TEXT)
-        sacct_row_lose(line->arena, row, line->sacct->fields[field],
-                       "cannot be told from its neighbours, as some text holds the delimiter.");
+        sacct_row_lose(
+            line->arena, row, line->sacct->fields[field],
+            "cannot be told from its neighbours, because a cell contains the delimiter.");
 }
 
 static void fill_stretch(const struct crowded_line *line, const struct stretch *stretch,

@@ -170,7 +170,7 @@ static bool take_json_job(void *data, struct arena *scratch, size_t line, struct
     if (row)
         sacct_read_job(scratch, reader->trace, row, &job);
     else
-        job.problem = "The job that starts here is not sound JSON, or is longer than 1 MiB.";
+        job.problem = "The job that starts here is not valid JSON, or is longer than 1 MiB.";
     visit(reader, &job);
     return !reader->stopped;
 }
