@@ -30,6 +30,16 @@ policy_lines() {
     done
 }
 
+@test "the examples use each key of the top level, a partition, a rule and an exception" {
+    sed '/^ *#/d' "$EXAMPLES"/*/*.yaml >all
+    reference-tables keys | grep -E '^(policy|partition|rule|exception) ' >wanted
+    [[ -s wanted ]]
+    while read -r section key; do
+        grep -qE "(^|[{ ])$key:" all || echo "$section: $key"
+    done <wanted >unused
+    equals "$(<unused)" ""
+}
+
 @test "no line of an example is over 100 columns" {
     run -1 grep -rnE '.{101}' "$EXAMPLES"
 }

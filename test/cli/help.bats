@@ -4,6 +4,7 @@
 
 load helpers
 
+SOURCE=$BATS_TEST_DIRNAME/../../tools/spolicy
 subcommands=(check explain test replay status report show init import snapshot export)
 
 # offers WORD...: what bash would complete the last word to.
@@ -23,6 +24,19 @@ offers() {
         contains "${output#*Examples:}" " $name"
         contains "$output" "Examples:"
         equals "$(awk 'length > 100' <<<"$output")" ""
+    done
+}
+
+@test "each subcommand and option in the source is in --help, and bash completes the option" {
+    local source name option
+    equals "$(grep -rE '^const struct command \w+ = ' "$SOURCE" | wc -l)" "${#subcommands[@]}"
+    for name in "" "${subcommands[@]}"; do
+        source=$(find "$SOURCE" -name "${name:-main}.c")
+        grep -oE '\{"[a-z-]+", (no|required|optional)_argument' "$source" | cut -d'"' -f2 >options
+        grep -q no_options "$source" || [[ -s options ]] || fail "found no option in $source"
+        while read -r option; do
+            contains " $(offers ${name:+"$name"} --) " " --$option "
+        done <options
     done
 }
 
@@ -88,6 +102,15 @@ offers() {
     equals "$(offers --snapshot "")" ""
     equals "$(offers -c site.yaml show sh)" "short shared"
     equals "$(offers --config = site.yaml show l)" long
+    equals "$(offers -c site.yaml show --user sh)" ""
+    equals "$(offers explain --command s)" "sbatch salloc srun step scrontab"
+    equals "$(offers report --since y)" yesterday
+}
+
+@test "bash completes the partitions of a snapshot" {
+    policy </dev/null
+    echo '{"spolicy_snapshot": 1, "partitions": [{"name": "fat"}]}' >cluster.json
+    equals "$(offers --snapshot cluster.json show f)" fat
 }
 
 @test "bash is left to complete file names" {

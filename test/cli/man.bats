@@ -43,6 +43,26 @@ options() {
     done <names
 }
 
+@test "spolicy(1) names each variable that the command reads" {
+    page=$(text spolicy.1 | sed -n '/^ENVIRONMENT/,/^FILES/p')
+    grep -rhoE 'getenv\("\w+' "$TOP/tools" | cut -d'"' -f2 >variables
+    [[ -s variables ]]
+    while read -r name; do
+        grep -qw "$name" <<<"$page" || fail "spolicy(1) lacks $name"
+    done <variables
+}
+
+@test "job_submit_policy(8) names each event of the log, and the witness" {
+    page=$(text job_submit_policy.8)
+    grep -rhoE --include='*.c' 'event=[a-z-]+|"[a-z-]+-failed"' "$TOP/plugins" |
+        sed 's/^event=//; s/"//g' >events
+    [[ -s events ]]
+    while read -r name; do
+        grep -qE "event=$name(,| |\$)" <<<"$page" || fail "job_submit_policy(8) lacks event=$name"
+    done <events
+    contains "$page" job_submit_policy_witness.so
+}
+
 @test "policy.yaml(5) has every heading and every quoted name of the reference, unchanged" {
     [[ -f $PAGES/policy.yaml.5 ]] || skip "lowdown is missing"
     page=$(text policy.yaml.5 | tr -s ' \n' ' ')
