@@ -21,7 +21,7 @@ man_MANS += doc/man/policy.yaml.5
 endif
 CLEANFILES += $(man_MANS)
 
-reference_sources = doc/policy.md doc/rules.md doc/modules.md
+reference_sources = doc/policy.md doc/rules.md doc/conditions.md doc/modules.md
 reference_frame = doc/man/policy.yaml.5.head doc/man/policy.yaml.5.tail doc/man/from-markdown
 EXTRA_DIST += $(written_pages:=.in) doc/man/policy.yaml.5.in $(reference_frame)
 MAINTAINERCLEANFILES = doc/man/policy.yaml.5.in

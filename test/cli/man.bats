@@ -66,7 +66,7 @@ options() {
 @test "policy.yaml(5) has every heading and every quoted name of the reference, unchanged" {
     [[ -f $PAGES/policy.yaml.5 ]] || skip "lowdown is missing"
     page=$(text policy.yaml.5 | tr -s ' \n' ' ')
-    sed '/^```/,/^```/d; s/\\|/|/g' "$TOP"/doc/{policy,rules,modules}.md >reference
+    sed '/^```/,/^```/d; s/\\|/|/g' "$TOP"/doc/{policy,rules,conditions,modules}.md >reference
     { sed -n 's/^###* //p' reference && grep -oE '`[^`]+`' reference; } | tr -d '`' | tr -s ' ' |
         sort -u >wanted
     (($(wc -l <wanted) > 100))

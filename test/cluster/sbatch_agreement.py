@@ -92,7 +92,7 @@ LSF = [
 
 def policy():
     """A policy that says what it sees of each field in the manual."""
-    with open("/src/doc/rules.md", encoding="utf-8") as page:
+    with open("/src/doc/conditions.md", encoding="utf-8") as page:
         table = page.read().split("<!-- fields -->")[1].split("<!-- end -->")[0]
     names = [n for n in re.findall(r"^\| `(\w+)`", table, re.M) if n not in NOT_FROM_OPTIONS]
     rules = [
