@@ -68,10 +68,11 @@ TEST(a_set_reads_the_same_however_it_was_saved)
 
 TEST(drop_in_files_add_in_name_order_and_replace_nothing)
 {
-    const char *const main =
+    const char *const main_file =
         "help: a\npartitions: {p: {max_time: 1h}}\nrules: [{name: first, hold: true}]";
     const struct policy *const policy = load_files(
-        arena, main, "policy.d/2.yaml", "rules: [{name: third, hold: true}]", "policy.d/1.yaml",
+        arena, main_file, "policy.d/2.yaml", "rules: [{name: third, hold: true}]",
+        "policy.d/1.yaml",
         "version: 1\npartitions: {p: {max_nodes: 2}, q: {like: p}}\nrules: [{name: second, hold: "
         "true}]",
         NULL);
@@ -80,7 +81,7 @@ TEST(drop_in_files_add_in_name_order_and_replace_nothing)
     assert_string_equal(policy_rule(policy, 2)->name, "third");
     assert_int_equal(site_partition(&policy->site, "q")->max_time_min, 60);
     assert_int_equal(site_partition(&policy->site, "q")->max_nodes, 2);
-    assert_contains(says(arena, load_files(arena, main, "policy.d/1.yaml", "help: b", NULL)),
+    assert_contains(says(arena, load_files(arena, main_file, "policy.d/1.yaml", "help: b", NULL)),
                     "policy.d/1.yaml:1:1: \"help\" is already set at policy.yaml:2:1.");
 }
 

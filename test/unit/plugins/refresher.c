@@ -86,7 +86,7 @@ static long count_threads(void)
 }
 
 /* A stopped refresher ends in its own time, and the next test must not count its reads. */
-static void stop(struct refresher *refresher)
+static void stop_and_wait(struct refresher *refresher)
 {
     const long threads = count_threads();
 
@@ -146,7 +146,7 @@ TEST(a_view_outlives_later_ones_and_the_refresher)
     struct view_lease *const lease = refresher_lease(refresher);
     const char *const name = text_clone(arena, lease->cluster->name);
     AWAIT(!text_equal(name_in_force(arena, refresher), name));
-    stop(refresher);
+    stop_and_wait(refresher);
     assert_string_equal(lease->cluster->name, name);
     assert_int_equal(infos, 1);
     view_lease_return(lease);
@@ -170,7 +170,7 @@ TEST(a_failing_refresh_keeps_the_last_view_and_logs_once)
     is_down = false;
     AWAIT(infos == 2);
     assert_string_not_equal(name_in_force(arena, refresher), last);
-    stop(refresher);
+    stop_and_wait(refresher);
 }
 
 TEST(a_controller_with_no_state_is_not_asked_and_starts_from_the_copy)
@@ -181,7 +181,7 @@ TEST(a_controller_with_no_state_is_not_asked_and_starts_from_the_copy)
     AWAIT(infos == 1);
 
     const char *const first = name_in_force(arena, refresher);
-    stop(refresher);
+    stop_and_wait(refresher);
     changed_at = 0;
     node_reads = 0;
     refresher = refresher_start(&options);
@@ -191,7 +191,7 @@ TEST(a_controller_with_no_state_is_not_asked_and_starts_from_the_copy)
     assert_true(strverscmp(lease->cluster->name, first) >= 0);
     view_lease_return(lease);
     usleep(20 * 1000);
-    stop(refresher);
+    stop_and_wait(refresher);
     assert_int_equal(node_reads, 0);
 }
 
@@ -210,7 +210,7 @@ TEST(with_no_view_requests_wait_for_a_while_and_that_is_logged_once)
     AWAIT(!refresher_asks_to_wait(refresher));
     assert_false(refresher_asks_to_wait(refresher));
     assert_int_equal(errors, 1);
-    stop(refresher);
+    stop_and_wait(refresher);
 }
 
 TEST(costly_nodes_are_read_seldom_unless_a_setting_changes)
@@ -227,7 +227,7 @@ TEST(costly_nodes_are_read_seldom_unless_a_setting_changes)
     changed_at = time(NULL);
     AWAIT(node_reads > 1 || other_reads > 20);
     assert_true(node_reads > 1);
-    stop(refresher);
+    stop_and_wait(refresher);
 }
 
 TEST(stopping_does_not_wait_for_an_answer)
@@ -238,7 +238,7 @@ TEST(stopping_does_not_wait_for_an_answer)
 
     struct refresher *const refresher = refresher_start(&options);
     AWAIT(node_reads == 1);
-    stop(refresher);
+    stop_and_wait(refresher);
     assert_int_equal(errors, 0);
 }
 
@@ -251,6 +251,6 @@ TEST(a_copy_that_cannot_be_saved_is_logged_once_and_costs_no_view)
     struct refresher *const refresher = refresher_start(&options);
     AWAIT(node_reads > 5);
     assert_non_null(name_in_force(arena, refresher));
-    stop(refresher);
+    stop_and_wait(refresher);
     assert_int_equal(errors, 1);
 }

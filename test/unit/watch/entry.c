@@ -13,8 +13,8 @@ static struct journal_entry round_trip(struct arena *arena, const struct journal
     struct journal_entry read;
 
     for (const char *c = line; *c; c++)
-        assert_in_range(*c, ' ', '~');
-    assert_in_range(strlen(line), 1, MAX_JOURNAL_LINE_BYTES);
+        assert_true(*c >= ' ' && *c <= '~');
+    assert_true(line[0] && strlen(line) <= MAX_JOURNAL_LINE_BYTES);
     assert_null(journal_read_line(arena, text_clone(arena, line), &read));
     return read;
 }

@@ -182,7 +182,7 @@ TEST(a_file_system_that_hangs_holds_up_no_sender_and_the_overflow_is_counted)
     send_and_wait(rig, 1);
     writes_hang = true;
     send_many(rig);
-    assert_in_range(rig->journal.queue.bytes, 20000, 21000);
+    assert_true(rig->journal.queue.bytes >= 20000 && rig->journal.queue.bytes <= 21000);
     assert_true(journal_flush(&rig->journal, 10) > 0);
     AWAIT(output_problem(arena, &rig->journal.health));
     assert_contains(output_problem(arena, &rig->journal.health), "does not answer");
