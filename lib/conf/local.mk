@@ -12,6 +12,8 @@ libpolicy_la_SOURCES += \
 	lib/conf/load.c \
 	lib/conf/loader.h \
 	lib/conf/node_types.c \
+	lib/conf/old_libyaml.c \
+	lib/conf/old_libyaml.h \
 	lib/conf/options.c \
 	lib/conf/owners.c \
 	lib/conf/partitions.c \

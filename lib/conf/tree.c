@@ -5,9 +5,12 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "conf/old_libyaml.h"
+
 struct reader {
     struct reporter *reporter;
     const struct source *source;
+    const char *input; /* what the parser reads: the source's text, or a copy with stand-ins */
     yaml_parser_t parser;
     yaml_event_t event;
     size_t node_count;
@@ -38,6 +41,14 @@ static const char *move_to(struct reader *reader, yaml_mark_t mark)
             reader->at++;
         while (byte_continues_character(*reader->at));
     return reader->at;
+}
+
+/* The first bytes of a text from the parser, as the source has them. */
+static const char *as_written(const struct reader *reader, const char *text, size_t length)
+{
+    if (reader->input == reader->source->text)
+        return text_copy(reader->reporter->arena, text, length);
+    return stand_ins_remove(reader->reporter->arena, text, length);
 }
 
 static const char *syntax_hint(struct arena *arena, struct place place, const char *problem)
@@ -73,9 +84,12 @@ static _Noreturn void fail_to_parse(const struct reader *reader)
 
     if (!problem) /* memory ran out */
         arena_escape(arena);
-    if (parser->error == YAML_READER_ERROR)
-        report_error(reader->reporter, place_at(reader->source, parser->problem_offset),
+    if (parser->error == YAML_READER_ERROR) {
+        const size_t offset = strlen(as_written(reader, reader->input, parser->problem_offset));
+
+        report_error(reader->reporter, place_at(reader->source, offset),
                      "This is not UTF-8 text: %s.", problem);
+    }
     if (parser->context) {
         problem = text_join(arena, problem, ' ', parser->context);
         /* For something never closed, where it was opened says more than the end of the file. */
@@ -146,7 +160,7 @@ static void read_scalar(struct reader *reader, struct node *node)
         report_error(reader->reporter, node->place, "A value cannot hold a NUL.");
     node->quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     node->cut_by_comment = text_starts_with(after, " #") && !strchr(" \r\n", after[2]);
-    node->text = text_copy(reader->reporter->arena, text, length);
+    node->text = as_written(reader, text, length);
     node->kind = spells_null && !node->quoted ? NODE_NULL : NODE_SCALAR;
 }
 
@@ -231,16 +245,19 @@ static struct node *read_node(struct reader *reader, int depth)
 static struct reader *reader_open(struct reporter *reporter, const struct source *source)
 {
     struct reader *const reader = ARENA_NEW(reporter->arena, struct reader, 1);
+    size_t length = source->length;
 
-    *reader = (struct reader){.reporter = reporter, .source = source, .at = source->text};
+    *reader = (struct reader){
+        .reporter = reporter, .source = source, .input = source->text, .at = source->text};
+    if (libyaml_is_old())
+        reader->input = stand_ins_put(reporter->arena, source->text, &length);
     arena_defer(reporter->arena, release_reader, reader);
     if (!yaml_parser_initialize(&reader->parser)) {
         /* libyaml has freed what it took, and must not be asked to again. */
         memset(&reader->parser, 0, sizeof(reader->parser));
         arena_escape(reporter->arena);
     }
-    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)source->text,
-                                 source->length);
+    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)reader->input, length);
     yaml_parser_set_encoding(&reader->parser, YAML_UTF8_ENCODING);
     return reader;
 }

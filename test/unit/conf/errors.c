@@ -34,6 +34,30 @@ TEST(a_mistake_in_the_tables_has_its_place_and_its_likely_cure)
     expect_errors(arena, cases, COUNT_OF(cases));
 }
 
+/* RHEL 8's libyaml by itself refuses most of these. */
+TEST(a_colon_or_question_mark_in_a_word_is_text_also_between_braces)
+{
+    static const char *const values[][2] = {
+        {"{X: a100:4}", "a100:4"},
+        {"{X: -t 1:00:00 a::b}", "-t 1:00:00 a::b"},
+        {"{X: Lost?? See help:jobs?q=1}", "Lost?? See help:jobs?q=1"},
+        {"{X: 'a:b? \xc3\xa9:c'}", "a:b? \xc3\xa9:c"},
+        {"{\"X\":a:b}", "a:b"},
+    };
+    static const char *const mistakes[][2] = {
+        {"partitions: {a:b:c: {max_tiem: 1h}}", ":2:22: \"max_tiem\" is no key"},
+        {"help: a:b:c \x01", ":2:13: This is not UTF-8"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        const struct policy *const policy =
+            load(arena, text_format(arena, "partitions: {a: {env: %s}}", values[i][0]));
+
+        assert_string_equal(site_partition(&policy->site, "a")->env[0].value, values[i][1]);
+    }
+    expect_errors(arena, mistakes, COUNT_OF(mistakes));
+}
+
 TEST(a_cpu_only_partition_serves_one_partition_and_sends_no_job_on)
 {
     static const char *const cases[][2] = {
