@@ -123,7 +123,7 @@ const char *size_parse(const char *text, double *mib)
     if (!*text)
         return "A size needs a unit, such as 4027M or 4G.";
     if (*text == ',')
-        return "Write a fraction with a point, such as 2.8G.";
+        return "Write a fraction with a decimal point, such as 2.8G.";
 
     const double unit = size_unit(text);
     if (unit <= 0)

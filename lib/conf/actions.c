@@ -44,7 +44,7 @@ static void read_advice(struct loader *loader, const struct node *node, void *ta
             !sbatch_read_options(&reader, &words, &next, &job))
             LOAD_FAIL(loader, node, "%s", reader.error);
         if (next < words.count)
-            LOAD_FAIL(loader, node, "\"%s\" is no option.", words.items[next]);
+            LOAD_FAIL(loader, node, "\"%s\" is not an option.", words.items[next]);
     }
     *(const struct expression **)target = compile_value(&loader->compiler, snippet, TYPE_TEXT);
 }
@@ -93,7 +93,7 @@ static void name_variable(struct loader *loader, const struct node *key, struct 
     const char *const name = key->text + strlen("env.");
 
     if (!*name || strpbrk(name, "= \t\n"))
-        LOAD_FAIL(loader, key, "\"%s\" is no name for a variable.", name);
+        LOAD_FAIL(loader, key, "\"%s\" is not a valid name for a variable.", name);
     if (edit->verb != VERB_SET && edit->verb != VERB_DEFAULT)
         LOAD_FAIL(loader, key, "A variable takes \"set\" or \"default\".");
     if (loader->compiler.at_client)
@@ -110,10 +110,10 @@ static void name_field(struct loader *loader, const struct node *key, struct edi
     if (!field->set)
         LOAD_FAIL(loader, key, "Rules can read %s, but not write it.", field->name);
     if (verb_edits_list(edit->verb) && !field->is_list)
-        LOAD_FAIL(loader, key, "%s is no list, so nothing can be added or removed. Use \"set\".",
+        LOAD_FAIL(loader, key, "%s is not a list, so nothing can be added or removed. Use \"set\".",
                   field->name);
     if (verb_clamps(edit->verb) && !type_is_amount(field->type))
-        LOAD_FAIL(loader, key, "%s is no amount, so it cannot be clamped.", field->name);
+        LOAD_FAIL(loader, key, "%s is not an amount, so it cannot be clamped.", field->name);
     const option_set beyond_clients =
         CONTROLLER_OPTIONS | OPTION(OPT_ADMIN_COMMENT) | OPTION(OPT_CPUS);
     if (loader->compiler.at_client && (OPTION(field->option) & beyond_clients))
@@ -284,9 +284,11 @@ static void read_freeze(struct loader *loader, const struct node *node, void *ta
         const struct node *const item = node_of_name(node, i);
         const struct field *const field = node_field(loader, item, actions->frozen_names.items[i]);
         if (!options_behind(field))
-            LOAD_FAIL(loader, item, "No update changes %s.", field->name);
+            LOAD_FAIL(loader, item, "An update cannot change %s, so there is nothing to freeze.",
+                      field->name);
         if (loader->compiler.at_client)
-            LOAD_FAIL(loader, item, "A client rule sees no update of %s.", field->name);
+            LOAD_FAIL(loader, item, "A client rule never sees an update, so it cannot freeze %s.",
+                      field->name);
         actions->frozen |= options_behind(field);
     }
     loader->compiler.options |= actions->frozen;
@@ -297,8 +299,9 @@ static void read_waive(struct loader *loader, const struct node *node, void *tar
     struct list names;
 
     if (loader->compiler.at_client)
-        LOAD_FAIL(loader, node->key,
-                  "A client rule cannot waive a check, since the controller makes it anyway.");
+        LOAD_FAIL(
+            loader, node->key,
+            "A client rule cannot waive a check, because the controller runs the check anyway.");
     read_names(loader, node, &names);
     for (size_t i = 0; i < names.count; i++)
         *(check_set *)target |= CHECK(node_check(loader, node_of_name(node, i), names.items[i]));
@@ -307,7 +310,7 @@ static void read_waive(struct loader *loader, const struct node *node, void *tar
 #define AT(member) offsetof(struct actions, member)
 const struct section actions_section = {
     "actions",
-    "an otherwise",
+    "\"otherwise\"",
     (const struct key[]){
         {"reject", read_message, AT(reject)},
         {"warn", read_message, AT(warn)},
@@ -330,7 +333,7 @@ const struct section actions_section = {
 static void expect_reject_beside(struct loader *loader, const struct node *map, const char *key)
 {
     if (node_get(map, key) && !node_get(map, "reject"))
-        LOAD_FAIL(loader, node_get(map, key)->key, "This goes with a \"reject\".");
+        LOAD_FAIL(loader, node_get(map, key)->key, "This key needs a \"reject\" in the same rule.");
 }
 
 bool read_actions(struct loader *loader, const struct node *map, struct actions *actions)

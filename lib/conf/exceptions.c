@@ -56,7 +56,7 @@ static void check_exception(struct loader *loader, const struct node *node,
         LOAD_FAIL(loader, node, "An exception needs a name, which its log lines carry.");
     check_name(loader, node_get(node, "name"));
     if (!says_who)
-        LOAD_FAIL(loader, node, "Say who has %s, with \"users\", \"groups\" or \"accounts\".",
+        LOAD_FAIL(loader, node, "Say whom %s is for, with \"users\", \"groups\" or \"accounts\".",
                   exception->name);
     if (exception->waived.count == 0)
         LOAD_FAIL(loader, node, "%s waives nothing. Name its rules or checks in \"waive\".",

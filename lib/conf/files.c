@@ -296,6 +296,6 @@ void files_open(struct files *files)
             read_path(files, path, whole_file(arena, path));
         else if (text_glob("[!.]*.yml", names.items[i]))
             report_warning(files->reporter, whole_file(arena, path),
-                           "It is not read. Only names that end in .yaml are.");
+                           "This file is ignored, because its name does not end in .yaml.");
     }
 }

@@ -16,7 +16,7 @@ void expect_map(struct loader *loader, const struct node *node, const char *what
     if (node->kind == NODE_MAP || node->kind == NODE_NULL)
         return;
     if (node->text && strchr(node->text, ':'))
-        hint = " Is a blank missing after the colon?";
+        hint = " Is a space missing after the colon?";
     LOAD_FAIL(loader, node, "This is %s, but %s is written as \"key: value\" pairs.%s",
               kind_names[node->kind], what, hint);
 }
@@ -65,9 +65,9 @@ static _Noreturn void fail_unknown_key(struct loader *loader, const struct node 
     const char *hint = guess_hint(loader->arena, &guess);
     /* YAML reads {a: b, c} and {a:b} as having a key with no value. */
     if (!guess.best && item->kind == NODE_NULL)
-        hint = " Inside {...}, a value with a comma goes in quotes, and a colon needs a blank "
+        hint = " Inside {...}, a value with a comma goes in quotes, and a colon needs a space "
                "after it.";
-    LOAD_FAIL(loader, item->key, "\"%s\" is no key of %s.%s", guess.word, section->noun, hint);
+    LOAD_FAIL(loader, item->key, "\"%s\" is not a key of %s.%s", guess.word, section->noun, hint);
 }
 
 void check_keys(struct loader *loader, const struct node *map, const struct section *section,
@@ -199,7 +199,7 @@ static int64_t whole_number(struct loader *loader, const struct node *node, int 
 
     /* 5.000 may be five thousand. */
     if (number < least || floor(number) < number || strchr(node->text, '.'))
-        LOAD_FAIL(loader, node, "This must be a whole number, %d or more, with no point in it.",
+        LOAD_FAIL(loader, node, "This must be a whole number, %d or more, with no decimal point.",
                   least);
     return (int64_t)number;
 }
@@ -225,7 +225,8 @@ void read_duration(struct loader *loader, const struct node *node, void *target)
     const bool is_too_long = minutes > option_table[OPT_TIME].max && minutes < UNLIMITED;
 
     if (minutes < 1 || is_too_long)
-        LOAD_FAIL(loader, node, "Slurm has no such time. For no limit, write \"unlimited\".");
+        LOAD_FAIL(loader, node,
+                  "Slurm does not accept this time limit. For no limit, write \"unlimited\".");
     *(int64_t *)target = minutes;
 }
 
@@ -260,6 +261,6 @@ enum check_id node_check(struct loader *loader, const struct node *node, const c
         return check_named(name);
     for (size_t i = 0; i < CHECK_COUNT; i++)
         guess_offer(&guess, checks[i]->name);
-    LOAD_FAIL(loader, node, "\"%s\" is no built-in check.%s", name,
+    LOAD_FAIL(loader, node, "\"%s\" is not a built-in check.%s", name,
               guess_hint(loader->arena, &guess));
 }

@@ -31,7 +31,7 @@ static void lint_nodes(struct loader *loader, const struct partition *partition)
         partition->hardware.share_count > 0 && list_has(&loader->policy->site.gres_names, "gpu");
     if (partition->require_gpu && gpus_are_known && !has_gpus)
         report_warning(reporter, partition->place,
-                       "%s requires a GPU and has none, so it takes no job.", name);
+                       "%s requires a GPU and has none, so it refuses every job.", name);
 }
 
 static int64_t most_memory_mib(const struct hardware *hardware)
@@ -54,8 +54,8 @@ static void lint_default_memory(struct loader *loader, const struct partition *p
         return;
     if (memory == 0)
         report_warning(&loader->reporter, partition->place,
-                       "The default_memory_per_core of %s is under 1M, and to Slurm 0 is all of a "
-                       "node's memory.",
+                       "The default_memory_per_core of %s rounds down to 0, which Slurm reads as "
+                       "all of a node's memory.",
                        name_of(partition));
     if (memory > most_memory_mib(&partition->hardware))
         exceeded = "nodes' memory";

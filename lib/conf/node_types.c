@@ -27,7 +27,7 @@ static void add_gres(struct loader *loader, const struct node *node, const char 
     report_steps(&loader->reporter, node->place, loader->policy->site.gres_names.count);
     list_add_new(loader->arena, &loader->policy->site.gres_names, name);
     if (strchr(text, ' ') && !strchr(text, ','))
-        LOAD_FAIL(loader, node, "Write this with no blank, as Slurm does: 2, a100:2 or 3500G.");
+        LOAD_FAIL(loader, node, "Write this with no space, as Slurm does: 2, a100:2 or 3500G.");
 
     const struct list entries = list_split(loader->arena, text, ",");
     for (size_t i = 0; i < entries.count; i++) {

@@ -78,5 +78,5 @@ void files_check_owner(const struct files *files, const char *path, const struct
     if (options->check_owners)
         report_error(files->reporter, whole_file(arena, path), "%s", problem);
     report_warning(files->reporter, whole_file(arena, path),
-                   "The controller would not take it as it is. %s", problem);
+                   "The controller would refuse this file. %s", problem);
 }

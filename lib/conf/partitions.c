@@ -222,7 +222,8 @@ static void read_row(struct loader *loader, const struct rows *rows, const struc
     }
     if (!*node->key->text || strpbrk(node->key->text, ", "))
         LOAD_FAIL(loader, node->key,
-                  "A row is for one partition, or one glob. Use \"like\" for another.");
+                  "An entry names one partition, or one glob. Use \"like\" to give another "
+                  "partition the same settings.");
     *partition = like ? rows->partitions[parent] : loader->policy->site.defaults;
     /* These two are about one partition alone. */
     partition->description = NULL;
@@ -246,15 +247,15 @@ static void check_cpu_only_partition(struct loader *loader, const struct partiti
     if (!*name || strpbrk(name, ", *?["))
         LOAD_FAIL(loader, node, "This must be the name of one partition.");
     if (partition_is_glob(partition))
-        LOAD_FAIL(loader, node->key, "This belongs in the row of one partition, not of a glob.");
+        LOAD_FAIL(loader, node->key, "This belongs under one partition's name, not under a glob.");
     if (text_equal(name, partition->name))
         LOAD_FAIL(loader, node,
                   "%s cannot be its own cpu_only_partition. Name a second partition on the same "
                   "nodes.",
                   name);
     if (site_partition(site, name)->cpu_only_partition)
-        LOAD_FAIL(loader, node,
-                  "%s has a cpu_only_partition itself, and a job is sent on only once.", name);
+        LOAD_FAIL(loader, node, "%s has a cpu_only_partition itself, and a job is moved only once.",
+                  name);
     for (const struct partition *earlier = site->partitions; earlier < partition; earlier++)
         if (text_equal(earlier->cpu_only_partition, name))
             LOAD_FAIL(loader, node, "%s already takes the CPU-only jobs of %s.", name,
@@ -284,10 +285,10 @@ static void read_defaults(struct loader *loader, const struct node *node,
     const struct node *const second = node_get(node, "cpu_only_partition");
 
     if (like)
-        LOAD_FAIL(loader, like->key, "The defaults cannot be like a partition.");
+        LOAD_FAIL(loader, like->key, "\"like\" cannot be used in partition_defaults.");
     if (second)
         LOAD_FAIL(loader, second->key,
-                  "This belongs in the row of one partition, not in the defaults.");
+                  "This belongs under one partition's name, not in partition_defaults.");
     read_keys(loader, node, &partition_section, defaults);
     defaults->place = node->key->place;
 }

@@ -5,7 +5,7 @@ static void remind_of_end(struct reporter *reporter, struct place place, const c
                           int64_t until, int64_t now)
 {
     if (until < now)
-        report_warning(reporter, place, "%s ran out on %s, and does nothing now.", what,
+        report_warning(reporter, place, "%s expired on %s, and does nothing now.", what,
                        until_format(reporter->arena, until));
 }
 

@@ -18,7 +18,7 @@ void check_name(struct loader *loader, const struct node *node)
     const bool is_word = *name && *name != '-' && !name[strspn(name, NAME_CHARACTERS)];
 
     if (!is_word || strlen(name) > MAX_NAME_BYTES)
-        LOAD_FAIL(loader, node, "A name is up to %d letters, digits, hyphens, points and _.",
+        LOAD_FAIL(loader, node, "A name is up to %d letters, digits, hyphens, dots and _.",
                   MAX_NAME_BYTES);
 }
 
@@ -115,7 +115,7 @@ static void read_heading(struct loader *loader, const struct node *node, struct 
         LOAD_FAIL(loader, node_get(node, "until"), "\"until\" is before \"from\".");
     if (rule->for_steps && !rule->summary.at_client)
         LOAD_FAIL(loader, node_get(node, "steps")->key,
-                  "Steps never reach the controller. Add \"at: client\".");
+                  "Job steps never reach the controller. Add \"at: client\".");
     if (loader->policy->mode == MODE_WARN && rule->summary.mode == MODE_ENFORCE)
         rule->summary.mode = MODE_WARN;
 }

@@ -102,7 +102,7 @@ void read_select(struct loader *loader, const struct node *node, struct selectio
     loader->cells += select->table->row_count;
     if (loader->cells > MAX_CELLS)
         LOAD_FAIL(loader, node->key,
-                  "Tables, and the rows that selects go through, can have %d cells in all.",
+                  "Tables, and the rows that selects go through, can have at most %d cells in all.",
                   MAX_CELLS);
     if (order_by)
         read_order(loader, order_by, select);

@@ -17,11 +17,12 @@ void add_name(struct loader *loader, struct list *list, const char *name, struct
 
     struct symbol *const symbol = vocabulary_find(&loader->rulebook->vocabulary, name + 1);
     if (!symbol || symbol->set.type != TYPE_LIST)
-        report_error(&loader->reporter, place, "There is no set \"%s\" above this.", name + 1);
+        report_error(&loader->reporter, place, "No set \"%s\" is defined above this line.",
+                     name + 1);
     loader->spliced += symbol->set.list.count;
     if (loader->spliced > MAX_SET_ITEMS)
         report_error(&loader->reporter, place,
-                     "Sets are copied into lists more than %d items in all.", MAX_SET_ITEMS);
+                     "The policy copies more than %d items from sets into lists.", MAX_SET_ITEMS);
     symbol->used = true;
     for (size_t i = 0; i < symbol->set.list.count; i++)
         list_add(loader->arena, list, symbol->set.list.items[i]);
@@ -45,7 +46,7 @@ static void check_name_in_file(struct loader *loader, const char *name, struct p
 
     if (strpbrk(name, " \"") || has_no_break_space || has_typographic_mark || !text_is_plain(name))
         report_error(&loader->reporter, place,
-                     "A name cannot hold a blank, a quote or an invisible character. Put one name "
+                     "A name cannot hold a space, a quote or an invisible character. Put one name "
                      "on each line, and # before a title.");
     if (strcmp(name, text_printable(loader->arena, name, strlen(name))) != 0)
         report_warning(&loader->reporter, place, "\"%s\" holds an invisible character.", name);
@@ -128,9 +129,8 @@ static void sort_symbols(struct loader *loader)
     qsort(symbols, count, sizeof(struct symbol), compare_symbols);
     for (size_t i = 1; i < count; i++)
         if (compare_symbols(&symbols[i - 1], &symbols[i]) == 0)
-            report_error(&loader->reporter, symbols[i].place,
-                         "\"%s\" is also the name given at %s.", symbols[i].name,
-                         place_format(loader->arena, symbols[i - 1].place));
+            report_error(&loader->reporter, symbols[i].place, "\"%s\" is already defined at %s.",
+                         symbols[i].name, place_format(loader->arena, symbols[i - 1].place));
 }
 
 /* All names are declared and sorted first, so that a set can look up those that it copies. */

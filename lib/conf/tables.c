@@ -102,8 +102,9 @@ static struct value cell_value(struct loader *loader, const struct column *colum
 
     const char *const problem = value_parse(loader->arena, cell->text, column->type, &value);
     if (problem)
-        report_error(&loader->reporter, cell->place, "Elsewhere %s is %s, and \"%s\" is not. %s",
-                     column->name, type_names[column->type], cell->text, problem);
+        report_error(&loader->reporter, cell->place,
+                     "In other rows %s is %s, and \"%s\" is not. %s", column->name,
+                     type_names[column->type], cell->text, problem);
     if (column->type == TYPE_LIST)
         return set_value(loader->arena, value.list);
     return value;
@@ -154,8 +155,10 @@ void read_table(struct loader *loader, const struct node *node, struct table *ta
     table->row_count = csv.row_count;
     loader->cells += table->row_count * table->column_count;
     if (table->column_count == 0 || loader->cells > MAX_CELLS)
-        LOAD_FAIL(loader, node,
-                  "A table needs a column, and all tables together can have %d cells.", MAX_CELLS);
+        LOAD_FAIL(
+            loader, node,
+            "A table needs at least one column, and all tables together can have at most %d cells.",
+            MAX_CELLS);
     table->cells = ARENA_NEW(loader->arena, struct value, table->row_count * table->column_count);
 
     struct raw_cell *const cells = ARENA_NEW(loader->arena, struct raw_cell, table->row_count);

@@ -184,11 +184,11 @@ static void refuse_anchors_and_tags(const struct reader *reader, struct place pl
     }
     if (anchor)
         report_error(reader->reporter, place,
-                     "YAML's anchors and aliases are not taken. Use \"like\", a set or \"define\"; "
-                     "or, if this is text, put it in quotes.");
+                     "YAML's anchors and aliases are not supported. Use \"like\", a set or "
+                     "\"define\"; or, if this is text, put it in quotes.");
     if (tag)
         report_error(reader->reporter, place,
-                     "YAML reads \"!\" as a tag, and tags are not taken. Write \"not\"; or, if "
+                     "YAML reads \"!\" as a tag, and tags are not supported. Write \"not\"; or, if "
                      "this is text, put it in quotes.");
 }
 
@@ -230,8 +230,9 @@ static struct node *read_node(struct reader *reader, int depth)
     node->place = place_of(reader, reader->event.start_mark);
     node->place.at = move_to(reader, reader->event.start_mark);
     if (depth > MAX_YAML_DEPTH || ++reader->node_count > MAX_YAML_NODES)
-        report_error(reader->reporter, node->place, "A file can hold %d values, nested %d deep.",
-                     MAX_YAML_NODES, MAX_YAML_DEPTH);
+        report_error(reader->reporter, node->place,
+                     "A file can hold at most %d values, nested at most %d deep.", MAX_YAML_NODES,
+                     MAX_YAML_DEPTH);
     refuse_anchors_and_tags(reader, node->place);
     if (reader->event.type == YAML_SCALAR_EVENT)
         read_scalar(reader, node);
@@ -316,8 +317,8 @@ static void merge_into(struct reporter *reporter, struct node *merged, const str
         /* A whole file may be empty. */
         if (later->key)
             report_warning(reporter, later->key->place,
-                           "This does nothing. \"%s\" is set at %s, and no file can take another's "
-                           "value away.",
+                           "This does nothing. \"%s\" is set at %s, and one file cannot remove "
+                           "what another sets.",
                            later->key->text, place_format(reporter->arena, merged->key->place));
         return;
     }

@@ -260,6 +260,6 @@ bool command_line_read_foreign(struct sbatch_reader *reader, const struct sbatch
     if (!read_options(&cursor))
         return false;
     if (cursor.next < words->count)
-        return reader_refuse(reader, "\"%s\" is no option.", words->items[cursor.next]);
+        return reader_refuse(reader, "\"%s\" is not an option.", words->items[cursor.next]);
     return true;
 }

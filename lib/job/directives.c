@@ -142,7 +142,7 @@ bool directives_read(struct sbatch_reader *reader, const char *script,
         if (next == words.count)
             return true;
         if (!starts_component(words.items[next]))
-            return reader_refuse(reader, "\"%s\" in a #SBATCH line is no option.",
+            return reader_refuse(reader, "\"%s\" in a #SBATCH line is not an option.",
                                  words.items[next]);
     }
     return false;

@@ -72,7 +72,7 @@ static bool apply_one(struct sbatch_reader *reader, struct setting setting, stru
         job_unset(job, rivals_of(option));
         return true;
     }
-    return reader_refuse(reader, "%s\"%s\" is no value for --%s.",
+    return reader_refuse(reader, "%s\"%s\" is not a valid value for --%s.",
                          setting.by_variable ? "In the SBATCH_* variables: " : "", given,
                          option->name);
 }
@@ -260,7 +260,7 @@ static bool resolve_hosts(struct sbatch_reader *reader, struct job *job, enum jo
 
     const char *const hosts = reader->resolve_hosts(reader->arena, typed, form);
     if (!hosts)
-        return reader_refuse(reader, "\"%s\" is no list of hosts, and no file that holds one.",
+        return reader_refuse(reader, "\"%s\" is neither a list of hosts nor a file that holds one.",
                              typed);
     job_set_text(job, option, hosts);
     return true;
@@ -323,13 +323,13 @@ static const char *gap_in_gpus(struct arena *arena, const struct job *job)
             has_any_type |= gres_is_gpu(&list.items[i]) && !list.items[i].type;
     }
     if (sizes_gpus && !(job->present & GPU_OPTIONS))
-        return "CPUs or memory per GPU, and no GPU";
+        return "CPUs or memory per GPU in a job with no GPU";
     if (job_has(job, OPT_TASKS_PER_GPU) && !names_gpus && !counts_tasks)
         return "--ntasks-per-gpu with neither GPUs nor tasks";
     if (job_has(job, OPT_GPUS_PER_TASK) && !job_has(job, OPT_GPUS) && !counts_tasks)
         return "GPUs per task with neither --gpus nor --ntasks";
     if (has_any_type && job_gpu_type(arena, job))
-        return "GPUs both with a type and without";
+        return "a mix of GPUs with and without a type";
     return NULL;
 }
 

@@ -46,11 +46,13 @@ static bool read_field(struct sbatch_reader *reader, const char *word, struct jo
         *touched |= OPTION(sbatch_option_find(field.flag)->target) | field.touches;
         if (sbatch_option_apply(reader->arena, update, field.flag, value))
             return true;
-        reader->error = text_format(reader->arena, "\"%s\" is no value for %s.", value, field.name);
+        reader->error =
+            text_format(reader->arena, "\"%s\" is not a valid value for %s.", value, field.name);
         return false;
     }
-    reader->error = text_format(reader->arena, "\"%s\" is no FIELD=VALUE that can be tested.%s",
-                                word, guess_hint(reader->arena, &guess));
+    reader->error =
+        text_format(reader->arena, "\"%s\" is not a FIELD=VALUE that a test can update.%s", word,
+                    guess_hint(reader->arena, &guess));
     return false;
 }
 

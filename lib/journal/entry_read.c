@@ -321,7 +321,7 @@ const char *journal_read_line(struct arena *arena, char *line, struct journal_en
     if (!whole)
         return "It is cut short, or is not one line of JSON.";
     if (!version || version->kind != JSONL_NUMBER)
-        return "It has no \"version\", so it is no line of a journal.";
+        return "It has no \"version\", so it is not a line of a journal.";
     if (version->number != JOURNAL_VERSION)
         return "Its version is not 1. A later release of spolicy may be able to read it.";
     read_entry(&reader, whole, entry);

@@ -247,9 +247,10 @@ static void report_dropped(struct candidate *candidate, const struct kept *kept,
     struct arena *const arena = candidate->evaluation->arena;
 
     if (!candidate_is_refused(candidate)) {
-        const char *const message =
-            text_format(arena, "One request cannot serve both %s and %s.",
-                        pairing_name(kept->common.takers[0]), pairing_name(candidate));
+        const char *const message = text_format(
+            arena,
+            "The job would need different settings in %s and in %s, and Slurm keeps only one set.",
+            pairing_name(kept->common.takers[0]), pairing_name(candidate));
         struct finding *const refusal =
             findings_refuse_request(arena, &candidate->findings, CODE_PARTITION, message);
         refusal->partition = candidate->name;
@@ -354,7 +355,7 @@ void candidates_merge(struct evaluation *evaluation, struct verdict *verdict)
         findings_refuse_request(
             arena, &verdict->findings, CODE_TOO_LONG,
             text_format(arena, "A job can be judged for at most %d %s.", MAX_CANDIDATES,
-                        has_other_lists ? "pairings of partition, QOS and reservation"
+                        has_other_lists ? "combinations of partition, QOS and reservation"
                                         : "partitions"));
     } else if (evaluation_guesses_partition(evaluation) && some_default_might_accept(evaluation)) {
         verdict->unsure = true;

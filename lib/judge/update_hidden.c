@@ -73,8 +73,8 @@ void refuse_hidden_requests(struct review *review, const struct baseline *baseli
     if (hidden_gres && bounds_gres(review->policy)) {
         review_refuse(review, verdict, resubmit,
                       text_format(review->arena,
-                                  "Slurm would still give this job %s. Please cancel the job and "
-                                  "submit it again.",
+                                  "Slurm would ignore the change and still give this job %s. "
+                                  "Please cancel the job and submit it again.",
                                   text_printable(review->arena, hidden_gres, SIZE_MAX)));
     } else if (reads_qos && has_unrecorded_qos(review, &verdict->job)) {
         review_refuse(review, verdict, resubmit,

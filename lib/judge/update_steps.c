@@ -243,7 +243,7 @@ static void refuse(const struct review *review, struct verdict *verdict, const c
                   text_format(review->arena,
                               "Slurm may reject this update's %s after it has made part of the "
                               "change, which would leave the job in breach of %s. Change the %s in "
-                              "an update of its own, and the rest in another.",
+                              "one scontrol command, and the rest in another.",
                               cause, breach, cause));
 }
 

@@ -141,7 +141,7 @@ static struct expression *calculation(struct parser *parser, struct expression *
 
     /* A column with no value at all has no type, and nor has what is worked out from it. */
     if (type == TYPE_NONE && left->type != TYPE_NONE && right->type != TYPE_NONE)
-        PARSER_FAIL(parser, sign->offset, "\"%s\" cannot join %s and %s.%s%s", sign->text,
+        PARSER_FAIL(parser, sign->offset, "\"%s\" cannot combine %s and %s.%s%s", sign->text,
                     type_names[left->type], type_names[right->type],
                     type_hint(parser, right, left->type), type_hint(parser, left, right->type));
     if (divides && right->operation == OP_CONSTANT && fpclassify(right->constant.number) == FP_ZERO)
@@ -223,16 +223,17 @@ static struct expression *parse_in(struct parser *parser, struct expression *lef
     const struct table *const table = parse_table_name(parser);
 
     if (left->type == TYPE_LIST)
-        PARSER_FAIL(parser, left->offset,
-                    "\"in\" looks for one value. For a list, use common() or without().");
+        PARSER_FAIL(
+            parser, left->offset,
+            "\"in\" needs a single value on its left. For a list, use common() or without().");
     if (table)
         return in_table(parser, left, table);
     if (left->type != TYPE_TEXT && parser_at(parser, "["))
         return parse_one_of(parser, left);
 
     struct expression *const right = parse_sum(parser);
-    parser_require(parser, left, TYPE_TEXT, "What is looked for in a set");
-    parser_require(parser, right, TYPE_LIST, "What follows \"in\"");
+    parser_require(parser, left, TYPE_TEXT, "The value before \"in\"");
+    parser_require(parser, right, TYPE_LIST, "The value after \"in\"");
     return relation(parser, OP_IN_LIST, left, right);
 }
 
@@ -246,8 +247,8 @@ static struct expression *parse_like(struct parser *parser, struct expression *l
 {
     struct expression *const right = parse_sum(parser);
 
-    require_texts(parser, left, "What \"like\" tests");
-    require_texts(parser, right, "What follows \"like\"");
+    require_texts(parser, left, "The value before \"like\"");
+    require_texts(parser, right, "The value after \"like\"");
     return relation(parser, OP_LIKE, left, right);
 }
 
@@ -258,7 +259,7 @@ static struct expression *parse_matches(struct parser *parser, struct expression
     const char *problem = NULL;
     size_t offset = 0;
 
-    require_texts(parser, left, "What \"matches\" tests");
+    require_texts(parser, left, "The value before \"matches\"");
     if (!expression_is_literal(text, TYPE_TEXT))
         PARSER_FAIL(parser, text->offset, "A pattern in quotes must follow \"matches\".");
     node->pattern =
@@ -275,7 +276,7 @@ static struct expression *negation(struct parser *parser, struct expression *ope
 {
     struct expression *const node = parser_node(parser, OP_NOT, TYPE_BOOL, offset);
 
-    parser_require(parser, operand, TYPE_BOOL, "What follows \"not\"");
+    parser_require(parser, operand, TYPE_BOOL, "The value after \"not\"");
     parser_attach(parser, node, operand);
     return node;
 }
@@ -404,11 +405,10 @@ struct expression *parse_snippet(const struct parser *outer, struct snippet snip
 
     struct expression *const expression = parse_expression(&parser);
     if (parser.token.kind != TOKEN_END)
-        PARSER_FAIL(
-            &parser, parser.token.offset,
-            "\"%s\" cannot follow here. Is an operator, \"and\" or \"or\" missing, or a blank "
-            "between a number and its unit?",
-            parser.token.text);
+        PARSER_FAIL(&parser, parser.token.offset,
+                    "\"%s\" cannot follow here. Is an operator, \"and\" or \"or\" missing, or is "
+                    "there a space between a number and its unit?",
+                    parser.token.text);
     return expression;
 }
 

@@ -69,7 +69,7 @@ static void edit_option(struct rule_run *run, const struct edit *edit, const str
     else
         text = option_text(run->arena, option, value);
     if (!sbatch_option_apply(run->arena, job, edit->option, text))
-        run_fail(run, text_format(run->arena, "it gives --%s a value that Slurm does not take",
+        run_fail(run, text_format(run->arena, "it gives --%s a value that Slurm does not accept",
                                   edit->option));
 }
 

@@ -143,7 +143,8 @@ static struct expression *parse_row(struct parser *parser, size_t offset)
 
     if (!compiler->row_table)
         PARSER_FAIL(parser, offset,
-                    "There is a row only in a select's \"where\" and in its rule's actions.");
+                    "\"row\" can be used only in the \"where\" of a select, and in the actions of "
+                    "the same rule.");
     if (!compiler->all_rows)
         return parse_column(parser, OP_ROW, compiler->row_table, offset);
 
@@ -163,7 +164,7 @@ static struct expression *parse_capture(struct parser *parser, size_t offset)
     node->index = (size_t)(*group->text - '0');
     if (!is_one_digit || node->index > parser->compiler->groups)
         PARSER_FAIL(parser, group->offset,
-                    "No pattern before this, in this rule, has such a group.");
+                    "No earlier \"matches\" in this rule has a group with this number.");
     parser_advance(parser);
     parser_expect(parser, "]");
     return node;
@@ -236,7 +237,8 @@ static _Noreturn void fail_unknown_name(const struct parser *parser, const struc
     }
     for (size_t i = 0; i < vocabulary->symbol_count; i++)
         guess_offer(&guess, vocabulary->symbols[i].name);
-    PARSER_FAIL(parser, name->offset, "\"%s\" is no field, set, table or definition.%s", name->text,
+    PARSER_FAIL(parser, name->offset, "\"%s\" is not a field, set, table or definition.%s",
+                name->text,
                 guess.best ? guess_hint(parser->arena, &guess) : " Text goes in quotes.");
 }
 

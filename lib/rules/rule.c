@@ -299,9 +299,9 @@ static void run_rule(const struct rule *rule, struct rule_run *run)
     if (run->unsure)
         stand_aside(rule, candidate);
     else if (run->failure && !is_excused(rule, MODE_ENFORCE, run))
-        add_finding(
-            rule, run, &candidate->findings, MODE_ENFORCE,
-            text_format(run->arena, "A site rule cannot judge this job: %s.", run->failure));
+        add_finding(rule, run, &candidate->findings, MODE_ENFORCE,
+                    text_format(run->arena, "A site rule could not be evaluated for this job: %s.",
+                                run->failure));
 }
 
 void rule_apply(const struct rule *rule, struct candidate *candidate)

@@ -65,8 +65,8 @@ static void read_literal(struct parser *parser, const char *text)
                     token->text);
     if (token->value.type == TYPE_TEXT)
         PARSER_FAIL(parser, token->offset,
-                    "\"%s\" is no number, size (4G), duration (4h, 1:00:00) or date (2025-03-31). "
-                    "Text goes in quotes.",
+                    "\"%s\" is not a number, size (4G), duration (4h, 1:00:00) or date "
+                    "(2025-03-31). Text goes in quotes.",
                     token->text);
     parser->next += length;
 }
@@ -114,7 +114,7 @@ static void read_sign(struct parser *parser, const char *text)
         }
     for (size_t i = 0; i < COUNT_OF(slips); i++)
         if (text_starts_with(text, slips[i][0]))
-            PARSER_FAIL(parser, parser->token.offset, "There is no \"%s\" here. Write %s.",
+            PARSER_FAIL(parser, parser->token.offset, "Conditions do not use \"%s\". Write %s.",
                         slips[i][0], slips[i][1]);
     PARSER_FAIL(parser, parser->token.offset, "This character has no meaning here.%s",
                 (unsigned char)*text < 0x80 ? "" : " Is it a typographic quote or space?");

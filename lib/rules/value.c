@@ -181,6 +181,6 @@ const char *site_option_parse(struct arena *arena, const struct site_option *opt
         problem = text_format(arena, "Choose %s.", list_join(arena, &option->choices, " or "));
     if (!problem)
         return NULL;
-    return text_format(arena, "\"%s\" is no value for --%s. %s",
+    return text_format(arena, "\"%s\" is not a valid value for --%s. %s",
                        text_printable(arena, text, SHOWN_BYTES), option->name, problem);
 }

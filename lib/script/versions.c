@@ -266,8 +266,8 @@ const char *version_range_parse(struct arena *arena, const char *text, struct ve
             text++;
     }
     if (lists_exact_versions(&range))
-        return "A comma means that both must hold. For a choice of versions, write \"11.8 || "
-               "12.4\".";
+        return "A comma means that a version must meet both conditions. For a choice of versions, "
+               "write \"11.8 || 12.4\".";
     *out = range;
     return NULL;
 }

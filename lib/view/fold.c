@@ -361,7 +361,7 @@ static void fold_partition(const struct folding *folding, struct slurm_partition
     else if (count > MAX_TYPES_PER_PARTITION)
         partition->why_unseen =
             text_format(folding->arena,
-                        "Its nodes are of %zu types, and the most is %d. Nodes that differ in "
+                        "Its nodes are of %zu types, and the limit is %d. Nodes that differ in "
                         "RealMemory or TmpDisk are of different types.",
                         count, MAX_TYPES_PER_PARTITION);
     else

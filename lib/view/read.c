@@ -34,7 +34,7 @@ static bool is_absent(const struct node *node)
 static const char *read_string(struct reading *reading, const struct node *node, const char *key)
 {
     if (node->kind != NODE_SCALAR || !*node->text)
-        DAMAGED(reading, node, "\"%s\" needs a text here.", key);
+        DAMAGED(reading, node, "\"%s\" needs a string here.", key);
     return node->text;
 }
 
@@ -84,7 +84,7 @@ static int64_t read_day_and_time(struct reading *reading, const struct node *nod
     const char *const problem = date_parse(text, &date, &whole_day);
 
     if (problem)
-        DAMAGED(reading, node, "\"%s\" is no date. %s", text, problem);
+        DAMAGED(reading, node, "\"%s\" is not a date. %s", text, problem);
     return date;
 }
 

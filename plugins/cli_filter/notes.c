@@ -63,7 +63,7 @@ static bool may_change_otherwise(const struct policy *policy, const struct verdi
 static const char *named_change(struct arena *arena, const char *value)
 {
     if (!value)
-        return "taken away";
+        return "removed";
     if (!*value)
         return "added";
     return text_printable(arena, value, MAX_VALUE_BYTES);

@@ -129,8 +129,8 @@ static void add_decisions(struct page *page, const struct decision_counts *count
                        text_format(page->arena, "{verdict=\"%s\",event=\"%s\"}",
                                    refused ? "reject" : "accept", journal_event_names[event]),
                        counts->verdicts[event][refused]);
-    add_counter(page, "would_reject_total", "Those that were accepted only for the audit mode.",
-                counts->would_reject);
+    add_counter(page, "would_reject_total",
+                "Requests that were accepted only because of audit mode.", counts->would_reject);
     add_counter(page, "exception_uses_total", "Uses of exceptions.", counts->exceptions_used);
 }
 
@@ -170,7 +170,8 @@ static void add_state(struct page *page, const struct watch_state *state)
                text_format(page->arena, "{digest=\"%s\",mode=\"%s\"}", state->policy.digest,
                            mode_names[state->policy.mode]),
                1);
-    add_gauge(page, "policy_timestamp_seconds", "When it was loaded.", state->policy.loaded_at);
+    add_gauge(page, "policy_timestamp_seconds", "When the policy in force was loaded.",
+              state->policy.loaded_at);
     add_counter(page, "loads_total", "Policies that were put in force.", state->loads);
     add_counter(page, "load_failures_total", "Loads that failed.", state->load_failures);
     add_gauge(page, "last_load_successful", "Whether the policy's files loaded when last tried.",

@@ -52,7 +52,7 @@ static const char *enter(struct arena *arena, struct location *location, const c
     const int inner = openat(location->folder, name, O_PATH | O_DIRECTORY | O_CLOEXEC | follow);
 
     if (inner < 0 && errno == ENOTDIR)
-        return text_format(arena, "\"%s\" is no folder, or is a link that another user made.",
+        return text_format(arena, "\"%s\" is not a folder, or is a link that another user made.",
                            name);
     if (inner < 0)
         return describe_errno(arena);

@@ -12,7 +12,7 @@ policy_lines() {
     for site in "$EXAMPLES"/*/; do
         echo "$site"
         run -0 spolicy check --json "$site"
-        json '.warnings | map(select(.message | contains(" ran out on ") | not))' '[]'
+        json '.warnings | map(select(.message | contains(" expired on ") | not))' '[]'
     done
 }
 

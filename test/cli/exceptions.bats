@@ -22,8 +22,8 @@ EOF
 
 @test "check names each rule and exception that has run out, and still passes" {
     run -0 spolicy check
-    contains "$output" "Rule winter ran out on 2021-02-28"
-    contains "$output" "Exception past ran out on 2020-05-01"
+    contains "$output" "Rule winter expired on 2021-02-28"
+    contains "$output" "Exception past expired on 2020-05-01"
     lacks "$output" thesis
 }
 

@@ -68,7 +68,7 @@ ascend() {
     contains "$output" "#!"
     run -2 ascend -- missing.sh
     run -2 ascend -- --mem=lots
-    contains "$output" '"lots" is no value for --mem'
+    contains "$output" '"lots" is not a valid value for --mem'
     run -2 ascend -p nextgen
     contains "$output" 'go after a "--"'
 }

@@ -89,7 +89,7 @@ teardown() {
     chown bob "$SANDBOX_POLICY"
     within 5 logged 'event=load-failed .*writable'
     run -0 spolicy check
-    contains "$output" "The controller would not take it"
+    contains "$output" "The controller would refuse this file"
     run -1 spolicy check --live
     contains "$output" "writable by someone other than root and SlurmUser"
 }

@@ -11,7 +11,7 @@ TEST(a_mistake_in_the_tables_has_its_place_and_its_likely_cure)
 {
     static const char *const cases[][2] = {
         {"partitions:\n  a: {max_tiem: 1h}",
-         "policy.yaml:3:7: \"max_tiem\" is no key of a partition. Did you mean \"max_time\"?"},
+         "policy.yaml:3:7: \"max_tiem\" is not a key of a partition. Did you mean \"max_time\"?"},
         {"partitions: {a: {max_time: 3600}}",
          ":2:28: \"3600\" is not a duration. A duration needs a unit"},
         {"help: a\nhelp: b", ":3:1: \"help\" is already set at policy.yaml:2:1."},
@@ -21,14 +21,14 @@ TEST(a_mistake_in_the_tables_has_its_place_and_its_likely_cure)
         {"partitions: {a: {like: b}, b: {like: a}}", "goes in a circle"},
         {"partitions: {a: {nodes: [x]}}", ":2:26: There is no node type \"x\"."},
         {"node_types: {a: {gpus: a100}}", ":2:24: \"a100\" is not a count"},
-        {"node_types: {a: {cores: 5.632}}", "with no point in it"},
+        {"node_types: {a: {cores: 5.632}}", "with no decimal point"},
         {"partitions:\n\ta: {}", "Indent with spaces"},
         {"help: 'never closed\n", ":2:7: This is not YAML"},
         {"help:\xc2\xa0x\nmode: warn", "no-break space"},
         {"help: \xe9", "not UTF-8"},
         {"---\nhelp: a", "a second YAML document"},
         {"checks: {max_time: {mode: warn}}", "Did you mean \"max-time\"?"},
-        {"sets: {a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested 32 deep"},
+        {"sets: {a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested at most 32 deep"},
     };
 
     expect_errors(arena, cases, COUNT_OF(cases));
@@ -65,8 +65,8 @@ TEST(a_cpu_only_partition_serves_one_partition_and_sends_no_job_on)
         {"partitions: {a: {cpu_only_partition: b}, b: {cpu_only_partition: c}}", "only once"},
         {"partitions: {a: {cpu_only_partition: c}, b: {cpu_only_partition: c}}", "jobs of a."},
         {"partitions: {a: {cpu_only_partition: 'b,c'}}", "the name of one partition"},
-        {"partitions: {a*: {cpu_only_partition: b}}", "not of a glob"},
-        {"partition_defaults: {cpu_only_partition: b}", "not in the defaults"},
+        {"partitions: {a*: {cpu_only_partition: b}}", "not under a glob"},
+        {"partition_defaults: {cpu_only_partition: b}", "not in partition_defaults"},
     };
     const struct site *const site =
         &load(arena, "partitions: {a: {cpu_only_partition: b}, b: {like: a}}")->site;
@@ -96,21 +96,21 @@ TEST(a_mistake_in_a_rule_is_found_at_load_down_to_its_column)
 {
     static const char *const cases[][2] = {
         {RULE "when: tiem > 1h",
-         ":5:9: \"tiem\" is no field, set, table or definition. Did you mean \"time\"?"},
+         ":5:9: \"tiem\" is not a field, set, table or definition. Did you mean \"time\"?"},
         {RULE "when: time > 4G", ":5:16: This is a size, and the other side is a duration."},
         {RULE "when: 'time > 60'",
          ":5:17: This is a number, and the other side is a duration. Give it a unit"},
         {RULE "when: >\n    gpus > 0 and\n    qos = \"a\"",
-         ":7:9: There is no \"=\" here. Write ==."},
+         ":7:9: Conditions do not use \"=\". Write ==."},
         {RULE "when: !interactive", ":5:9: YAML reads \"!\" as a tag"},
         {RULE "when: time > 30m", "could be a time or a size"},
         {RULE "when: gpus", "A condition must be true or false"},
         {RULE "when: qos matches \"a(\"", "The pattern is wrong"},
-        {RULE "when: row.a > 1", "There is a row only in"},
+        {RULE "when: row.a > 1", "can be used only in the"},
         {RULE "when: given(user)", "given() takes a field that users ask for"},
         {RULE "when: option(\"wrap\") == \"\"", "at: client"},
-        {RULE "warn: Hello ${usr}.", ":5:17: \"usr\" is no field"},
-        {RULE "warn: ${match[1]}", "No pattern before this"},
+        {RULE "warn: Hello ${usr}.", ":5:17: \"usr\" is not a field"},
+        {RULE "warn: ${match[1]}", "has a group with this number"},
         {RULE "set: {qos: ${user}}", "put a value with ${...} in quotes"},
         {RULE "set: {user: x}", "Rules can read user, but not write it."},
         {RULE "set: {tasks: 0}", ":5:16: This cannot be done: tasks cannot be 0."},

@@ -41,7 +41,7 @@ TEST(a_table_reads_the_same_however_it_was_saved)
 TEST(a_table_that_could_be_misread_is_refused_with_the_cause)
 {
     assert_contains(read_csv(arena, "name,max_time\na,1h\nb,60\n"),
-                    "t.csv:3:3: Elsewhere max_time is a duration");
+                    "t.csv:3:3: In other rows max_time is a duration");
     assert_contains(read_csv(arena, "name,max_time\na,1h\nb,2 dyas\n"),
                     "because of \"2 dyas\" at t.csv:3:3");
     assert_contains(read_csv(arena, "name,max_time\na,1:30\n"), "could be hours or minutes");
@@ -63,7 +63,7 @@ TEST(a_set_reads_the_same_however_it_was_saved)
 {
     assert_string_equal(read_set(arena, "\xef\xbb\xbf# staff\r\n a \r\n\r\n\"b\",c; # last\r"),
                         "a,b,c");
-    assert_contains(read_set(arena, "Our staff\na\n"), "s.txt:1:1: A name cannot hold a blank");
+    assert_contains(read_set(arena, "Our staff\na\n"), "s.txt:1:1: A name cannot hold a space");
 }
 
 TEST(drop_in_files_add_in_name_order_and_replace_nothing)

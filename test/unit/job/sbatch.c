@@ -34,7 +34,7 @@ TEST(options_are_read_as_getopt_reads_them)
         {"-t5 -n1 : -n2 -pb", "time=00:05:00 tasks=1 : partition=b time=00:05:00 tasks=2"},
         {"--me=1", "--me could be --mem-bind or --mem-update."},
         {"-n", "--ntasks needs a value."},
-        {"-t 4h", "\"4h\" is no value for --time."},
+        {"-t 4h", "\"4h\" is not a valid value for --time."},
         {"--mem=1 --mem-per-cpu=1", "--mem-per-cpu and --mem cannot be given together."},
     };
 
@@ -109,8 +109,8 @@ TEST(a_moment_is_the_next_one_that_fits_its_spelling)
         {"0301-08:00", "begin=2026-03-01 08:00"},
         {"01.02.30", "begin=2030-01-02"},
         {"2030-01-20T12:34:00", "begin=2030-01-20 12:34"},
-        {"now+1h", "\"now+1h\" is no value for --begin."},
-        {"25:00", "\"25:00\" is no value for --begin."},
+        {"now+1h", "\"now+1h\" is not a valid value for --begin."},
+        {"25:00", "\"25:00\" is not a valid value for --begin."},
     };
     struct sbatch_reader reader = {.arena = arena};
     bool whole_day;
@@ -148,9 +148,9 @@ TEST(numbers_are_read_in_each_way_that_sbatch_reads_them)
         {"--nodes=-4", "min_nodes=1 max_nodes=4"},
         {"-N2-0", "min_nodes=2"},
         {"-N2-9:3", "min_nodes=2 max_nodes=8"},
-        {"-N4-", "\"4-\" is no value for --nodes."},
+        {"-N4-", "\"4-\" is not a valid value for --nodes."},
         {"-n+2 '-c 3' --mem=+1G --nice=+5x", "tasks=2 cpus_per_task=3 memory_per_node=1G nice=5"},
-        {"-n0", "\"0\" is no value for --ntasks."},
+        {"-n0", "\"0\" is not a valid value for --ntasks."},
         {"--exclusive=allocation --wckey=Big", "wckey=big sharing=exclusive"},
     };
 

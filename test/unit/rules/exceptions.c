@@ -107,7 +107,7 @@ TEST(an_exception_that_could_not_work_does_not_load)
         {"{name: e, users: a, waive: narow}", "no rule or check \"narow\". Did you mean"},
         {"{name: e, users: a, waive: request}", "no rule or check \"request\""},
         {"{name: e, users: a, waive: []}", "e waives nothing."},
-        {"{name: e, waive: narrow}", "Say who has e"},
+        {"{name: e, waive: narrow}", "Say whom e is for"},
         {"{users: a, waive: narrow}", "needs a name"},
         {"{name: e, users: a, waive: narrow}, {name: e, users: b, waive: narrow}",
          "already an exception \"e\""},

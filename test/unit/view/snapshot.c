@@ -159,7 +159,7 @@ TEST(each_kind_of_damage_is_named)
         {"qos: [q]", "must be an object."},
         {"partitions: [{name: p, exclusive: 1}]", "true or false."},
         {"partitions: [{name: p, allocates: racks}]", "cores, cpus, sockets or nodes."},
-        {"reservations: [{name: r, end: soon}]", "is no date."},
+        {"reservations: [{name: r, end: soon}]", "is not a date."},
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++)

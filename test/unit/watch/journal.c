@@ -243,7 +243,7 @@ TEST(nothing_is_written_through_a_link_or_into_what_is_no_plain_file)
     expect_refusal(rig, "hard", "hard link");
     expect_refusal(rig, "fifo", "not a plain file");
     expect_refusal(rig, "no/journal", "No such file");
-    expect_refusal(rig, "precious/journal", "no folder");
+    expect_refusal(rig, "precious/journal", "not a folder");
 
     assert_null(output_replace(arena, in_folder(rig, "soft"), "metrics\n"));
     assert_int_equal(symlink(precious, in_folder(rig, ".hard.new")), 0);
