@@ -45,7 +45,7 @@ TEST(a_colon_or_question_mark_in_a_word_is_text_also_between_braces)
         {"{\"X\":a:b}", "a:b"},
     };
     static const char *const mistakes[][2] = {
-        {"partitions: {a:b:c: {max_tiem: 1h}}", ":2:22: \"max_tiem\" is no key"},
+        {"partitions: {a:b:c: {max_tiem: 1h}}", ":2:22: \"max_tiem\" is not a key"},
         {"help: a:b:c \x01", ":2:13: This is not UTF-8"},
     };
 
