@@ -31,7 +31,7 @@ static bool adjust(const struct candidate *refused, const struct adjustment *adj
     int64_t high = adjustment->highest(refused);
 
     /* The first guess is the lowest: if that does not pass, nothing will. */
-    for (int64_t guess = 1; low<high && * tries_left> 0; guess = low + (high - low + 1) / 2) {
+    for (int64_t guess = 1; low < high && 0 < *tries_left; guess = low + (high - low + 1) / 2) {
         struct job lowered = *job;
 
         adjustment->set(refused, &lowered, guess);
@@ -76,39 +76,15 @@ static void trim_tasks_per_node(struct job *job)
         job_set_number(job, OPT_TASKS_PER_NODE, needed);
 }
 
-/* The option as sbatch takes it, or NULL if it has no flag of its own. */
-static const char *spell_option(struct arena *arena, const struct job *job, enum job_option option)
-{
-    const char *const value = job_format(arena, job, option);
-
-    if (option == OPT_MIN_NODES)
-        return text_format(arena, "--nodes=%s", value);
-    if (option == OPT_SHARING)
-        return job_is_exclusive(job) ? "--exclusive" : "--exclusive=user";
-    if (option_table[option].flag)
-        return text_format(arena, "--%s=%s", option_table[option].flag, value);
-    return NULL;
-}
-
 /* The options that make `asked` into `adjusted`. */
 static struct list spell(struct arena *arena, const struct job *asked, const struct job *adjusted)
 {
-    option_set changed = job_differences(asked, adjusted) & adjusted->present;
-    struct list options = {0};
-
     /* sbatch may have lowered --nodes to a smaller --ntasks, which --ntasks-per-gpu replaced. */
-    const bool nodes_may_differ = (changed & OPTION(OPT_TASKS)) &&
+    const bool nodes_may_differ = (job_differences(asked, adjusted) & OPTION(OPT_TASKS)) &&
                                   job_has(adjusted, OPT_TASKS_PER_GPU) &&
                                   job_fixed_nodes(adjusted) > 0 && !job_has(adjusted, OPT_NODELIST);
-    if (nodes_may_differ || (changed & NODE_OPTIONS))
-        changed |= OPTION(OPT_MIN_NODES);
 
-    FOR_EACH_OPTION (option, changed) {
-        const char *const word = spell_option(arena, adjusted, option);
-        if (word)
-            list_add(arena, &options, word);
-    }
-    return options;
+    return spell_options(arena, asked, adjusted, nodes_may_differ ? OPTION(OPT_MIN_NODES) : 0);
 }
 
 struct list options_that_pass(const struct candidate *candidate, int64_t *tries_left)

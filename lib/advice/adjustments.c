@@ -1,7 +1,5 @@
 /* The controller cannot tell a count that the user gave from one that sbatch worked out, so each
- * adjustment also restates the counts that depend on it. For the same reason GPUs per node are
- * never adjusted: they may have come from --gres or from --gpus-per-node, and the two do not mix.
- */
+ * adjustment also restates the counts that depend on it. */
 #include "advice/adjustments.h"
 
 #include "job/derive.h"
@@ -199,6 +197,30 @@ static void set_gpus(const struct candidate *refused, struct job *job, int64_t g
         job_set_number(job, OPT_TASKS, times(gpus, demand->tasks_per_gpu));
 }
 
+/* Where other counts hang on them, the job has to be rebuilt. */
+static int64_t highest_gpus_per_node(const struct candidate *refused)
+{
+    if ((refused->job.present & GPU_OPTIONS) != OPTION(OPT_GPUS_PER_NODE))
+        return 0;
+    return candidate_demand(refused)->gpus_per_node - 1;
+}
+
+static void set_gpus_per_node(const struct candidate *refused, struct job *job, int64_t gpus)
+{
+    job_set_gpus(refused->evaluation->arena, job, PER_NODE, gpus);
+}
+
+static int64_t if_it_has_a_constraint(const struct candidate *refused)
+{
+    return job_has(&refused->job, OPT_CONSTRAINT);
+}
+
+static void drop_constraint(__attribute__((unused)) const struct candidate *refused,
+                            struct job *job, __attribute__((unused)) int64_t on)
+{
+    job_unset(job, OPTION(OPT_CONSTRAINT));
+}
+
 /* The one by which the job has its memory, be it the user's or a default. */
 static enum job_option memory_option(const struct demand *demand)
 {
@@ -262,7 +284,7 @@ static void take_whole_nodes(__attribute__((unused)) const struct candidate *ref
     job_set_number(job, OPT_SHARING, SHARING_EXCLUSIVE);
 }
 
-static const struct adjustment less_time = {highest_time, set_time};
+const struct adjustment less_time = {highest_time, set_time};
 static const struct adjustment fewer_nodes = {highest_nodes, set_nodes};
 static const struct adjustment fewer_tasks = {highest_tasks, set_tasks};
 static const struct adjustment fewer_tasks_per_node = {highest_tasks_per_node, set_tasks_per_node};
@@ -273,13 +295,15 @@ static const struct adjustment fewer_tasks_per_socket = {highest_tasks_per_socke
                                                          set_tasks_per_socket};
 static const struct adjustment less_tmp = {highest_tmp, set_tmp};
 static const struct adjustment fewer_gpus = {highest_gpus, set_gpus};
-static const struct adjustment less_memory = {highest_memory, set_memory};
+static const struct adjustment fewer_gpus_per_node = {highest_gpus_per_node, set_gpus_per_node};
+static const struct adjustment no_constraint = {if_it_has_a_constraint, drop_constraint};
+const struct adjustment less_memory = {highest_memory, set_memory};
 static const struct adjustment a_gpu = {if_it_has_no_gpu, add_a_gpu_to_each_node};
 static const struct adjustment shared_nodes = {if_it_takes_whole_nodes, share_with_own_jobs};
 static const struct adjustment whole_nodes = {if_it_shares_nodes, take_whole_nodes};
 
 enum {
-    MOST_FOR_A_CHECK = 9
+    MOST_FOR_A_CHECK = 11
 };
 
 static const struct adjustment *const by_check[CHECK_COUNT][MOST_FOR_A_CHECK + 1] = {
@@ -288,13 +312,14 @@ static const struct adjustment *const by_check[CHECK_COUNT][MOST_FOR_A_CHECK + 1
     [CHECK_MAX_TIME] = {&less_time},
     [CHECK_NODE_FIT] = {&fewer_nodes, &fewer_tasks_per_node, &fewer_tasks, &fewer_cpus_per_task,
                         &fewer_cpus_per_gpu, &fewer_min_cpus, &fewer_gpus, &less_tmp,
-                        &fewer_tasks_per_socket},
+                        &fewer_tasks_per_socket, &fewer_gpus_per_node, &no_constraint},
     [CHECK_GPU_RESERVE] = {&shared_nodes, &fewer_tasks_per_node, &fewer_tasks, &fewer_cpus_per_task,
                            &fewer_cpus_per_gpu, &fewer_min_cpus},
     [CHECK_MEMORY] = {&less_memory},
     [CHECK_MAX_NODES] = {&fewer_nodes, &fewer_tasks, &fewer_gpus},
     [CHECK_MAX_SIZE] = {&less_memory, &fewer_gpus, &fewer_nodes, &fewer_tasks_per_node,
-                        &fewer_tasks, &fewer_cpus_per_task, &fewer_cpus_per_gpu},
+                        &fewer_tasks, &fewer_cpus_per_task, &fewer_cpus_per_gpu,
+                        &fewer_gpus_per_node},
     [CHECK_LIMITS] = {&fewer_nodes, &fewer_tasks, &fewer_gpus},
 };
 

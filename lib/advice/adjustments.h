@@ -12,6 +12,8 @@ struct adjustment {
     void (*set)(const struct candidate *refused, struct job *job, int64_t amount);
 };
 
+extern const struct adjustment less_memory, less_time;
+
 /* Those for a check, the likeliest first. The list ends with NULL. */
 const struct adjustment *const *adjustments_for(enum check_id check);
 

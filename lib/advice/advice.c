@@ -22,6 +22,7 @@ struct search {
     int64_t steps_left;
     int64_t tries_left;
     int requests_left;
+    struct list (*find_options)(const struct candidate *candidate, int64_t *tries_left);
     struct list *elsewhere; /* for each of the refused candidates, where else it would fit */
 };
 
@@ -62,6 +63,14 @@ static bool slurm_would_take(const struct search *search, const struct candidate
     return !((changed | narrowed) & LAYOUT_OPTIONS) || !is_doubtful(passing);
 }
 
+static bool has_option(const struct list *options, const char *name_and_sign)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (text_starts_with(options->items[i], name_and_sign))
+            return true;
+    return false;
+}
+
 /* The request with the options added, or NULL if sbatch would not take them. */
 static const struct job *with_options(const struct search *search, const struct list *options)
 {
@@ -76,6 +85,9 @@ static const struct job *with_options(const struct search *search, const struct 
     if (!sbatch_read_options(&reader, options, &read, job) || read < options->count ||
         job_contradiction(arena, job))
         return NULL;
+    /* The client works the total of CPUs out anew from these. */
+    if (has_option(options, "--ntasks=") && has_option(options, "--nodes="))
+        job_unset(job, OPTION(OPT_CPUS));
     job_derive_as_client(job);
     job_settle(arena, job);
     return job;
@@ -160,7 +172,7 @@ static struct list options_for_checks(struct search *search, const struct candid
 
     search->tries_left = affordable;
 
-    const struct list options = options_that_pass(candidate, &search->tries_left);
+    const struct list options = search->find_options(candidate, &search->tries_left);
     search->steps_left -= steps_per_try * (affordable - search->tries_left);
     return options;
 }
@@ -251,12 +263,22 @@ static const char *find_try_line(struct search *search)
     if (refused->asked->heterogeneous || refused->candidate_count > MAX_CANDIDATES_REJUDGED)
         return NULL;
     job_derive_as_client(&search->asked);
-    for (size_t i = 0; i < refused->candidate_count && i < MAX_CANDIDATES_ADVISED; i++) {
+
+    const int64_t advised = smaller((int64_t)refused->candidate_count, MAX_CANDIDATES_ADVISED);
+    search->find_options = options_that_pass;
+    for (int64_t i = 0; i < advised; i++) {
         /* A job that fits no node here is better moved than cut down. */
         struct list options = advise_moving(search, &search->elsewhere[i]);
 
         if (options.count == 0)
             options = advise_changing(search, refused->candidates[i]);
+        if (options.count > 0)
+            return for_a_shell(refused->arena, &options);
+    }
+    search->find_options = options_that_rebuild;
+    for (int64_t i = 0; i < advised; i++) {
+        const struct list options = advise_changing(search, refused->candidates[i]);
+
         if (options.count > 0)
             return for_a_shell(refused->arena, &options);
     }
@@ -270,9 +292,7 @@ static const char *say_what_to_change(const struct evaluation *refused)
         return NULL;
 
     const struct candidate *const first = refused->candidates[0];
-    const bool fails_a_check =
-        (first->failed & ~CHECK(CHECK_MODULE_VERSION)) || first->misfits.count > 0;
-    if (!fails_a_check || MAX_BLAME_TRIES * candidate_cost(first) > MAX_STEPS / 2)
+    if (!fails_for_its_resources(first) || MAX_BLAME_TRIES * candidate_cost(first) > MAX_STEPS / 2)
         return NULL;
 
     const char *const options = options_in_the_way(first);

@@ -1,6 +1,5 @@
-/* Some refusals are mended by no option that can be added to the command: an option cannot be taken
- * back by a later one, and --gres does not mix with --gpus-per-node. The user is then told which of
- * their own options stand in the way. */
+/* Some refusals are mended by no option that can be added to the command, as few options can be
+ * taken back by a later one. The user is then told which of their own options stand in the way. */
 #include "advice/search.h"
 #include "site/narrowing/narrowing.h"
 

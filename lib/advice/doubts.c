@@ -26,7 +26,21 @@ static bool has_wide_tasks(const struct advised *advised)
 /* Slurm sizes a node's GPUs and --ntasks-per-node by its CPUs, as if no task shared one. */
 static bool overcommits_counted_tasks(const struct advised *advised)
 {
-    return advised->demand.overcommit && (has_gpus(advised) || advised->demand.tasks_per_node > 0);
+    const struct demand *const demand = &advised->demand;
+    const bool has_one_task_a_node =
+        advised->total.tasks <= advised->nodes && demand->tasks_per_node <= 1;
+
+    return demand->overcommit && !has_one_task_a_node &&
+           (has_gpus(advised) || demand->tasks_per_node > 0);
+}
+
+/* See strands_overcommitted_tasks in quirks.h. */
+static bool strands_its_tasks(const struct advised *advised)
+{
+    const struct candidate *const candidate = advised->candidate;
+
+    return candidate->evaluation->context->quirks.strands_overcommitted_tasks &&
+           job_strands_tasks(&candidate->job);
 }
 
 /* The job would start only where Slurm finds it further GPUs, for their CPUs. */
@@ -96,9 +110,28 @@ static bool wants_cpus_beyond_its_tasks(const struct advised *advised)
     const struct demand *const demand = &advised->demand;
     const int64_t least_tasks = larger(advised->total.tasks / advised->nodes, 1);
     const bool spreads_tasks = advised->nodes > 1 && demand->tasks > 0;
-    const bool is_cut_down = has_gpus(advised) || has_wide_tasks(advised) || spreads_tasks;
+    const bool is_cut_down =
+        has_gpus(advised) || has_wide_tasks(advised) || spreads_tasks || demand->tasks_per_node > 0;
 
     return is_cut_down && demand->min_cpus_per_node > times(least_tasks, demand->cpus_per_task);
+}
+
+/* A whole node brings all of its GPUs, and Slurm wants --cpus-per-gpu for each of them. */
+static bool lacks_cpus_for_all_gpus(const struct advised *advised)
+{
+    const struct placement *const placement = candidate_placement(advised->candidate);
+
+    if (!advised->demand.whole_nodes)
+        return false;
+    for (size_t i = 0; i < placement->hardware->share_count; i++) {
+        const struct node_type *const type = placement_type(placement, i);
+        const int64_t cpus = times(type->cores, type->threads_per_core);
+
+        if (placement_allows(placement, i) &&
+            times(type->gpus, advised->demand.cpus_per_gpu) > cpus)
+            return true;
+    }
+    return false;
 }
 
 /* Slurm then counts the threads of each core, where we count only whole cores. */
@@ -107,17 +140,38 @@ static bool shares_cores_unevenly(const struct advised *advised)
     return advised->demand.tasks_per_core > 1 && (has_gpus(advised) || has_wide_tasks(advised));
 }
 
+/* Whether each node's tasks are just those of one socket, and any socket has the cores for them. */
+static bool fits_one_socket(const struct advised *advised)
+{
+    const struct placement *const placement = candidate_placement(advised->candidate);
+    const struct demand *const demand = &advised->demand;
+
+    if (advised->total.tasks != times(advised->nodes, demand->tasks_per_socket))
+        return false;
+    for (size_t i = 0; i < placement->hardware->share_count; i++) {
+        const struct node_type *const type = placement_type(placement, i);
+        const int64_t sockets = type->sockets == UNLIMITED ? 1 : type->sockets;
+        const int64_t cores = demand_layout(demand, type, advised->nodes).busiest.cores;
+
+        if (placement_allows(placement, i) && times(cores, sockets) > type->cores)
+            return false;
+    }
+    return true;
+}
+
 /* Slurm then fills socket by socket, and we do not know which socket has which GPU. */
 static bool fills_by_socket(const struct advised *advised)
 {
+    const struct demand *const demand = &advised->demand;
     const bool sockets_matter =
-        has_gpus(advised) || has_wide_tasks(advised) || advised->demand.tasks_per_node > 0;
+        has_gpus(advised) || has_wide_tasks(advised) || demand->tasks_per_node > 0;
 
-    return advised->demand.tasks_per_socket > 0 && sockets_matter;
+    return demand->tasks_per_socket > 0 && sockets_matter && !fits_one_socket(advised);
 }
 
 static bool (*const doubts[])(const struct advised *advised) = {
     overcommits_counted_tasks,
+    strands_its_tasks,
     has_too_few_cpus_per_gpu,
     spreads_tasks_per_gpu_unevenly,
     has_tasks_per_gpu_and_a_node_range,
@@ -127,6 +181,7 @@ static bool (*const doubts[])(const struct advised *advised) = {
     narrows_a_matching_or,
     counts_nodes_by_feature,
     wants_cpus_beyond_its_tasks,
+    lacks_cpus_for_all_gpus,
     shares_cores_unevenly,
     fills_by_socket,
 };

@@ -40,7 +40,7 @@ struct list partitions_that_fit(const struct candidate *candidate, int64_t *trie
     if (judges_by_slurms_nodes(evaluation))
         count = evaluation->context->cluster->partition_count;
     count = (size_t)smaller((int64_t)count, MAX_PARTITIONS_TRIED);
-    for (size_t i = 0; i < count && names.count<MAX_NAMED_PARTITIONS && * tries_left> 0; i++) {
+    for (size_t i = 0; i < count && names.count < MAX_NAMED_PARTITIONS && 0 < *tries_left; i++) {
         const struct candidate there = in_nth_partition(candidate, i);
         const bool is_a_pattern =
             there.name == there.partition->name && partition_is_glob(there.partition);

@@ -7,4 +7,6 @@ libpolicy_la_SOURCES += \
 	lib/advice/blame.c \
 	lib/advice/doubts.c \
 	lib/advice/elsewhere.c \
-	lib/advice/search.h
+	lib/advice/rebuild.c \
+	lib/advice/search.h \
+	lib/advice/spell.c

@@ -23,8 +23,8 @@ static void lint_nodes(struct loader *loader, const struct partition *partition)
                            "%s has %" PRId64 " nodes of type %s, but only %" PRId64 " exist.", name,
                            share->count, type->name, type->count);
         if (times(partition->cores_reserved_per_gpu, type->gpus) > type->cores)
-            report_warning(reporter, partition->place, "%s reserves more cores than a %s node has.",
-                           name, type->name);
+            report_warning(reporter, partition->place,
+                           "%s reserves more cores than a node of type %s has.", name, type->name);
     }
 
     const bool gpus_are_known =

@@ -127,7 +127,7 @@ bool candidate_enforces(const struct candidate *candidate, enum check_id check)
 const char *candidate_where(const struct candidate *candidate)
 {
     if (!candidate->name)
-        return "cluster";
+        return "this cluster";
     return text_printable(candidate->evaluation->arena, candidate->name, SHOWN_NAME_BYTES);
 }
 

@@ -67,7 +67,7 @@ bool candidate_is_refused(const struct candidate *candidate);
 /* Whether the check can refuse it: the site enforces the check, and no rule has waived it. */
 bool candidate_enforces(const struct candidate *candidate, enum check_id check);
 
-/* The partition's name, safe to show. */
+/* The partition's name, safe to show; "this cluster" if it is not known. */
 const char *candidate_where(const struct candidate *candidate);
 
 /* About what it costs, in steps, to take the job through the checks. */

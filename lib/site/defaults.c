@@ -29,7 +29,9 @@ static void write_default(struct candidate *candidate, enum check_id check, enum
     const struct evaluation *const evaluation = candidate->evaluation;
     const char *note = NULL;
 
-    if (evaluation->tracing)
+    if (evaluation->tracing && !candidate->name)
+        note = "the cluster default";
+    else if (evaluation->tracing)
         note = text_format(evaluation->arena, "the %s default", candidate_where(candidate));
     write_number(candidate, check, option, number, note);
     candidate->defaulted |= OPTION(option);

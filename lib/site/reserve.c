@@ -122,23 +122,23 @@ struct finding *reserve_report(const struct candidate *candidate, struct finding
     const struct node_type *const type = node_to_speak_of(placement, fit);
     const struct share share = demand_layout(&placement->demand, type, nodes).busiest;
     const int64_t reserve = node_reserve(placement, type, share.gpus);
-    const char *job = "CPU-only job";
-    const char *gpus = "GPUs";
+    const char *const where = candidate_where(candidate);
+    const char *job = text_format(arena, "CPU-only job in %s", where);
     int64_t asked_cores = share.cores;
     const char *asked = number_format(arena, (double)share.cores);
 
     if (share.gpus > 0) {
-        job =
-            text_format(arena, "job with %" PRId64 " GPU%s a node", share.gpus, plural(share.gpus));
-        gpus = "other GPUs";
+        job = text_format(arena, "job in %s with %" PRId64 " GPU%s a node", where, share.gpus,
+                          plural(share.gpus));
     }
     if (placement->demand.whole_nodes) {
         asked_cores = type->cores;
         asked = "whole nodes";
     }
     return check_report(candidate, findings, CODE_CPUS, asked_cores,
-                        "A %s can use %" PRId64 " of a %s node's %" PRId64 " cores; %" PRId64
-                        " %s kept for its %s. You asked for %s.",
-                        job, larger(type->cores - reserve, 0), candidate_where(candidate),
-                        type->cores, reserve, reserve == 1 ? "is" : "are", gpus, asked);
+                        "A %s can use %" PRId64 " of a node's %" PRId64 " core%s; %" PRId64
+                        " %s kept for its %sGPU%s. You asked for %s.",
+                        job, larger(type->cores - reserve, 0), type->cores, plural(type->cores),
+                        reserve, reserve == 1 ? "is" : "are", share.gpus > 0 ? "other " : "",
+                        plural(type->gpus - share.gpus), asked);
 }

@@ -10,7 +10,7 @@ ascend() {
 @test "a refusal has every violation, one Try line and the help, in that order" {
     printf '#!/bin/bash\n#SBATCH -N1\nmodule load gcc\n' >job.sh
     run -1 ascend -- -p nextgen -n120 job.sh
-    equals "${lines[1]}" "  A CPU-only job can use 118 of a nextgen node's 120 cores; 2 are kept for its GPUs. You asked for 120. [gpu-reserve]"
+    equals "${lines[1]}" "  A CPU-only job in nextgen can use 118 of a node's 120 cores; 2 are kept for its GPUs. You asked for 120. [gpu-reserve]"
     equals "${lines[2]}" "  Try: --ntasks=118"
     contains "${lines[3]}" 'Line 3: "module load gcc" needs a version'
     equals "${lines[4]}" "  Help: oschelp@osc.edu"

@@ -33,7 +33,7 @@ judged() {
 
 @test "--ntasks-per-gpu replaces the tasks and keeps their CPUs, but not their GPUs" {
     judged "$ASCEND" "-p quad -N1 -n41 --gres=gpu:4 --ntasks-per-gpu=1" ""
-    judged "$ASCEND" "-p quad -N1 -n89 --gres=gpu:4 --ntasks-per-gpu=1" "node-fit"
+    judged "$ASCEND" "-p quad -N1 -n89 --gres=gpu:4 --ntasks-per-gpu=1" "node-fit --nodes=1 --ntasks=4"
     judged "$ASCEND" "-p quad -N1 -n2 --gpus=4 --ntasks-per-gpu=4" ""
 }
 
@@ -54,7 +54,8 @@ judged() {
 
 @test "--ntasks-per-socket spreads a job over more nodes" {
     judged "$ASCEND" "-p quad -n41 --ntasks-per-socket=10" "max-nodes --ntasks=40"
-    judged "$ASCEND" "-p nextgen --cores-per-socket=61" "node-fit"
+    judged "$ASCEND" "-p nextgen --cores-per-socket=61" \
+        "node-fit --nodes=1 --ntasks=1 --cores-per-socket=60"
 }
 
 @test "a job that is held to a node count has a GPU for each node that it needs" {
@@ -71,7 +72,7 @@ judged() {
 }
 
 @test "counts in brackets take different nodes, and features beside a count bind nothing" {
-    judged "$MIXED" "-p cpu -N4 -C [intel*3&thin*2]" "node-fit"
+    judged "$MIXED" "-p cpu -N4 -C [intel*3&thin*2]" "node-fit --constraint="
     judged "$MIXED" "-p cpu -N5 -C [intel*3&thin*2]" ""
     judged "$MIXED" "-p cpu -N3 -C amd*2&thin" ""
 }

@@ -45,13 +45,13 @@ static void report(const struct candidate *candidate, struct findings *findings,
 
     if (asked_mib > type->memory_mib)
         check_report(candidate, findings, CODE_MEMORY, asked_mib,
-                     "A %s node has at most %s of memory. You asked for %s%s.",
+                     "A node in %s has at most %s of memory. You asked for %s%s.",
                      candidate_where(candidate), size_format(arena, type->memory_mib),
                      size_format(arena, asked_mib), how_asked(arena, demand, &share));
     else
         check_report(
             candidate, findings, CODE_MEMORY, asked_mib,
-            "Too few %s nodes that suit the job have the memory. You asked for %s%s a node.",
+            "Too few nodes in %s both suit the job and have the memory. You asked for %s%s a node.",
             candidate_where(candidate), size_format(arena, asked_mib),
             how_asked(arena, demand, &share));
 }

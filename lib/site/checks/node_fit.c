@@ -14,9 +14,15 @@ struct shortfall {
     const struct placement *placement;
     const struct fit *fit;
     const char *constraint; /* safe to show; "" if there is none */
-    const char *node;       /* "gpu node", or "gpu node that matches a100" */
+    const char *node;       /* "node in gpu", or "node in gpu that matches a100" */
     int64_t amount;         /* set to how much the job asked of what is lacking */
 };
+
+/* "1 core", or "2 cores". */
+static const char *counted(const struct shortfall *lack, int64_t count, const char *noun)
+{
+    return text_format(lack->arena, "%" PRId64 " %s%s", count, noun, plural(count));
+}
 
 static int64_t most_gres(const struct placement *placement, const struct gres_need *need)
 {
@@ -42,7 +48,7 @@ static const char *gres_name(struct arena *arena, const struct gres_need *need, 
 
 static const char *explain_features(struct shortfall *lack)
 {
-    return text_format(lack->arena, "No %s node matches --constraint=%s.",
+    return text_format(lack->arena, "No node in %s matches --constraint=%s.",
                        candidate_where(lack->candidate), lack->constraint);
 }
 
@@ -84,9 +90,8 @@ static const char *explain_tmp(struct shortfall *lack)
 
 static const char *too_few_cores(const struct shortfall *lack)
 {
-    return text_format(lack->arena,
-                       "A %s has at most %" PRId64 " cores. You asked for %" PRId64 ".", lack->node,
-                       lack->fit->largest->cores, lack->amount);
+    return text_format(lack->arena, "A %s has at most %s. You asked for %" PRId64 ".", lack->node,
+                       counted(lack, lack->fit->largest->cores, "core"), lack->amount);
 }
 
 static const char *explain_cores(struct shortfall *lack)
@@ -97,19 +102,17 @@ static const char *explain_cores(struct shortfall *lack)
     lack->amount = demand_share(demand, largest, demand_entry_tasks(demand), 0).cores;
     if (lack->amount > largest->cores)
         return too_few_cores(lack);
-    return text_format(lack->arena, "No %s has the %" PRId64 " cores that you asked for.",
-                       lack->node, lack->amount);
+    return text_format(lack->arena, "No %s has the %s that you asked for.", lack->node,
+                       counted(lack, lack->amount, "core"));
 }
 
 static const char *explain_sockets(struct shortfall *lack)
 {
     const struct node_type *const largest = lack->fit->largest;
 
-    return text_format(lack->arena,
-                       "A %s has %" PRId64 " socket%s of %" PRId64
-                       " cores, which does not suit your socket options.",
-                       lack->node, largest->sockets, plural(largest->sockets),
-                       largest->cores / larger(largest->sockets, 1));
+    return text_format(lack->arena, "A %s has %s of %s, which does not suit your socket options.",
+                       lack->node, counted(lack, largest->sockets, "socket"),
+                       counted(lack, largest->cores / larger(largest->sockets, 1), "core"));
 }
 
 /* The job is too large for the most nodes that it allows itself. */
@@ -125,11 +128,10 @@ static const char *explain_too_few_nodes_allowed(struct shortfall *lack, int64_t
         return text_format(lack->arena,
                            "A %s has at most %" PRId64 " GPU%s. You asked for %" PRId64 ".",
                            lack->node, gpus, plural(gpus), layout.busiest.gpus);
-    return text_format(lack->arena,
-                       "No %" PRId64 " node%s of %s can hold %" PRId64 " task%s on %" PRId64
-                       " cores with the other options that you gave.",
-                       nodes, plural(nodes), candidate_where(lack->candidate), layout.total.tasks,
-                       plural(layout.total.tasks), layout.total.cores);
+    return text_format(
+        lack->arena, "With the other options that you gave, %s in %s cannot hold %s on %s.",
+        counted(lack, nodes, "node"), candidate_where(lack->candidate),
+        counted(lack, layout.total.tasks, "task"), counted(lack, layout.total.cores, "core"));
 }
 
 static const char *explain_total(struct shortfall *lack)
@@ -139,9 +141,9 @@ static const char *explain_total(struct shortfall *lack)
 
     lack->amount = fit->nodes < UNLIMITED ? fit->nodes : with_endless_nodes->nodes;
     if (with_endless_nodes->misfit == FITS && lack->amount > fit->available)
-        return text_format(lack->arena,
-                           "The job needs %" PRId64 " nodes, and %s has %" PRId64 " that suit it.",
-                           lack->amount, candidate_where(lack->candidate), fit->available);
+        return text_format(lack->arena, "The job needs %s, and %s has %" PRId64 " that %s it.",
+                           counted(lack, lack->amount, "node"), candidate_where(lack->candidate),
+                           fit->available, fit->available == 1 ? "suits" : "suit");
 
     const int64_t nodes = smaller(lack->placement->demand.max_nodes, fit->available);
     const int64_t for_constraint = lack->placement->constraint.least_nodes;
@@ -179,7 +181,7 @@ static void test(const struct candidate *candidate, struct findings *findings)
         .placement = candidate_placement(candidate),
         .fit = candidate_fit(candidate, FIT_COUNTS),
         .constraint = "",
-        .node = text_format(arena, "%s node", candidate_where(candidate)),
+        .node = text_format(arena, "node in %s", candidate_where(candidate)),
     };
     if (constraint) {
         lack.constraint = text_printable(arena, constraint, SHOWN_BYTES);

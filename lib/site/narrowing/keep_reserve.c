@@ -184,7 +184,7 @@ void refuse_for_reserve(const struct candidate *candidate, struct findings *find
     const struct fit *const fit = candidate_best_fit(candidate);
     struct finding *const refusal = reserve_report(candidate, findings, fit, fit->nodes);
 
-    refusal->message =
-        text_format(candidate->evaluation->arena,
-                    "%s Slurm cannot be held to a layout that leaves them free.", refusal->message);
+    refusal->message = text_format(
+        candidate->evaluation->arena,
+        "%s Slurm cannot be held to a layout that leaves the kept cores free.", refusal->message);
 }

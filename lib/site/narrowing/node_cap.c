@@ -99,8 +99,8 @@ void refuse_node_cap(const struct candidate *candidate, int64_t most, struct fin
         times(job_number(&job, OPT_TASKS, 1), job_number(&job, OPT_CPUS_PER_TASK, 1));
     check_report(candidate, findings, CODE_CPUS, cpus,
                  "With --cpus-per-task, Slurm may never start an overcommitted job unless each "
-                 "task has its CPUs. In %s this job can have %" PRId64 " node%s, and not %" PRId64
-                 " CPUs on each.",
+                 "task has its CPUs. In %s this job can have %" PRId64
+                 " node%s, and cannot have %" PRId64 " CPUs on a node.",
                  candidate_where(candidate), nodes, plural(nodes), cpus_for_all_tasks(&job));
 }
 

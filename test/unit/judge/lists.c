@@ -64,10 +64,12 @@ TEST(a_list_of_more_than_64_partitions_gets_no_try_line)
 static const char *what_to_change(struct arena *arena, const char *options)
 {
     const struct policy *const policy =
-        load(arena, "default_partition: a\n"
-                    "node_types: {n: {count: 2, cores: 8, gpus: 2, tmp: 1G, features: [x]}}\n"
-                    "partitions: {a: {nodes: [n]}, g: {nodes: [n], require_gpu: true}}\n"
-                    "rules: [{name: r, when: job_name == 'r', reject: x}]");
+        load(arena,
+             "default_partition: a\n"
+             "node_types: {n: {count: 2, cores: 8, gpus: 2, tmp: 1G, features: [x]},\n"
+             "  m: {count: 1, cores: 1, features: [x]}}\n"
+             "partitions: {a: {nodes: [n]}, g: {nodes: [n], require_gpu: true}, c: {nodes: [m]}}\n"
+             "rules: [{name: r, when: job_name == 'r', reject: x}]");
     const struct context context = alice(arena, policy);
     const struct job job = request(arena, policy, options);
     struct verdict verdict;
@@ -80,10 +82,9 @@ static const char *what_to_change(struct arena *arena, const char *options)
 TEST(where_no_option_can_be_added_a_sentence_names_those_in_the_way)
 {
     assert_string_equal(what_to_change(arena, "-n2 --tmp=2G"), "--tmp=1G");
-    assert_string_equal(what_to_change(arena, "-n2 --gres=gpu:3"), "To run in a, change the GPUs.");
-    assert_string_equal(what_to_change(arena, "-n2 -Cy --gres=gpu:3 --mem=1"),
-                        "To run in a, change the GPUs and --constraint.");
-    assert_string_equal(what_to_change(arena, "-pg -n2 -Cy"),
-                        "To run in g, change --constraint and the GPUs.");
+    assert_string_equal(what_to_change(arena, "-n2 --gres=gpu:3"), "--gres=none --gpus-per-node=2");
+    assert_string_equal(what_to_change(arena, "-pc -G9"), "To run in c, change the GPUs.");
+    assert_string_equal(what_to_change(arena, "-pc -Cy -G9 --mem=1"),
+                        "To run in c, change the GPUs and --constraint.");
     assert_null(what_to_change(arena, "-Jr"));
 }

@@ -23,9 +23,10 @@ TEST(a_job_that_fits_none_of_slurms_nodes_is_explained_and_accepted)
 
 TEST(a_job_that_fits_no_node_is_still_held_to_the_limits)
 {
-    EXPECT_ON_CLUSTER(ONE(""), "partitions: {a: {max_cpus: 18, max_nodes: 1}}",
-                      {"-N1 -n20", "reject ?node-fit max-size Try: --partition=big"},
-                      {"-n2 -Cnew", "accept ?node-fit max_nodes=1 use_min_nodes=true"});
+    EXPECT_ON_CLUSTER(
+        ONE(""), "partitions: {a: {max_cpus: 18, max_nodes: 1}}",
+        {"-N1 -n20", "reject ?node-fit max-size Try: --partition=big"},
+        {"-n2 -Cnew", "accept ?node-fit Try: --constraint= max_nodes=1 use_min_nodes=true"});
 }
 
 TEST(the_policys_own_nodes_still_refuse)

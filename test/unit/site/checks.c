@@ -23,20 +23,21 @@ TEST(a_job_must_fit_some_mix_of_node_types)
                     {"-N5 -n145", "reject node-fit Try: --ntasks=144"}, {"--gpus=16", "accept"},
                     {"--gpus=v100:9", "reject node-fit Try: --gpus=v100:8"},
                     {"--gres=gpu:3 -c17", "reject node-fit Try: --cpus-per-task=16"},
-                    {"--gres=gpu:3 --tmp=1G", "reject node-fit"},
+                    {"--gres=gpu:3 --tmp=1G", "reject node-fit Try: --gres=none --gpus-per-node=2"},
                     {"--gres=nic:1", "reject node-fit"},
                     {"-c17 --mem=65G", "reject memory Try: --mem=64G"});
 }
 
 TEST(a_constraint_is_read_from_left_to_right)
 {
-    EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big, small]}}",
-                    {"-c32 -C 'amd|intel&r2'", "reject node-fit Try: --cpus-per-task=16"},
-                    {"-c32 -C 'amd|(intel&r2)'", "accept"}, {"-C 'amd&intel'", "reject node-fit"},
-                    {"-N5 -C 'r1|r2'", "accept"},
-                    {"-N5 -C '[r1|r2]'", "reject node-fit Try: --nodes=4"},
-                    {"-N6 -C '[amd*4&intel*2]'", "accept"}, {"-N6 -C 'intel*3'", "reject node-fit"},
-                    {"-C '((amd'", "accept"});
+    EXPECT_VERDICTS(
+        TYPES "partitions: {p: {nodes: [big, small]}}",
+        {"-c32 -C 'amd|intel&r2'", "reject node-fit Try: --cpus-per-task=16"},
+        {"-c32 -C 'amd|(intel&r2)'", "accept"},
+        {"-C 'amd&intel'", "reject node-fit Try: --constraint="}, {"-N5 -C 'r1|r2'", "accept"},
+        {"-N5 -C '[r1|r2]'", "reject node-fit Try: --nodes=4"},
+        {"-N6 -C '[amd*4&intel*2]'", "accept"},
+        {"-N6 -C 'intel*3'", "reject node-fit Try: --constraint="}, {"-C '((amd'", "accept"});
 }
 
 TEST(a_cpu_is_a_thread_and_the_default_memory_is_per_core)
@@ -121,7 +122,8 @@ TEST(more_tasks_than_the_nodes_may_hold_are_cut_to_that_unless_slurm_runs_them)
 TEST(named_nodes_are_no_more_than_the_tasks)
 {
     EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], max_nodes: 2}}",
-                    {"-n1 -wn[1-4]", "accept"}, {"-n3 -wn[1-4]", "reject max-nodes"});
+                    {"-n1 -wn[1-4]", "accept"},
+                    {"-n3 -wn[1-4]", "reject max-nodes Try: --nodelist= --nodes=2 --ntasks=2"});
 }
 
 TEST(tasks_per_gpu_are_spread_over_nodes_that_divide_the_gpus)
@@ -139,7 +141,8 @@ TEST(gpus_per_socket_become_gpus_per_node_where_a_miscount_would_break_the_polic
               "{nodes: [big], cores_reserved_per_gpu: 1}, few: {nodes: [big], max_gpus: 1}}",
         {"--gpus-per-socket=a100:1 --sockets-per-node=2 -c8", "accept gpus_per_node=a100:2"},
         {"--gpus-per-socket=2 --sockets-per-node=2 -c8 -pfree", "accept"},
-        {"--gpus-per-socket=2 --sockets-per-node=2 -c8", "reject require-gpu"},
+        {"--gpus-per-socket=2 --sockets-per-node=2 -c8",
+         "reject require-gpu Try: --nodes=1 --ntasks=1 --cpus-per-task=1"},
         {"--gpus-per-socket=1 --sockets-per-node=1", "accept"},
         {"--gpus-per-socket=1 --sockets-per-node=1 -c8 -pkept", "accept"},
         {"--gpus-per-socket=1 --sockets-per-node=1 -c32 -pkept", "accept gpus_per_node=1"},
@@ -161,19 +164,21 @@ TEST(narrowing_avoids_the_tasks_per_node_for_which_slurm_counts_a_thread_too_few
                     {"-N2 -n20 -c3 --gres=gpu:1 --mem=1G", "accept tasks_per_node=10"});
 }
 
-TEST(no_advice_is_given_that_slurm_might_refuse)
+TEST(advice_steers_clear_of_what_slurm_might_refuse)
 {
     EXPECT_VERDICTS(
         TYPES
         "partitions: {p: {nodes: [big], require_gpu: true, max_time: 1h}, q: {nodes: [small]}}",
         {"-N2 -n4 --ntasks-per-node=30", "reject require-gpu Try: --gpus=2 --ntasks-per-node=2"},
-        {"-n2 --mincpus=5", "reject require-gpu"},
+        {"-n2 --mincpus=5", "reject require-gpu Try: --gpus=1 --nodes=1 --ntasks=2 --mincpus=2"},
         {"-n2 --mincpus=5 -G1 -t90", "reject max-time Try: --time=01:00:00"},
-        {"-n40 -G1 --cpus-per-gpu=1 -N1", "reject node-fit"}, {"-n4 -O", "reject require-gpu"},
-        {"-n1 --ntasks-per-gpu=17", "reject require-gpu"},
+        {"-n40 -G1 --cpus-per-gpu=1 -N1", "reject node-fit Try: --nodes=1 --ntasks=1"},
+        {"-n4 -O", "reject require-gpu Try: --gpus=4 --nodes=4 --ntasks=4"},
+        {"-n1 --ntasks-per-gpu=17",
+         "reject require-gpu Try: --gpus=1 --nodes=1 --ntasks=1 --ntasks-per-gpu=1"},
         {"-N5 -n1 -G7 --ntasks-per-gpu=4", "reject node-fit Try: --gpus=2 --nodes=1 --ntasks=8"},
         {"--gres=gpu:3", "reject node-fit Try: --partition=q"},
-        {"--gres=gpu:3 -wbig1", "reject node-fit"});
+        {"--gres=gpu:3 -wbig1", "reject node-fit Try: --gres=none --gpus-per-node=2"});
 }
 
 TEST(time_gets_its_default_and_is_cut_only_if_time_min_allows)
@@ -225,4 +230,14 @@ TEST(a_node_type_with_no_nodes_holds_no_job)
                     "partitions: {p: {nodes: [old], cores_reserved_per_gpu: 1}}",
                     {"-N1 --gpus=8", "reject node-fit"}, {"-n1", "reject node-fit"},
                     {"-N1 -n16 --mem=1T", "reject node-fit gpu-reserve memory"});
+}
+
+TEST(a_job_with_several_faults_is_rebuilt_with_as_much_as_will_pass)
+{
+    EXPECT_VERDICTS(
+        "default_partition: p\n"
+        "node_types: {n: {count: 4, cores: 8, gpus: 'v100:2', gres: {nic: 1}, features: [x]}}\n"
+        "partitions: {p: {nodes: [n], max_nodes: 2}}",
+        {"-N2 -n8 -c4 --gpus=a100:6 -Cx", "reject node-fit Try: --gpus=4 --nodes=2 --ntasks=4"},
+        {"--gres=gpu:3,nic:1", "reject node-fit Try: --gres=nic:1 --gpus-per-node=2"});
 }
