@@ -14,11 +14,17 @@ start_drawn_cluster() {
     new_cluster
     conf <"$drawn/slurm.conf"
     gres <"$drawn/gres.conf"
-    [[ ! -s $drawn/sacctmgr ]] || accounting
-    start ''
+    if [[ -s $drawn/sacctmgr ]]; then
+        # From 26.05, slurmctld does not start if a partition names a QOS that does not exist.
+        accounting
+        write_slurm_conf ''
+        cluster pid mariadb >/dev/null || start_database
+        start_accounting
+    fi
     while read -ra words; do
         sacctmgr -i "${words[@]}" >/dev/null </dev/null
     done <"$drawn/sacctmgr"
+    start ''
 }
 
 @test "whatever slurm.conf says, a job gets the same under init and import as from bare Slurm" {
