@@ -6,7 +6,7 @@
 
 load helpers
 
-# compare OPTION COUNT OUTCOME...: there is no fault, and each outcome is seen.
+# compare OPTION COUNT OUTCOME...: there is no fault, no ceiling is broken, and each outcome is seen.
 compare() {
     local outcome
     run -0 "$BATS_TEST_DIRNAME/../oracle/compare" "$1" "$2"
@@ -23,6 +23,11 @@ compare() {
     compare --allocations 30 allocated "updates allowed"
 }
 
+@test "nor does any under tight limits, and a job that is refused for its size would break one" {
+    compare --tight-allocations 30 allocated "refused for a limit"
+}
+
 @test "Try: lines cure, rewrites are final, and explain, the client and the controller agree" {
     compare --agreement 50 "Try: lines accepted" "rewritten jobs judged" "refused by the cli_filter"
+    compare --tight-agreement 30 "Try: lines accepted" "refusals that an option could cure"
 }

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 import cluster
+import shrink
 from cluster import BARE, JUDGED
 from verdicts import runs_bare
 
-ROUND = 50
+ROUND = 60
+LIMIT_CHECKS = {"max-size", "max-nodes"}
 DEFAULTS = {"time": "--time", "memory_per_cpu": "--mem-per-cpu"}
 
 
@@ -17,11 +19,10 @@ class Case:
     changes: dict
     job: str = ""
     updates: list = field(default_factory=list)  # those that the policy let through to Slurm
-    updated: bool = False
 
     @property
     def words(self):
-        return self.options + [word for update in self.updates for word in ["then", *update]]
+        return shrink.join(self.options, self.updates)
 
     @property
     def narrowed(self):
@@ -69,45 +70,83 @@ def rounding(site, case, allocation):
                for share in allocation.shares)
 
 
-def check_stopped(site, case, bare, tally):
+def check_stopped(site, case, tally):
     """A job that starts only without narrowing must be refused at once, and for good cause."""
+    if not case.narrowed or not (bare := runs_bare(case.bare_options)):
+        tally.differ("passed by the policy; Slurm refuses it, as it would without narrowing",
+                     case.options)
+        return
     refused = not cluster.submit(JUDGED, [cluster.LATER, *case.options]).job
     narrowing = case.changes.keys() - DEFAULTS.keys() - {"partition"}
     if refused and narrowing <= {"max_nodes", "use_min_nodes", "gpus"}:
-        tally.count("refused by Slurm when held to the limit of nodes", case.options)
-    elif refused and case.names_nodes and breaches(site, bare):
-        tally.count("refused by Slurm: it would break the policy on the nodes that it names",
-                    case.options)
+        tally.differ("refused by Slurm when held to the limit of nodes", case.options, bare)
+    elif refused and breaches(site, bare):
+        tally.differ("refused by Slurm once narrowed; its twin breaks the policy", case.options,
+                     case.changes, bare)
     else:
         tally.fault("narrowed so that it cannot start", case.options, case.changes, bare)
 
 
-def admit(site, generator, tally):
-    """A held job that the policy has accepted, or None."""
-    options = generator.request()
-    explained = cluster.explain(options)
-    if not explained or explained["verdict"] != "accept":
-        return None
-    case = Case(options, explained["changes"])
-    if not cluster.could_start(JUDGED, options):
-        if case.narrowed and (bare := runs_bare(case.bare_options)):
-            check_stopped(site, case, bare, tally)
-        return None
-    case.job = cluster.hold(JUDGED, options)
-    for _ in range(generator.pick([0, 0, 1, 2]) if case.job else 0):
-        update = generator.update(cluster.gres_prefix())
-        refuser = cluster.update(JUDGED, case.job, update)
-        tally.count(f"updates refused by {refuser}" if refuser else "updates allowed")
-        # Slurm may have applied some of the fields of an update that it refuses.
-        if refuser != "the policy":
-            case.updates.append(update)
-        case.updated |= not refuser
-    return case if case.job else None
+@dataclass
+class Batch:
+    """Held jobs that are released together."""
+    cases: list = field(default_factory=list)
+    refused: dict = field(default_factory=dict)  # by the twin's job: the options and the findings
+
+    def add_refused(self, site, options, findings):
+        """A request that is refused for its size alone gets a twin, which should break a limit."""
+        refusals = [row for row in findings if row["level"] == "reject"]
+        row = site.partitions.get(options[0][2:]) if options else None
+        if not row or any(refusal["rule"] not in LIMIT_CHECKS for refusal in refusals):
+            return
+        twin = options
+        if not any(word.startswith("--mem") for word in options):
+            threads = max(site.types[share["type"]]["threads_per_core"] for share in row["nodes"])
+            if re.search(r"--threads-per-core=1|--hint=(nomulti|\w+_bound)", " ".join(options)):
+                threads = 1
+            twin = [*options, f"--mem-per-cpu={row['default_memory_per_core_mib'] // threads}"]
+        if cluster.could_start(BARE, twin) and (job := cluster.hold(BARE, twin)):
+            self.refused[job] = options, [refusal["message"] for refusal in refusals]
+
+    def add(self, site, options, updates, tally):
+        explained = cluster.explain(options)
+        if not explained:
+            return
+        if explained["verdict"] != "accept":
+            self.add_refused(site, options, explained["findings"])
+            return
+        tally.count("passed by the policy")
+        case = Case(options, explained["changes"])
+        case.job = cluster.could_start(JUDGED, options) and cluster.hold(JUDGED, options)
+        if not case.job:
+            check_stopped(site, case, tally)
+            return
+        tally.count("queued")
+        case.updates = cluster.update_all(case.job, updates, tally)
+        self.cases.append(case)
+
+    def release(self, site, fillers, tally):
+        started = cluster.allocate([*(case.job for case in self.cases), *self.refused], fillers)
+        for case in self.cases:
+            if case.job in started:
+                check_allocation(site, case, started[case.job], tally)
+        for job, (options, messages) in self.refused.items():
+            if job in started:
+                check_refusal(site, options, messages, started[job], tally)
+        compare_with_bare(site, self.cases, started, tally)
+
+
+def check_refusal(site, options, messages, bare, tally):
+    tally.count("refused for a limit")
+    if not breaches(site, bare):
+        tally.differ("refused for a limit that bare Slurm's choice of nodes happens to keep", options,
+                     *messages, bare)
 
 
 def check_allocation(site, case, allocation, tally):
-    tally.count("allocated " + ("on shared nodes" if allocation.had_company else "alone"))
-    tally.count("of those, after an update", times=case.updated)
+    tally.count("allocated")
+    tally.count("allocated on shared nodes", times=allocation.had_company)
+    tally.count("allocated after an update", times=bool(case.updates))
     for limit in breaches(site, allocation):
         tally.fault(f"breaks {limit}", case.words, case.changes, allocation)
 
@@ -127,18 +166,19 @@ def compare_with_bare(site, cases, started, tally):
         ours, bare = started.get(case.job), bare_started.get(twin)
         when = " after an update" * bool(case.updates)
         if not ours and not bare:
-            tally.count(f"never started{when}, nor did its twin in bare Slurm", case.words)
+            tally.differ(f"never started{when}, nor did its twin in bare Slurm", case.words)
             continue
         if not ours:
-            # The others of its round may have been in its way.
+            # The others of its round may have been in its way, or may still be leaving their nodes.
+            cluster.start_afresh()
             ours = cluster.allocate_alone(JUDGED, case.options, case.updates)
             if not ours and case.narrowed and case.names_nodes and breaches(site, bare):
-                tally.count("never started: it would break the policy on the nodes that it names",
-                            case.words)
+                tally.differ("never started: it would break the policy on the nodes that it names",
+                             case.words)
                 continue
             if not ours and all(share.cpus < case.min_cpus for share in bare.shares):
-                tally.count("never started: its twin does, on fewer CPUs than MinCPUsNode",
-                            case.words)
+                tally.differ("never started: its twin does, on fewer CPUs than MinCPUsNode",
+                             case.words)
                 continue
             if not ours:
                 tally.fault(f"never starts{when}, though its twin does", case.words, case.changes,
@@ -155,18 +195,28 @@ def compare_with_bare(site, cases, started, tally):
                 tally.fault("narrowed to more CPUs", case.words, case.changes, ours, bare)
 
 
+def examine(site, words, tally):
+    batch = Batch()
+    batch.add(site, *shrink.split(words), tally)
+    batch.release(site, [], tally)
+
+
+prepare = cluster.use_policy
+
+
+def batch_sizes(count, tally):
+    """Until so many jobs are allocated. Each has a few to spare, as some never start."""
+    while (missing := count - tally.counts["allocated"]) > 0:
+        yield min(ROUND, missing * 9 // 8)
+        assert tally.counts["allocated"] > tally.counts["queued"] // 2 - ROUND, "few jobs start"
+
+
 def check(site, generator, count, tally):
-    cluster.use_policy()
-    allocated = 0
-    while allocated < count:
-        cases = []
-        # A few to spare, as some never start and a further round is slow.
-        while len(cases) < min(ROUND, (count - allocated) * 9 // 8):
-            cases += filter(None, [admit(site, generator, tally)])
+    for size in batch_sizes(count, tally):
+        batch = Batch()
+        while len(batch.cases) < size:
+            options = generator.request()
+            updates = [generator.update(cluster.gres_prefix()) for _ in range(generator.pick([0, 0, 1, 2]))]
+            batch.add(site, options, updates, tally)
         fillers = [cluster.hold(BARE, generator.filler()) for _ in range(generator.pick([0, 4]))]
-        started = cluster.allocate([case.job for case in cases], list(filter(None, fillers)))
-        allocated += len(started)
-        for case in cases:
-            if case.job in started:
-                check_allocation(site, case, started[case.job], tally)
-        compare_with_bare(site, cases, started, tally)
+        batch.release(site, list(filter(None, fillers)), tally)

@@ -3,14 +3,19 @@
 import functools
 import json
 import os
+import pwd
 import re
+import shlex
+import shutil
 import subprocess
 import time
 from dataclasses import dataclass
 
 JUDGED, BARE = "alice", "bob"
 LATER = "--begin=now+1day"
-POLICY = os.environ["SANDBOX_POLICY"]
+OWN_POLICY, POLICY = "/mnt/site/policy.yaml", os.environ["SANDBOX_POLICY"]
+SLURM_CONF = f"{os.environ['SANDBOX_ETC']}/slurm.conf"
+SNAPSHOT = "/tmp/cluster.json"
 LOG = "/var/log/slurm/slurmctld.log"
 # How long nothing may start before waiting jobs are given up. The scheduler and backfill each run
 # once a second, and a job's reason is "Resources" when the scheduler has tried it.
@@ -19,17 +24,39 @@ UPDATE_TRIES = 300
 HOPELESS = {"BadConstraints", "PartitionConfig", "PartitionNodeLimit"}
 
 
-def run(*command, user=None, **environment):
-    return subprocess.run(command, user=user, group=user, cwd="/tmp", text=True, check=False,
-                          env={"PATH": os.environ["PATH"], **environment}, timeout=120,
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+@functools.cache
+def client_conf():
+    """Half of a client's time goes on the lines for nodes and partitions, which it does not use."""
+    with open(SLURM_CONF, encoding="utf-8") as whole, \
+            open(f"{SLURM_CONF}.no-nodes", "w", encoding="utf-8") as part:
+        part.writelines(line for line in whole if not line.startswith(("NodeName", "PartitionName")))
+    return part.name
+
+
+def run(*command, user="root", lines=(), **environment):
+    """With subprocess's own `user`, each command would cost a copy of this process."""
+    account = pwd.getpwnam(user)
+    environment.setdefault("SLURM_CONF", SLURM_CONF if command[0] == "spolicy" else client_conf())
+    os.setresgid(account.pw_gid, account.pw_gid, 0)
+    os.setresuid(account.pw_uid, account.pw_uid, 0)
+    try:
+        return subprocess.run(command, executable=program(command[0]), cwd="/tmp", text=True,
+                              env={"PATH": os.environ["PATH"], **environment}, timeout=120, check=False,
+                              input="".join(f"{line}\n" for line in lines),
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    finally:
+        os.setresuid(0, 0, 0)
+        os.setresgid(0, 0, 0)
+
+
+program = functools.cache(shutil.which)
 
 
 class Site:
-    """The policy's tables, as "spolicy show" gives them."""
+    """A policy's tables, as "spolicy show" gives them."""
 
-    def __init__(self):
-        shown = json.loads(run("spolicy", "-c", "/mnt/site/policy.yaml", "show", "--json").stdout)
+    def __init__(self, path):
+        shown = json.loads(run("spolicy", "-c", path, "show", "--json").stdout)
         self.default = shown["default_partition"]
         self.types = {row["name"]: row for row in shown["node_types"]}
         self.partitions = {row["name"]: row for row in shown["partitions"]}
@@ -40,38 +67,55 @@ class Site:
     def type_of(self, node):
         return self.types[node.rsplit("-", 1)[0]]
 
-    def hardware_policy(self):
-        """A policy of the sandbox's real nodes, and nothing else."""
-        types = {}
-        for name, row in self.types.items():
-            node = fields(run("scontrol", "-o", "show", "node", f"{name}-1").stdout)
-            types[name] = {
-                "count": row["count"] or 20, "cores": row["cores"], "sockets": int(node["Sockets"]),
-                "threads_per_core": row["threads_per_core"], "memory": node["RealMemory"] + "M",
-                "tmp": node["TmpDisk"] + "M", "features": row["features"] or []}
-            for gpus in row["gpus"]:
-                types[name]["gpus"] = f"{gpus['type'] or ''}:{gpus['count']}".lstrip(":")
-        partitions = {
-            name: {"nodes": {share["type"]: share["count"] or types[share["type"]]["count"]
-                             for share in row["nodes"]}}
-            for name, row in self.partitions.items()}
-        tables = {"version": 1, "default_partition": self.default, "node_types": types,
-                  "partitions": partitions}
-        return "".join(f"{key}: {json.dumps(value)}\n" for key, value in tables.items())
+
+@functools.cache
+def own_site():
+    return Site(OWN_POLICY)
 
 
-def use_policy(text=None):
-    """Puts this policy, or else the site's own, in force for all but the bare user."""
-    with open("/mnt/site/policy.yaml", encoding="utf-8") as own, \
-            open(POLICY, "w", encoding="utf-8") as policy:
-        policy.write(f"{text or own.read()}\nexempt: {{users: [{BARE}]}}\n")
-    checked = run("spolicy", "check")
-    assert checked.returncode == 0, checked.stdout
-    subprocess.run(["sed", "-i", "s/bf_interval=[0-9]*/bf_interval=1/",
-                    f"{os.environ['SANDBOX_ETC']}/slurm.conf"], check=True)
+@functools.cache
+def first_node(node_type):
+    return fields(run("scontrol", "-o", "show", "node", f"{node_type}-1").stdout)
+
+
+def hardware_policy(site, settings=None):
+    """A policy of the sandbox's real nodes, and of these settings for each partition."""
+    types = {}
+    for name, row in site.types.items():
+        node = first_node(name)
+        types[name] = {
+            "count": row["count"] or 20, "cores": row["cores"], "sockets": int(node["Sockets"]),
+            "threads_per_core": row["threads_per_core"], "memory": node["RealMemory"] + "M",
+            "tmp": node["TmpDisk"] + "M", "features": row["features"] or []}
+        for gpus in row["gpus"]:
+            types[name]["gpus"] = f"{gpus['type'] or ''}:{gpus['count']}".lstrip(":")
+    partitions = {
+        name: {"nodes": {share["type"]: share["count"] or types[share["type"]]["count"]
+                         for share in row["nodes"]}, **(settings[name] if settings else {})}
+        for name, row in site.partitions.items()}
+    tables = {"version": 1, "default_partition": site.default, "node_types": types,
+              "partitions": partitions}
+    return "".join(f"{key}: {json.dumps(value)}\n" for key, value in tables.items())
+
+
+def start_afresh():
     # After a restart, Slurm would count the nodes that it was booting as out of reach.
     for step in ["stop", "forget", "start"]:
         subprocess.run(["cluster", step], check=True)
+
+
+def use_policy(text=None):
+    """Puts this policy, or else the site's own, in force for all but the bare user, on a fresh
+    controller. Returns its Site."""
+    with open(OWN_POLICY, encoding="utf-8") as own, open(POLICY, "w", encoding="utf-8") as policy:
+        policy.write(f"{text or own.read()}\nexempt: {{users: [{BARE}]}}\n")
+    checked = run("spolicy", "check")
+    assert checked.returncode == 0, checked.stdout
+    subprocess.run(["sed", "-i", "s/bf_interval=[0-9]*/bf_interval=1/", SLURM_CONF], check=True)
+    start_afresh()
+    with open(SNAPSHOT, "w", encoding="utf-8") as snapshot:
+        subprocess.run(["spolicy", "snapshot"], stdout=snapshot, check=True)
+    return Site(POLICY)
 
 
 @dataclass
@@ -86,7 +130,7 @@ class Answer:
 
     @property
     def advice(self):
-        return " ".join(re.findall(r"error: Try: (.*)", self.text)).split()
+        return shlex.split(" ".join(re.findall(r"error: Try: (.*)", self.text)))
 
     @property
     def reached_controller(self):
@@ -108,9 +152,10 @@ def could_start(user, options):
     return run("sbatch", "--test-only", *options, "--wrap=true", user=user).returncode == 0
 
 
-def explain(options):
+def explain(options, live=False):
     """None if the options are such that sbatch itself would refuse them."""
-    done = run("spolicy", "explain", "--json", "--user", JUDGED, "--", *options, "--wrap=true")
+    view = [] if live else ["--snapshot", SNAPSHOT]
+    done = run("spolicy", *view, "explain", "--json", "--user", JUDGED, "--", *options, "--wrap=true")
     return json.loads(done.stdout[done.stdout.index("{"):]) if done.returncode < 2 else None
 
 
@@ -132,6 +177,22 @@ def update(user, job, changes):
 def gres_prefix():
     """What comes before "gpu" in a TresPerJob."""
     return "gres:" if re.search(r" (22|23\.02)", run("sinfo", "--version").stdout) else "gres/"
+
+
+def update_all(job, updates, tally):
+    """Makes the owner's updates, and returns those that the policy let through. Slurm may have
+    applied some of the fields of one that it refuses."""
+    passed = []
+    for changes in updates:
+        refuser = update(JUDGED, job, changes)
+        tally.count("updates")
+        if refuser:
+            tally.differ(f"updates refused by {refuser}", changes)
+        else:
+            tally.count("updates allowed")
+        if refuser != "the policy":
+            passed.append(changes)
+    return passed
 
 
 def hold(user, options, updates=()):
@@ -208,6 +269,11 @@ def read_allocation(line):
                       job)
 
 
+def read_allocations(jobs):
+    shown = run("scontrol", "-do", lines=[f"show job {job}" for job in jobs]).stdout
+    return {job: read_allocation(line) for line, job in re.findall(r"(JobId=(\d+) .*)", shown)}
+
+
 def allocate(jobs, fillers=()):
     """Releases held jobs, and returns {job: Allocation} for those that start. Each is cancelled
     once it is seen, to make room for the next, and the fillers go when they are in the way."""
@@ -226,8 +292,8 @@ def allocate(jobs, fillers=()):
         hopeless = [job for job in waiting if reasons.get(job) in HOPELESS]
         tried = [job for job in waiting if reasons.get(job) == "Resources"]
         if fresh:
-            seen = {job: seen.get(job) or read_allocation(
-                run("scontrol", "-do", "show", "job", job).stdout) for job in running}
+            seen.update(read_allocations(job for job in running if job not in seen))
+            seen = {job: seen[job] for job in running}
             for job in fresh:
                 others = {s.node for other in seen if other != job for s in seen[other].shares}
                 started[job] = seen[job]

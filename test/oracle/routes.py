@@ -1,7 +1,8 @@
 """No list, preference, choice of nodes or half-applied update gets an allocation past routes.yaml."""
 
 import cluster
-from allocations import ROUND, breaches
+import shrink
+from allocations import batch_sizes, breaches
 from cluster import JUDGED
 
 RESERVATIONS = {"demo": ["Nodes=thin-[11-12],mig-6"], "spare": ["Nodes=thin-10,fat-5"],
@@ -14,15 +15,16 @@ BAD_FIELDS = ["Features=typo", "Prefer=typo", "Nice=-1", "Licenses=none:1", "Dep
               "Gres=none:1", "NumNodes=3-2", "NumTasks=0", "TimeMin=9-0", "Priority=99999999"]
 
 
-def prepare():
+def prepare(_policy):
     cluster.run("sacctmgr", "-i", "add", "qos", "express", "Priority=100")
     cluster.run("sacctmgr", "-i", "modify", "user", JUDGED, "set", "qos=normal,express")
-    cluster.use_policy()
+    site = cluster.use_policy()
     for name, settings in RESERVATIONS.items():
         cluster.run("scontrol", "delete", f"ReservationName={name}")
         made = cluster.run("scontrol", "create", "reservation", f"ReservationName={name}",
                            f"Users={JUDGED}", "StartTime=now", "Duration=30-0", *settings)
         assert made.returncode == 0, made.stdout
+    return site
 
 
 def some_of(generator, names):
@@ -71,32 +73,37 @@ def broken_rules(site, allocation):
     return [name for name, is_broken in rules.items() if is_broken]
 
 
-def admit(generator, tally):
-    """A held job that the policy has accepted, and all that was asked of it. Else None."""
-    words = draw_request(generator)
-    job = cluster.could_start(JUDGED, words) and cluster.hold(JUDGED, words)
-    for _ in range(generator.pick([0, 1, 2]) if job else 0):
-        update = draw_update(generator)
-        refuser = cluster.update(JUDGED, job, update)
-        tally.count(f"updates refused by {refuser}" if refuser else "updates allowed")
-        if refuser != "the policy":
-            words += ["then", *update]
-    return (job, words) if job else None
+def admit(options, updates, tally):
+    """{job: all that was asked of it} if the policy accepts the request, which is then held."""
+    job = cluster.could_start(JUDGED, options) and cluster.hold(JUDGED, options)
+    if not job:
+        return {}
+    tally.count("queued")
+    return {job: shrink.join(options, cluster.update_all(job, updates, tally))}
+
+
+def release(site, asked, tally):
+    started = cluster.allocate(list(asked))
+    for job, words in asked.items():
+        if job not in started:
+            tally.differ("never started, by a way round", words)
+            continue
+        tally.count("allocated")
+        for option in ["--prefer", "--exclude", "--nodelist", "--reservation", "--qos"]:
+            tally.count(f"allocated with {option}", times=any(word.startswith(option) for word in words))
+        for limit in breaches(site, started[job]) + broken_rules(site, started[job]):
+            tally.fault(f"breaks {limit}", words, started[job])
+
+
+def examine(site, words, tally):
+    release(site, admit(*shrink.split(words), tally), tally)
 
 
 def check(site, generator, count, tally):
-    prepare()
-    allocated = 0
-    while allocated < count:
+    for size in batch_sizes(count, tally):
         asked = {}
-        while len(asked) < min(ROUND, (count - allocated) * 9 // 8):
-            asked.update(filter(None, [admit(generator, tally)]))
-        started = cluster.allocate(list(asked))
-        allocated += len(started)
-        for job, allocation in started.items():
-            tally.count("allocated")
-            for option in ["--prefer", "--exclude", "--nodelist", "--reservation", "--qos"]:
-                tally.count(f"of those, with {option}",
-                            times=any(word.startswith(option) for word in asked[job]))
-            for limit in breaches(site, allocation) + broken_rules(site, allocation):
-                tally.fault(f"breaks {limit}", asked[job], allocation)
+        while len(asked) < size:
+            options = draw_request(generator)
+            updates = [draw_update(generator) for _ in range(generator.pick([0, 1, 2]))]
+            asked.update(admit(options, updates, tally))
+        release(site, asked, tally)
