@@ -69,14 +69,16 @@ bool reserve_is_at_risk(const struct placement *placement)
     return false;
 }
 
-static bool is_held_on(const struct node_type *type, const struct slurm_partition *slurm,
-                       const struct placement *placement)
+int64_t node_cpus_outside_reserve(const struct node_type *type, int64_t reserve)
 {
-    const int64_t reserve = node_reserve(placement, type, demand_has_gpus(&placement->demand));
-    const int64_t other_cpus = times(larger(type->cores - reserve, 0), type->threads_per_core);
+    return times(larger(type->cores - reserve, 0), type->threads_per_core);
+}
 
-    return reserve == 0 || slurm->max_cpus_per_node <= other_cpus ||
-           type->restricted_cores_per_gpu >= placement->partition->cores_reserved_per_gpu;
+bool slurm_holds_the_reserve_on(const struct node_type *type, int64_t reserve,
+                                const struct partition *row, const struct slurm_partition *slurm)
+{
+    return reserve == 0 || slurm->max_cpus_per_node <= node_cpus_outside_reserve(type, reserve) ||
+           type->restricted_cores_per_gpu >= row->cores_reserved_per_gpu;
 }
 
 bool slurm_holds_the_reserve(const struct candidate *candidate)
@@ -93,9 +95,13 @@ bool slurm_holds_the_reserve(const struct candidate *candidate)
     /* Only Slurm's own nodes tell their restricted cores. */
     const struct hardware *const hardware =
         slurm->hardware.share_count > 0 ? &slurm->hardware : placement->hardware;
-    for (size_t i = 0; i < hardware->share_count; i++)
-        if (!is_held_on(hardware->shares[i].type, slurm, placement))
+    for (size_t i = 0; i < hardware->share_count; i++) {
+        const struct node_type *const type = hardware->shares[i].type;
+        const int64_t reserve = node_reserve(placement, type, demand_has_gpus(&placement->demand));
+
+        if (!slurm_holds_the_reserve_on(type, reserve, placement->partition, slurm))
             return false;
+    }
     return true;
 }
 
