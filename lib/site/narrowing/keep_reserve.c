@@ -186,5 +186,5 @@ void refuse_for_reserve(const struct candidate *candidate, struct findings *find
 
     refusal->message = text_format(
         candidate->evaluation->arena,
-        "%s Slurm cannot be held to a layout that leaves the kept cores free.", refusal->message);
+        "%s With your options, Slurm could give the job the cores that are kept.", refusal->message);
 }

@@ -19,7 +19,7 @@ struct rewrite {
 };
 
 static const char just_its_gpus[] = "so that each node gets just the GPUs of its sockets";
-static const char no_further_gpus[] = "its tasks need more, and would bring more GPUs";
+static const char no_further_gpus[] = "its tasks need more CPUs, for which Slurm would add GPUs";
 
 /* For each limit, the gentlest comes first. */
 static const struct rewrite rewrites[] = {
@@ -36,7 +36,7 @@ static const struct rewrite rewrites[] = {
      "to keep off nodes where it would take the GPUs' cores"},
 
     {CHECK_MAX_NODES, needs_a_gpu_for_each_node, give_each_node_a_gpu, NULL,
-     "Slurm gives it one on each node that it needs"},
+     "Slurm gives it a GPU on each node that it needs"},
     {CHECK_MAX_NODES, needs_node_cap, cap_nodes_at_limit, refuse_node_cap_at_limit,
      "so that it is not spread over more nodes than the limit"},
 
