@@ -28,7 +28,7 @@ ascend() {
 
 @test "a GPU that Slurm would add anyway has its own reason" {
     run -0 ascend -- -p nextgen -n200 --gpus=1
-    contains "$output" "gpus: 1 -> 2, Slurm gives it one on each node that it needs"
+    contains "$output" "gpus: 1 -> 2, Slurm gives it a GPU on each node that it needs"
 }
 
 @test "the hours are the most that any layout and all array tasks can use" {
