@@ -110,3 +110,17 @@ EOF
     run -0 spolicy explain --json -- -p a,b -t 90
     json '[.dropped[].rule]' '["max-time"]'
 }
+
+@test "a dropped partition is named, and is not blamed for a dropped QOS" {
+    policy <<'EOF'
+partitions: {a: {max_time: 1h}, b: {}}
+rules: [{name: no-high, when: qos == "high", reject: Not high.}]
+EOF
+    run -0 spolicy explain -- -p a,b -t 90
+    contains "$output" "Dropped a: "
+    for partition in "" --partition=b; do
+        run -0 spolicy explain -- ${partition:+"$partition"} -q normal,high
+        contains "$output" "Dropped from a list: Not high."
+        contains "$output" "normal,high -> normal, the members that take the job"
+    done
+}

@@ -58,3 +58,10 @@ EOF
     # shellcheck disable=SC2154  # run sets it
     contains "$stderr" "journal:3: skipped: It is cut short"
 }
+
+@test "a sample shows the CPUs of each task" {
+    policy <<<'rules: [{name: few, when: cpus > 8, reject: Too many.}]'
+    line 09:00:00 alice 'request: {cpus_per_task: 16}' >sample
+    run -1 spolicy replay sample
+    contains "$output" "--cpus-per-task=16"
+}

@@ -154,6 +154,12 @@ EOF
     lacks "$output" alice
 }
 
+@test "--list says so if an update has no options, as a release has none" {
+    line 09:00:00 alice 'event: "update", job: 7, update: {}' >journal
+    run -0 spolicy report --list journal
+    equals "${lines[1]}" "  Asked for: no change to the job's options"
+}
+
 @test "--job picks the line by the owner, time and name that Slurm has" {
     mkdir bin
     printf '#!/bin/sh\nexit 1\n' >bin/squeue

@@ -58,7 +58,7 @@ static const char *reason_for(struct arena *arena, const struct verdict *verdict
             return text_format(arena, "what suits every partition in the list [%s]", reason->rule);
         return text_format(arena, "%s [%s]", reason->note, reason->rule);
     }
-    if (option == OPT_PARTITION)
+    if (option == OPT_PARTITION || option == OPT_QOS || option == OPT_RESERVATION)
         return "the members that take the job";
     return "to suit every partition in the list";
 }
@@ -152,6 +152,23 @@ static void print_log(struct arena *arena, const struct job_log *log)
     }
 }
 
+/* A finding names its partition even if what it cost the job is a QOS or a reservation. */
+static void print_dropped(struct arena *arena, const struct verdict *verdict)
+{
+    const char *const partitions = job_text(&verdict->job, OPT_PARTITION);
+    const struct list kept = list_split(arena, partitions ? partitions : "", ",");
+
+    for (size_t i = 0; i < verdict->dropped.count; i++) {
+        const struct finding *const finding = &verdict->dropped.items[i];
+        const bool lost_partition =
+            partitions && finding->partition && !list_has(&kept, finding->partition);
+
+        printf("  Dropped %s: %s [%s]\n",
+               lost_partition ? shown(arena, finding->partition) : "from a list", finding->message,
+               finding->rule);
+    }
+}
+
 static void print_component(struct arena *arena, const struct policy *policy,
                             const struct component *component)
 {
@@ -164,9 +181,7 @@ static void print_component(struct arena *arena, const struct policy *policy,
         if (verdict->findings.items[i].level == MODE_AUDIT)
             printf("  Audit: %s [%s]\n", verdict->findings.items[i].message,
                    verdict->findings.items[i].rule);
-    for (size_t i = 0; i < verdict->dropped.count; i++)
-        printf("  Dropped %s: %s [%s]\n", or_none(arena, verdict->dropped.items[i].partition),
-               verdict->dropped.items[i].message, verdict->dropped.items[i].rule);
+    print_dropped(arena, verdict);
     print_log(arena, &verdict->log);
     print_changes(arena, component);
     print_rules(arena, verdict);

@@ -128,8 +128,9 @@ static bool portion_add(const struct arrival *arrival, struct portion *portion)
 
 static const char *request_format(struct arena *arena, const struct job *job)
 {
-    static const enum job_option options[] = {
-        OPT_PARTITION, OPT_TASKS, OPT_GPUS, OPT_TIME, OPT_MEMORY_PER_NODE, OPT_MEMORY_PER_CPU};
+    static const enum job_option options[] = {OPT_PARTITION,     OPT_TASKS, OPT_CPUS_PER_TASK,
+                                              OPT_GPUS,          OPT_TIME,  OPT_MEMORY_PER_NODE,
+                                              OPT_MEMORY_PER_CPU};
     struct list words = {0};
 
     for (size_t i = 0; i < COUNT_OF(options); i++) {

@@ -62,7 +62,7 @@ static void print_summary(const struct tally *tally)
 static const char *effect_label(const struct rule_tally *rule, struct arena *arena)
 {
     static const char *const verbs[EFFECT_KIND_COUNT] = {"refuses", "warns", "audits",
-                                                         "drops a partition", "changes"};
+                                                         "shortens a list", "changes"};
 
     return text_format(arena, "%s%s", rule->lifted ? "no longer " : "", verbs[rule->kind]);
 }

@@ -39,7 +39,14 @@ static void tell_request(struct telling *telling, const char *lead, const struct
 
     tell(telling, lead, *options ? options : "no options");
     if (unsaid)
-        tell(telling, "And:", job_format_options(telling->arena, job, unsaid));
+        tell(telling, "Other values:", job_format_options(telling->arena, job, unsaid));
+}
+
+static void tell_update(struct telling *telling, const struct journal_entry *entry)
+{
+    const char *const options = job_format_options(telling->arena, &entry->update, entry->touched);
+
+    tell(telling, "Asked for:", *options ? options : "no change to the job's options");
 }
 
 static void tell_verdict(struct telling *telling, const struct verdict *verdict, bool was_enforced)
@@ -100,7 +107,7 @@ const char *story_of(struct arena *arena, const struct journal_entry *entry)
 
     list_add(arena, &telling.lines, text_format(arena, "%s\n", paint(arena, stdout, BOLD, title)));
     if (entry->event == JOURNAL_UPDATE)
-        tell(&telling, "Asked for:", job_format_options(arena, &entry->update, entry->touched));
+        tell_update(&telling, entry);
     else
         tell_request(&telling, "Asked for:", &entry->request);
     for (size_t i = 0; i < entry->exceptions.count; i++)
