@@ -23,7 +23,7 @@ static const struct pair exclusions[] = {
     {"bb", "bbf"},
 };
 
-/* The last two rival --hint only where the quirk says so. */
+/* The last two beat --hint only where the quirk says so. Elsewhere a typed hint clears them. */
 static const char *const hint_rivals[] = {"ntasks-per-core", "threads-per-core", "extra-node-info",
                                           "sockets-per-node", "cores-per-socket"};
 
@@ -65,10 +65,10 @@ static void resolve_hint(const struct sbatch_reader *reader, struct settings *se
     for (size_t i = 0; i < count; i++)
         if (is_typed(settings, hint_rivals[i]))
             settings_drop(settings, "hint");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < COUNT_OF(hint_rivals); i++) {
         if (is_typed(settings, "hint"))
             settings_drop(settings, hint_rivals[i]);
-        else if (settings_last(settings, hint_rivals[i]))
+        else if (i < count && settings_last(settings, hint_rivals[i]))
             settings_drop(settings, "hint");
     }
 }

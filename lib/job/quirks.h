@@ -54,7 +54,7 @@ struct scheduler_quirks {
     bool refuses_gpus_twice;
 
     /* With --distribution=arbitrary, sbatch sends the hosts in the order typed and with their
-     * repeats, from 23.11 on. */
+     * repeats, and refuses --nodes, from 23.11 on. */
     bool sends_arbitrary_hosts;
 
     /* An update's GRES are merged into the job's old ones, while only the new ones are shown. After

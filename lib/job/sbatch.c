@@ -283,6 +283,9 @@ static bool read_host_lists(struct sbatch_reader *reader, struct job *job)
         return false;
     if (!lists_tasks)
         return true;
+    if (job_has(job, OPT_MIN_NODES) && reader->quirks.sends_arbitrary_hosts)
+        return reader_refuse(reader,
+                             "--nodes and --distribution=arbitrary cannot be given together.");
     if (!job_has(job, OPT_MIN_NODES))
         job_set_number(job, OPT_MIN_NODES, hostlist_size(job_text(job, OPT_NODELIST)));
     if (reader->quirks.sends_arbitrary_hosts)

@@ -71,3 +71,9 @@ EOF
         contains "$(as alice spolicy explain -- -m arbitrary -w "$hosts" /tmp/job.sh)" "$seen"
     done
 }
+
+@test "explain refuses --nodes beside an arbitrary distribution where sbatch does" {
+    local status=0
+    submit "$LATER" -N2 -m arbitrary -w c1,c2 /tmp/job.sh || status=$?
+    agrees "$status" -N2 -m arbitrary -w c1,c2 /tmp/job.sh
+}

@@ -65,8 +65,7 @@ TEST(a_hint_beside_socket_options_counts_only_in_older_releases)
     struct sbatch_reader reader = {.arena = arena};
     const char *const line = "--sockets-per-node=2 --hint=nomultithread";
 
-    assert_string_equal(read_job(&reader, line, NULL, NULL),
-                        "sockets_per_node=2 threads_per_core=1");
+    assert_string_equal(read_job(&reader, line, NULL, NULL), "threads_per_core=1");
     reader.quirks.hint_yields_to_sockets = true;
     assert_string_equal(read_job(&reader, line, NULL, NULL), "sockets_per_node=2");
 }
