@@ -132,6 +132,27 @@ EOF
     lacks "$output" note:
 }
 
+@test "check --live says that jobs are reshaped just where explain reshapes one" {
+    local restrict='.nodes[1].restricted_cores_per_gpu'
+    local second='.nodes[1].partitions += ["gpu-cpu"] | .partitions += [{name: "gpu-cpu"}]'
+    while read -r expected setting change; do
+        echo "$change"
+        policy <<<"partitions: {gpu: {cores_reserved_per_gpu: 2, ${setting/=/: }}}"
+        cluster "$change"
+        run -0 on check --live --json
+        json '.notes | any(contains("reshapes jobs"))' "$expected"
+        run -0 on explain --json -- -p gpu -n40 --mem=1G --wrap true
+        json '.changes | has("tasks_per_node")' "$expected"
+    done <<EOF
+true  narrow=on .partitions[1].max_cpus_per_node = 25
+false narrow=on .partitions[1].max_cpus_per_node = 24
+true  narrow=on $restrict = 1
+false narrow=on $restrict = 2
+true  cpu_only_partition=gpu-cpu $second
+false cpu_only_partition=gpu-cpu $second | $restrict = 2
+EOF
+}
+
 @test "a second partition must be there, with few enough CPUs and a lower tier" {
     policy <<<'partitions: {gpu: {cores_reserved_per_gpu: 2, cpu_only_partition: gpu-cpu}}'
     run -1 on check --live

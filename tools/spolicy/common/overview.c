@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "site/reserve.h"
+
 const char *const total_keys[TOTAL_COUNT] = {"cores", "gpus", "running_jobs", "submitted_jobs"};
 
 int64_t totals_get(const struct totals *totals, size_t index)
@@ -33,6 +35,11 @@ struct totals totals_in_cpus(const struct site *site, const struct cluster *clus
     return totals;
 }
 
+int64_t whole_reserve(const struct partition *row, const struct node_type *type)
+{
+    return times(row->cores_reserved_per_gpu, type->gpus);
+}
+
 int64_t cpus_outside_reserve(const struct partition *row, const struct hardware *hardware)
 {
     int64_t cpus = UNLIMITED;
@@ -41,11 +48,8 @@ int64_t cpus_outside_reserve(const struct partition *row, const struct hardware 
         return UNLIMITED;
     for (size_t i = 0; i < hardware->share_count; i++) {
         const struct node_type *const type = hardware->shares[i].type;
-        if (type->gpus == 0 || !stated(type->cores))
-            continue;
-
-        const int64_t cores = type->cores - times(row->cores_reserved_per_gpu, type->gpus);
-        cpus = smaller(cpus, times(larger(cores, 0), type->threads_per_core));
+        if (type->gpus > 0 && stated(type->cores))
+            cpus = smaller(cpus, node_cpus_outside_reserve(type, whole_reserve(row, type)));
     }
     return cpus;
 }
@@ -143,7 +147,7 @@ static void add_node_row(struct sheet *sheet, const struct partition *partition,
 {
     struct arena *const arena = sheet->arena;
     const struct node_type *const type = share->type;
-    const int64_t reserve = times(partition->cores_reserved_per_gpu, type->gpus);
+    const int64_t reserve = whole_reserve(partition, type);
     const bool reserves = stated(reserve) && stated(type->cores) && !partition->require_gpu;
 
     SHEET_ROW(sheet, partition->name ? partition->name : "any", type->name,

@@ -22,6 +22,9 @@ bool totals_any(const struct totals *totals);
 struct totals totals_in_cpus(const struct site *site, const struct cluster *cluster,
                              struct totals totals);
 
+/* The cores of such a node that a job with no GPU must leave. */
+int64_t whole_reserve(const struct partition *row, const struct node_type *type);
+
 /* The most CPUs that jobs with no GPU can have on each of these GPU nodes, and still leave the
  * row's reserve. UNLIMITED if there is no reserve to keep. */
 int64_t cpus_outside_reserve(const struct partition *row, const struct hardware *hardware);

@@ -87,7 +87,7 @@ static bool costs_other_nodes_cpus(const struct partition *row, int64_t most_cpu
 {
     for (size_t i = 0; i < row->hardware.share_count; i++) {
         const struct node_type *const type = row->hardware.shares[i].type;
-        const int64_t free_cores = type->cores - times(row->cores_reserved_per_gpu, type->gpus);
+        const int64_t free_cores = type->cores - whole_reserve(row, type);
         if (times(free_cores, type->threads_per_core) > most_cpus)
             return true;
     }

@@ -3,6 +3,7 @@
 
 #include "compare.h"
 #include "plugins/common/release.h"
+#include "site/reserve.h"
 #include "tools/spolicy/common/overview.h"
 
 static bool share_a_gpu_node(const struct cluster *cluster, const struct slurm_partition *a,
@@ -15,6 +16,17 @@ static bool share_a_gpu_node(const struct cluster *cluster, const struct slurm_p
             return true;
     }
     return false;
+}
+
+/* Whether Slurm keeps the row's reserve from the CPU-only jobs that run in this partition. */
+static bool is_held_in(const struct slurm_partition *partition, const struct partition *row)
+{
+    for (size_t i = 0; i < partition->hardware.share_count; i++) {
+        const struct node_type *const type = partition->hardware.shares[i].type;
+        if (!slurm_holds_the_reserve_on(type, whole_reserve(row, type), row, partition))
+            return false;
+    }
+    return true;
 }
 
 /* MaxCPUsPerNode counts only the jobs of its own partition. */
@@ -53,7 +65,7 @@ static void compare_second_partition(struct comparison *comparison, const struct
                first->name, row->cpu_only_partition);
         return;
     }
-    if (second->max_cpus_per_node > most_cpus)
+    if (most_cpus < UNLIMITED && !is_held_in(second, row))
         advise(comparison,
                "Partition %s: %s keeps cores free for the GPUs only with MaxCPUsPerNode=%" PRId64
                " or less. Until then, spolicy reshapes jobs to keep them free.",
@@ -86,11 +98,9 @@ void compare_reserve(struct comparison *comparison, const struct partition *row,
 {
     const int64_t most_cpus = cpus_outside_reserve(row, &partition->hardware);
     const bool has_reserve = most_cpus < UNLIMITED;
-    const bool cores_are_restricted =
-        slurm_restricted_cores(partition) >= row->cores_reserved_per_gpu;
 
     if (row->cpu_only_partition)
         compare_second_partition(comparison, row, partition, most_cpus);
-    else if (has_reserve && row->narrow && !cores_are_restricted)
+    else if (has_reserve && row->narrow && !is_held_in(partition, row))
         recommend_slurm(comparison, row, partition, most_cpus);
 }
