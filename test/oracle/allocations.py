@@ -139,8 +139,7 @@ class Batch:
 def check_refusal(site, options, messages, bare, tally):
     tally.count("refused for a limit")
     if not breaches(site, bare):
-        tally.differ("refused for a limit that bare Slurm's choice of nodes happens to keep", options,
-                     *messages, bare)
+        tally.differ("refused for a limit that its twin in bare Slurm keeps", options, *messages, bare)
 
 
 def check_allocation(site, case, allocation, tally):

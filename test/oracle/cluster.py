@@ -100,8 +100,14 @@ def hardware_policy(site, settings=None):
 
 def start_afresh():
     # After a restart, Slurm would count the nodes that it was booting as out of reach.
-    for step in ["stop", "forget", "start"]:
+    for step in ["crash", "forget", "start"]:
         subprocess.run(["cluster", step], check=True)
+
+
+def controller_seconds():
+    """The processor time that slurmctld has had since it last started."""
+    with open(f"/proc/{run('cluster', 'pid').stdout.strip()}/stat", encoding="utf-8") as stat:
+        return sum(map(int, stat.read().split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def use_policy(text=None):
@@ -309,5 +315,6 @@ def allocate(jobs, fillers=()):
         waiting = [job for job in waiting if job not in done]
         fillers = [job for job in fillers if job not in done]
         moved = time.monotonic()
-    cancel_all()
+    if fillers:
+        run("scancel", *fillers)
     return started

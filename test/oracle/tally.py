@@ -44,8 +44,8 @@ CEILINGS = {
         0.5, "queued", "Under hardware: policy, spolicy knows no node by name."),
     "never started: its twin does, on fewer CPUs than MinCPUsNode": Ceiling(
         0.2, "queued", "The twin does not get what it asked for."),
-    "refused for a limit that bare Slurm's choice of nodes happens to keep": Ceiling(
-        5, "refused for a limit", "Slurm could as well choose nodes on which the job breaks it."),
+    "refused for a limit that its twin in bare Slurm keeps": Ceiling(
+        5, "refused for a limit", "Other nodes would break it, or the twin gets less than it asks for."),
     "updates refused by the policy": Ceiling(
         55, "updates", "They are drawn near the limits. Many more would mean needless refusals."),
     "updates refused by Slurm": Ceiling(
