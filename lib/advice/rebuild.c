@@ -169,7 +169,7 @@ static void set_tasks(const struct rebuilding *it, struct job *job)
 {
     const int64_t per_node = tasks_of_a_node(it);
 
-    job_unset(job, OPTION(OPT_NODELIST) | OPTION(OPT_CPUS));
+    job_unset(job, OPTION(OPT_CPUS));
     job_set_number(job, OPT_MIN_NODES, it->amounts[NODES]);
     job_set_number(job, OPT_MAX_NODES, it->amounts[NODES]);
     job_set_number(job, OPT_TASKS, times(per_node, it->amounts[NODES]));
@@ -255,6 +255,9 @@ struct list options_that_rebuild(const struct candidate *candidate, int64_t *tri
     note_wanted(&it);
     for (enum amount amount = 0; amount < AMOUNT_COUNT; amount++)
         it.amounts[amount] = smaller(it.wanted[amount], 1);
+    /* No later option takes --nodelist back. */
+    if (job_has(it.asked, OPT_NODELIST))
+        it.amounts[NODES] = it.wanted[NODES];
     if (*tries_left <= 0 || !passes(&it, tries_left))
         return (struct list){0};
     for (enum amount amount = 0; amount < AMOUNT_COUNT; amount++)

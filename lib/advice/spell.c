@@ -1,9 +1,6 @@
 /* Writes a change to a job as options to add to its command, where the last of a name holds. */
 #include "advice/search.h"
 
-/* The options that an empty value takes back. */
-#define CAN_BE_EMPTIED (OPTION(OPT_CONSTRAINT) | OPTION(OPT_NODELIST))
-
 /* NULL if the option has no flag of its own. */
 static const char *spell_option(struct arena *arena, const struct job *job, enum job_option option)
 {
@@ -21,7 +18,9 @@ static const char *spell_option(struct arena *arena, const struct job *job, enum
 struct list spell_options(struct arena *arena, const struct job *asked, const struct job *wanted,
                           option_set restated)
 {
-    option_set changed = job_differences(asked, wanted) & (wanted->present | CAN_BE_EMPTIED);
+    /* Only a constraint can be taken back, by an empty one. */
+    option_set changed =
+        job_differences(asked, wanted) & (wanted->present | OPTION(OPT_CONSTRAINT));
     struct list options = {0};
 
     changed |= restated & wanted->present;

@@ -17,8 +17,8 @@ SUSPECTS = ["--threads-per-core", "--cpus-per-gpu", "-C", "-w", "--mincpus", "--
             "--exclusive", "--mem", "--ntasks-per-node", "--sockets-per-node", "--cores-per-socket",
             "--hint"]
 # For each option that a request may have, the later one that asks for least in its place.
-LEAST = {"-c": "-c1", "-t": "-t1", "-C": "--constraint=", "-w": "--nodelist=",
-         "--exclusive": "--exclusive=user", "--gres=": "--gres=gpu:1",
+LEAST = {"-c": "-c1", "-t": "-t1", "-C": "--constraint=", "--exclusive": "--exclusive=user",
+         "--gres=": "--gres=gpu:1",
          **{f"--{name}=": f"--{name}=1" for name in [
              "ntasks-per-node", "ntasks-per-socket", "ntasks-per-core", "ntasks-per-gpu", "gpus",
              "gpus-per-node", "gpus-per-task", "gpus-per-socket", "cpus-per-gpu", "mincpus", "mem",
@@ -80,6 +80,8 @@ def could_be_cured(site, options):
     This owes nothing to spolicy's own advice."""
     least = ["-N1", "-n1", *(LEAST[start] for start in LEAST
                              if any(word.startswith(start) for word in options))]
+    # Of a list of nodes, the first is left.
+    least += [re.sub(r"\[.*", "1", word) for word in options if word.startswith("-w")]
     places = [[], ["--gpus=1"], *([f"-p{name}"] for name in site.partitions)]
     return any(cluster.could_start(JUDGED, options + least + place) for place in places)
 
@@ -135,7 +137,7 @@ def needs_second_line(options, advice):
             not cluster.submit(JUDGED, [LATER, *options, *advice, *more]).findings)
 
 
-def check_client(options, controller, tally):
+def check_client(site, options, controller, tally):
     client = cluster.submit(JUDGED, [LATER, *options], SLURM_CONF=client_configuration())
     tally.count("refused by the cli_filter", times=not client.reached_controller)
     if (bool(client.job), client.findings, client.advice) == (
@@ -143,8 +145,11 @@ def check_client(options, controller, tally):
         return
     has_gpus = any("gpu" in word for word in [*options, *client.advice] if word.startswith("--"))
     memory_is_unknown = has_gpus and not any(word.startswith("--mem") for word in options)
-    if memory_is_unknown and client.findings and set(client.findings) <= set(controller.findings):
-        tally.differ("the cli_filter refuses a GPU job without counting its default memory", options,
+    named = {name for word in options if word.startswith("-p") for name in word[2:].split(",")}
+    has_reserve = any(site.partitions[name]["cores_reserved_per_gpu"] for name in named)
+    finds_no_more = client.findings and set(client.findings) <= set(controller.findings)
+    if (memory_is_unknown or has_reserve) and finds_no_more and not client.reached_controller:
+        tally.differ("the cli_filter's refusal leaves out default memory or the reserve", options,
                      client.advice, controller.advice)
     else:
         tally.fault("the cli_filter differs", options, client.text, controller.text)
@@ -188,7 +193,7 @@ def examine(site, options, tally):
     if (findings, advice) != (controller.findings, controller.advice):
         tally.fault("explain differs", options, findings, advice, controller.text)
 
-    check_client(options, controller, tally)
+    check_client(site, options, controller, tally)
     if controller.advice:
         check_advice(options, controller.advice, tally)
     elif controller.job and explained["changes"]:

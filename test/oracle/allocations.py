@@ -179,6 +179,10 @@ def compare_with_bare(site, cases, started, tally):
                 tally.differ("never started: its twin does, on fewer CPUs than MinCPUsNode",
                              case.words)
                 continue
+            if not ours and case.updates and case.changes.keys() & {"tasks_per_node", "gpus_per_node"}:
+                tally.differ("never started after an update to a narrowed job, though its twin did",
+                             case.words, case.changes, bare)
+                continue
             if not ours:
                 tally.fault(f"never starts{when}, though its twin does", case.words, case.changes,
                             bare)

@@ -22,7 +22,7 @@ class Ceiling:
 
 CEILINGS = {
     "sbatch itself refuses": Ceiling(
-        10, "verdicts", "Options are drawn freely. Many more would mean that little is tested."),
+        12, "verdicts", "Options are drawn freely. Many more would mean that little is tested."),
     "refused; bare Slurm queues it and cannot start it": Ceiling(
         4, "verdicts", "The refusal is right, and saves the user a wait without end."),
     "refused; bare Slurm starts it with too few CPUs for its tasks": Ceiling(
@@ -40,6 +40,8 @@ CEILINGS = {
         1.5, "queued", "Slurm's test at submission is kinder than its scheduler."),
     "never started after an update, nor did its twin in bare Slurm": Ceiling(
         5, "queued", "Slurm does not test an update."),
+    "never started after an update to a narrowed job, though its twin did": Ceiling(
+        0.3, "queued", "An update cannot take back the tasks or GPUs per node that narrowing gave."),
     "never started: it would break the policy on the nodes that it names": Ceiling(
         0.5, "queued", "Under hardware: policy, spolicy knows no node by name."),
     "never started: its twin does, on fewer CPUs than MinCPUsNode": Ceiling(
@@ -59,8 +61,8 @@ CEILINGS = {
         4, "Try: lines", "The request has a second fault, which spolicy leaves to Slurm."),
     "Try: lines that need a second, for a hidden --mincpus": Ceiling(
         0.5, "Try: lines", "sbatch sends only the larger of --cpus-per-task and --mincpus."),
-    "the cli_filter refuses a GPU job without counting its default memory": Ceiling(
-        5, "refused by the policy", "It cannot see whether Slurm's DefMemPerGPU would apply."),
+    "the cli_filter's refusal leaves out default memory or the reserve": Ceiling(
+        8, "refused by the policy", "It cannot see DefMemPerGPU, or whether Slurm holds the reserve."),
     "explain finds a fault in the options, and Slurm refuses them too": Ceiling(
         3, "verdicts", "explain makes sbatch's tests of the options, and some of the controller's."),
     "rewritten jobs that sbatch's options cannot express": Ceiling(

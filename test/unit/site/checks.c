@@ -122,8 +122,7 @@ TEST(more_tasks_than_the_nodes_may_hold_are_cut_to_that_unless_slurm_runs_them)
 TEST(named_nodes_are_no_more_than_the_tasks)
 {
     EXPECT_VERDICTS(TYPES "partitions: {p: {nodes: [big], max_nodes: 2}}",
-                    {"-n1 -wn[1-4]", "accept"},
-                    {"-n3 -wn[1-4]", "reject max-nodes Try: --nodelist= --nodes=2 --ntasks=2"});
+                    {"-n1 -wn[1-4]", "accept"}, {"-n3 -wn[1-4]", "reject max-nodes"});
 }
 
 TEST(tasks_per_gpu_are_spread_over_nodes_that_divide_the_gpus)
