@@ -131,6 +131,18 @@ static int64_t gpus_forced_on_each_node(const struct demand *demand)
     return 1;
 }
 
+/* Slurm takes --mincpus for as many wide tasks as it would hold, and gives each of those its GPUs.
+ * The releases that do not, refuse a job that has fewer tasks. */
+static int64_t gpus_for_min_cpus(const struct demand *demand, const struct node_type *type)
+{
+    if (demand->cpus_per_task == 1 || demand->tasks_per_node > 0 || demand->gpus_per_task == 0)
+        return 0;
+
+    const int64_t tasks = demand->min_cpus_per_node / demand->cpus_per_task;
+    const int64_t gpus = times(tasks, demand->gpus_per_task);
+    return type && type->gpus > 0 ? smaller(gpus, type->gpus) : gpus;
+}
+
 struct layout demand_layout(const struct demand *demand, const struct node_type *type,
                             int64_t nodes)
 {
@@ -147,7 +159,8 @@ struct layout demand_layout(const struct demand *demand, const struct node_type 
                                 divide_up(demand->gpus_per_job, nodes)),
         .total = share_of(demand, type, nodes, tasks, demand->gpus_per_job),
     };
-    int64_t gpus_on_each = gpus_forced_on_each_node(demand);
+    int64_t gpus_on_each =
+        larger(gpus_forced_on_each_node(demand), gpus_for_min_cpus(demand, type));
     if (takes_all_cores(demand, type)) {
         layout.total.cores = larger(layout.total.cores, times(nodes, type->cores));
         gpus_on_each = type->gpus;

@@ -179,7 +179,7 @@ def compare_with_bare(site, cases, started, tally):
                 tally.differ("never started: its twin does, on fewer CPUs than MinCPUsNode",
                              case.words)
                 continue
-            if not ours and case.updates and case.changes.keys() & {"tasks_per_node", "gpus_per_node"}:
+            if not ours and case.updates and case.narrowed:
                 tally.differ("never started after an update to a narrowed job, though its twin did",
                              case.words, case.changes, bare)
                 continue

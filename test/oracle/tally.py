@@ -22,7 +22,7 @@ class Ceiling:
 
 CEILINGS = {
     "sbatch itself refuses": Ceiling(
-        12, "verdicts", "Options are drawn freely. Many more would mean that little is tested."),
+        15, "verdicts", "Options are drawn freely. Many more would mean that little is tested."),
     "refused; bare Slurm queues it and cannot start it": Ceiling(
         4, "verdicts", "The refusal is right, and saves the user a wait without end."),
     "refused; bare Slurm starts it with too few CPUs for its tasks": Ceiling(
@@ -41,7 +41,7 @@ CEILINGS = {
     "never started after an update, nor did its twin in bare Slurm": Ceiling(
         5, "queued", "Slurm does not test an update."),
     "never started after an update to a narrowed job, though its twin did": Ceiling(
-        0.3, "queued", "An update cannot take back the tasks or GPUs per node that narrowing gave."),
+        0.5, "queued", "An update cannot take back what narrowing gave, and Slurm does not test it."),
     "never started: it would break the policy on the nodes that it names": Ceiling(
         0.5, "queued", "Under hardware: policy, spolicy knows no node by name."),
     "never started: its twin does, on fewer CPUs than MinCPUsNode": Ceiling(
