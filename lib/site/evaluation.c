@@ -3,7 +3,8 @@
 #include "job/ranges.h"
 
 enum {
-    MAX_MODULE_PROBLEMS = 20
+    MAX_MODULE_PROBLEMS = 20,
+    MAX_REPEATED_HOSTS = 4096
 };
 
 /* A list of partitions must not have a script of megabytes read once for each of them. */
@@ -15,8 +16,7 @@ struct long_texts {
     const struct module_policy *module_policy; /* the one that `module_problems` are under */
     struct list module_problems;
     struct rule_memory rule_memory;
-    struct named_nodes required;
-    struct named_nodes excluded;
+    struct named_nodes *host_lists; /* an update has the old job's and the new job's */
 };
 
 struct long_texts *long_texts_new(struct arena *arena)
@@ -60,40 +60,58 @@ int64_t evaluation_array_size(const struct evaluation *evaluation)
     return read->array_size;
 }
 
-static struct named_nodes find_nodes(const struct evaluation *evaluation, const char *hosts)
+/* Sets the bit of each node that the list names, and counts them. 0 if one is not known. */
+static size_t mark_nodes(const struct evaluation *evaluation, const char *hosts, uint64_t *bits)
 {
     const struct context *const context = evaluation->context;
-    const struct named_nodes none = {.hosts = hosts};
-    struct named_nodes found = none;
+    const struct cluster *const cluster = context->cluster;
     struct list names = {0};
+    size_t count = 0;
 
-    if (!hosts || !context->expand_hosts ||
-        !context->expand_hosts(evaluation->arena, hosts, &names))
-        return none;
-
-    /* A host can be named twice. */
-    bool *const is_found = ARENA_NEW(evaluation->arena, bool, context->cluster->node_count);
+    /* A few bytes can stand for far more hosts than there are. */
+    if (hostlist_size(hosts) > (int64_t)cluster->node_count + MAX_REPEATED_HOSTS)
+        return 0;
+    if (!context->expand_hosts || !context->expand_hosts(evaluation->arena, hosts, &names))
+        return 0;
     for (size_t i = 0; i < names.count; i++) {
-        const struct slurm_node *const node = cluster_node(context->cluster, names.items[i]);
+        const struct slurm_node *const node = cluster_node(cluster, names.items[i]);
         if (!node)
-            return none;
+            return 0;
 
-        const ptrdiff_t position = node - context->cluster->nodes;
-        if (!is_found[position])
-            *ARENA_PUSH(evaluation->arena, found.nodes, found.count) = node;
-        is_found[position] = true;
+        const size_t index = (size_t)(node - cluster->nodes);
+        const uint64_t bit = UINT64_C(1) << index % 64;
+        count += !(bits[index / 64] & bit);
+        bits[index / 64] |= bit;
     }
-    return found;
+    return count;
 }
 
-struct named_nodes *evaluation_nodes(const struct evaluation *evaluation, const struct job *job,
-                                     enum job_option option)
+const struct named_nodes *evaluation_nodes(const struct evaluation *evaluation,
+                                           const struct job *job, enum job_option option)
 {
+    static const struct named_nodes none = {0};
+    struct arena *const arena = evaluation->arena;
     struct long_texts *const read = evaluation->long_texts;
-    struct named_nodes *const named = option == OPT_NODELIST ? &read->required : &read->excluded;
+    const struct cluster *const cluster = evaluation->context->cluster;
+    const char *const hosts = job_text(job, option);
 
-    if (named->hosts != job_text(job, option))
-        *named = find_nodes(evaluation, job_text(job, option));
+    if (!hosts)
+        return &none;
+    for (const struct named_nodes *named = read->host_lists; named; named = named->next)
+        if (named->hosts == hosts && named->option == option)
+            return named;
+
+    struct named_nodes *const named = ARENA_NEW(arena, struct named_nodes, 1);
+    uint64_t *const bits = ARENA_NEW(arena, uint64_t, cluster->node_count / 64 + 1);
+    *named = (struct named_nodes){
+        .hosts = hosts,
+        .option = option,
+        .node_bits = bits,
+        .count = mark_nodes(evaluation, hosts, bits),
+        .usable = ARENA_NEW(arena, const struct hardware *, cluster->partition_count),
+        .next = read->host_lists,
+    };
+    read->host_lists = named;
     return named;
 }
 

@@ -82,16 +82,17 @@ int64_t evaluation_array_size(const struct evaluation *evaluation);
 /* The nodes of the cluster view that a host list names. */
 struct named_nodes {
     const char *hosts; /* the list */
-    const struct slurm_node **nodes;
-    size_t count; /* 0 too if one of them is not known */
-    /* What they left of the partition that was last asked about: see usable_hardware(). */
-    const struct slurm_partition *partition;
-    struct hardware *usable;
+    enum job_option option;
+    const uint64_t *node_bits; /* as in struct slurm_partition */
+    size_t count;              /* 0 too if one of them is not known */
+    /* What they leave of each of the cluster's partitions; NULL until usable_hardware() asks. */
+    const struct hardware **usable;
+    struct named_nodes *next;
 };
 
 /* Those of the job's OPT_NODELIST or OPT_EXCLUDE. */
-struct named_nodes *evaluation_nodes(const struct evaluation *evaluation, const struct job *job,
-                                     enum job_option option);
+const struct named_nodes *evaluation_nodes(const struct evaluation *evaluation,
+                                           const struct job *job, enum job_option option);
 
 /* The modules that the request's script loads. */
 const struct module_loads *evaluation_modules(const struct evaluation *evaluation);

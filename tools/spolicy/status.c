@@ -199,9 +199,10 @@ static void check_controller(struct inspection *inspection, const struct control
     const struct jsonl_value *const in_force = jsonl_get(state, "policy");
     const struct policy *const disk = inspection->disk;
     const bool can_compare = in_force && !disk->error.message;
+    const char *const load_error = text_at(state, "load_error");
 
-    if (text_at(state, "load_error"))
-        PROBLEM(inspection, "%s", text_at(state, "load_error"));
+    if (load_error)
+        PROBLEM(inspection, "%s", load_error);
     if (!in_force)
         PROBLEM(inspection, "No policy is in force on %s, so only operators can submit jobs.",
                 controller->host);
