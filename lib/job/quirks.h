@@ -10,7 +10,7 @@
 /* All zeros is a scheduler that does just as its manual says. */
 struct scheduler_quirks {
     /* Each node gets CPUs for all of --ntasks-per-node, however few tasks land on it.
-     * `-n119 --ntasks-per-node=118` takes 118 and 118 CPUs in 22.05 and 26.05. */
+     * `-n119 --ntasks-per-node=118` takes 118 and 118 CPUs, but in 24.11 and 25.05. */
     bool fills_tasks_per_node;
 
     /* The CPUs of all nodes are added up, and those too few for a task go to the job anyway.
@@ -19,8 +19,8 @@ struct scheduler_quirks {
     bool pools_leftover_cpus;
 
     /* On a node that has yet to boot, --gpus-per-socket is counted for each core, and the job gets
-     * no GPU if that is too many. `--sockets-per-node=1 --gpus-per-socket=1 -n8` shows it in 22.05.
-     */
+     * no GPU if that is too many. `--sockets-per-node=1 --gpus-per-socket=1 -n8` shows it before
+     * 24.05. */
     bool loses_socket_gpus;
 
     /* With memory per CPU, a node's CPUs are rounded down to whole tasks, and with GPUs whole cores
@@ -29,16 +29,15 @@ struct scheduler_quirks {
     bool loses_a_thread;
 
     /* An overcommitted job with --cpus-per-task is queued for ever unless its nodes have CPUs for
-     * each task. `-N1 -n4 -c2 --overcommit` never starts in 24.11 and 26.05. */
+     * each task. `-N1 -n4 -c2 --overcommit` never starts from 24.11 on. */
     bool strands_overcommitted_tasks;
 
     /* With --ntasks-per-gpu, the GPUs must divide evenly among a fixed count of nodes.
-     * `-N2 --gpus=3 --ntasks-per-gpu=2` is refused by 24.11 and 26.05. */
+     * `-N2 --gpus=3 --ntasks-per-gpu=2` is refused from 24.05 on. */
     bool needs_even_gpus;
 
     /* Beside --cpus-per-gpu, a job starts although its tasks do not fit --ntasks-per-node.
-     * `-N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8` runs 4 in 22.05, and all 8 in 26.05.
-     */
+     * `-N1 -n8 --ntasks-per-node=4 --gpus=1 --cpus-per-gpu=8` starts, but in 24.11 and 25.05. */
     bool exceeds_tasks_per_node;
 
     /* sbatch ignores --hint beside --sockets-per-node or --cores-per-socket, from 25.11. */
@@ -56,6 +55,9 @@ struct scheduler_quirks {
     /* With --distribution=arbitrary, sbatch sends the hosts in the order typed and with their
      * repeats, and refuses --nodes, from 23.11 on. */
     bool sends_arbitrary_hosts;
+
+    /* Before 23.11, `--tres-per-task=cpu=2` asks for nothing. It has to be `cpu:2`. */
+    bool ignores_tres_with_equals;
 
     /* An update's GRES are merged into the job's old ones, while only the new ones are shown. After
      * `--gres=gpu:4` and `scontrol update Gres=nic:1`, the job still gets 4 GPUs in 22.05. */

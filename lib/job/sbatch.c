@@ -55,6 +55,17 @@ static bool is_zero_count(const struct sbatch_option *option, const struct job *
            job_number(job, option->target, 1) == 0;
 }
 
+static const char *without_equals(struct arena *arena, const char *tres)
+{
+    const struct list entries = list_split(arena, tres, ",");
+    struct list kept = {0};
+
+    for (size_t i = 0; i < entries.count; i++)
+        if (!strchr(entries.items[i], '='))
+            list_add(arena, &kept, entries.items[i]);
+    return list_join(arena, &kept, ",");
+}
+
 static bool apply_one(struct sbatch_reader *reader, struct setting setting, struct job *job)
 {
     const struct sbatch_option *const option = setting.option;
@@ -68,6 +79,8 @@ static bool apply_one(struct sbatch_reader *reader, struct setting setting, stru
         if (more)
             setting.value = text_join(reader->arena, mail_so_far, ',', more);
     }
+    if (option->store == store_tres_per_task && reader->quirks.ignores_tres_with_equals)
+        setting.value = without_equals(reader->arena, given);
     if (apply_setting(reader, &setting, job) && !is_zero_count(option, job)) {
         job_unset(job, rivals_of(option));
         return true;

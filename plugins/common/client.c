@@ -127,8 +127,11 @@ static bool is_exact(const struct job *job)
     const bool srun_counts_tasks =
         job->origin == ORIGIN_INTERACTIVE && shapes_nodes && !job_named(job, "ntasks");
     const bool is_inscrutable = count_given(job, inscrutable, COUNT_OF(inscrutable)) > 0;
+    const bool tres_is_ignored =
+        !TRES_TAKES_EQUALS && has_word(job_named(job, "tres-per-task"), "=");
 
-    return !has_rival_options(job) && !works_on_hosts(job) && !srun_counts_tasks && !is_inscrutable;
+    return !has_rival_options(job) && !works_on_hosts(job) && !srun_counts_tasks &&
+           !is_inscrutable && !tres_is_ignored;
 }
 
 static void read_site_options(struct arena *arena, const struct policy *policy, struct job *job)

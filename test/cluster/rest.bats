@@ -92,6 +92,7 @@ ONE_NODE='minimum_nodes: 1, maximum_nodes: 1'
 
 @test "a GPU request in the release's own spelling frees the GPUs' cores" {
     local prefix=gres/ gres
+    slurm_is_at_least 23.11 || prefix=gres:
     slurm_is_at_least 23.02 || prefix=''
     for gres in gpu gpu:2 gpu:a100 gpu:a100:2; do
         post "{$ONE_NODE, tasks: 120, tres_per_node: \"$prefix$gres\"}"
