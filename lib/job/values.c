@@ -299,7 +299,12 @@ STORE(store_job_flag)
 
     if (!takes_yes_or_no || strcasecmp(value, "yes") == 0)
         return add_job_flag(arena, job, option->name);
-    return strcasecmp(value, "no") == 0 &&
+    if (strcasecmp(value, "no") != 0)
+        return false;
+
+    /* A later no takes no yes away. */
+    const struct list flags = list_split(arena, job_text(job, OPT_JOB_FLAGS), ",");
+    return list_has(&flags, option->name) ||
            add_job_flag(arena, job, text_format(arena, "no-%s", option->name));
 }
 

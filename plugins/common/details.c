@@ -85,6 +85,14 @@ static const char *flags_read(struct arena *arena, const struct word *flags, uin
     return names;
 }
 
+/* A job can have both answers to --kill-on-invalid-dep, and Slurm then goes by the yes. */
+static const char *job_flags_read(struct arena *arena, uint64_t bits)
+{
+    if (bits & KILL_INV_DEP)
+        bits &= ~(uint64_t)NO_KILL_INV_DEP;
+    return flags_read(arena, job_flags, bits);
+}
+
 /* The bits, with those of `flags` as the text names them. */
 static uint64_t flags_written(struct arena *arena, const struct word *flags, const char *text,
                               uint64_t bits)
@@ -186,7 +194,7 @@ void details_read(struct arena *arena, const job_desc_msg_t *descriptor, struct 
     struct job *const job = &reading->job;
 
     job_set_text(job, OPT_GRES_FLAGS, flags_read(arena, gres_flags, descriptor->bitflags));
-    job_set_text(job, OPT_JOB_FLAGS, flags_read(arena, job_flags, descriptor->bitflags));
+    job_set_text(job, OPT_JOB_FLAGS, job_flags_read(arena, descriptor->bitflags));
     job_set_text(job, OPT_CPU_FREQ_MIN, frequency_read(arena, descriptor->cpu_freq_min));
     job_set_text(job, OPT_CPU_FREQ_MAX, frequency_read(arena, descriptor->cpu_freq_max));
     job_set_text(job, OPT_CPU_FREQ_GOV, frequency_read(arena, descriptor->cpu_freq_gov));

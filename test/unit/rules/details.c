@@ -21,6 +21,8 @@ TEST(each_option_shows_in_its_field)
         {"--cpu-freq=Lo-2400000:OnDem", "cpu_freq_min == \"low\" and cpu_freq_max == \"2400000\" "
                                         "and cpu_freq_gov == \"ondemand\""},
         {"--gres-flags=Enforce-Binding", "\"enforce-binding\" in gres_flags"},
+        {"--kill-on-invalid-dep=yes --kill-on-invalid-dep=no",
+         "join(job_flags, \" \") == \"kill-on-invalid-dep\""},
         {"--spread-job --kill-on-invalid-dep=no",
          "join(job_flags, \" \") == \"no-kill-on-invalid-dep spread-job\""},
         {"--switches=2@0:30 --delay-boot=0",
