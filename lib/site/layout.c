@@ -131,11 +131,13 @@ static int64_t gpus_forced_on_each_node(const struct demand *demand)
     return 1;
 }
 
-/* Slurm takes --mincpus for as many wide tasks as it would hold, and gives each of those its GPUs.
+/* Slurm takes --mincpus for as many tasks as it would hold, and gives each of those its GPUs.
  * The releases that do not, refuse a job that has fewer tasks. */
 static int64_t gpus_for_min_cpus(const struct demand *demand, const struct node_type *type)
 {
-    if (demand->cpus_per_task == 1 || demand->tasks_per_node > 0 || demand->gpus_per_task == 0)
+    const bool is_one_cpu = demand->tasks <= 1 && demand->cpus_per_task == 1;
+
+    if (is_one_cpu || demand->tasks_per_node > 0 || demand->gpus_per_task == 0)
         return 0;
 
     const int64_t tasks = demand->min_cpus_per_node / demand->cpus_per_task;

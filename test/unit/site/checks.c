@@ -241,12 +241,15 @@ TEST(a_job_with_several_faults_is_rebuilt_with_as_much_as_will_pass)
         {"--gres=gpu:3,nic:1", "reject node-fit Try: --gres=nic:1 --gpus-per-node=2"});
 }
 
-TEST(min_cpus_beside_wide_tasks_counts_the_gpus_of_further_tasks)
+TEST(min_cpus_beside_gpus_per_task_counts_the_gpus_of_further_tasks)
 {
     EXPECT_VERDICTS("default_partition: p\n"
                     "node_types: {n: {count: 2, cores: 32, gpus: 4}}\n"
                     "partitions: {p: {nodes: [n], max_gpus: 2}}",
                     {"-n1 --gpus-per-task=1 -c7 --mincpus=20", "accept"},
+                    {"-n1 --gpus-per-task=1 --mincpus=3", "accept"},
+                    {"-n2 --gpus-per-task=1 --mincpus=3",
+                     "reject max-size Try: --nodes=1 --ntasks=2 --mincpus=2"},
                     {"-n1 --gpus-per-task=1 -c7 --mincpus=22",
                      "reject max-size Try: --nodes=1 --ntasks=1 --mincpus=7"});
 }
