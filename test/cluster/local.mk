@@ -1,1 +1,2 @@
-EXTRA_DIST += bootstrap test/cases test/check test/cluster test/lint test/oracle test/sandbox
+EXTRA_DIST += bootstrap test/cases test/check test/cluster test/lint test/oracle test/platform \
+	test/sandbox
