@@ -5,15 +5,16 @@
 
 load helpers
 
+# The heap may grow by so much more than without the plugin. Short runs differ more from each other
+# than full ones, so they get more room. Resident memory is only
+# printed: two runs without the plugin can differ in it by a factor of two.
 if [[ ${SPOLICY_FULL:-} ]]; then
-    SUBMISSIONS=100000 RELOADS=1000
+    SUBMISSIONS=100000 RELOADS=1000 ALLOWED_HEAP_KIB=1536
 else
-    SUBMISSIONS=2000 RELOADS=40
+    SUBMISSIONS=2000 RELOADS=40 ALLOWED_HEAP_KIB=4096
 fi
 
-# What the heap's growth can differ by, in two runs without the plugin. Resident memory is only
-# printed: two such runs can differ in it by a factor of two.
-ALLOWED_HEAP_KIB=1536
+JOURNAL=/tmp/watched/journal
 
 start_with() {
     cluster stop
@@ -39,7 +40,30 @@ loads() {
     grep -c 'spolicy: event=load' "$(cluster log)"
 }
 
-# Every tenth edit is broken.
+turn_journal_on() {
+    install -d -o slurm "${JOURNAL%/*}"
+    printf '%s\n' "journal: $JOURNAL" "metrics: ${JOURNAL%/*}/spolicy.prom" >>"$SANDBOX_POLICY"
+}
+
+journalled_submissions() {
+    grep -c '"event":"submit"' "$JOURNAL"
+}
+
+# The clients here never ask for the partitions, so these are the refresher's requests.
+view_reads() {
+    sdiag | sed -nE 's/.*REQUEST_PARTITION_INFO .* count:([0-9]+) .*/\1/p'
+}
+
+# The minutes that nextgen allows after this edit. No job asks for so many.
+max_time_after() {
+    echo $((100000 + $1))
+}
+
+view_has_last_edit() {
+    grep -q "max_time_min\": *$(max_time_after "$RELOADS")" /var/spool/slurmctld/spolicy_last_view
+}
+
+# Every tenth edit is broken. Each comes with a change in Slurm, so that the view is replaced too.
 edit_policy() {
     local edit good events log size
     good=$(<"$SANDBOX_POLICY")
@@ -50,6 +74,7 @@ edit_policy() {
         printf '%s\n# %d\n' "$good" "$edit" >"$SANDBOX_POLICY.new"
         ((edit % 10 != 5)) || echo '[' >>"$SANDBOX_POLICY.new"
         mv "$SANDBOX_POLICY.new" "$SANDBOX_POLICY"
+        scontrol update PartitionName=nextgen "MaxTime=$(max_time_after "$edit")"
         read -r -t 60 -u "$events" || return
     done
 }
@@ -79,7 +104,7 @@ memory() {
     echo
 }
 
-@test "after many submissions and reloads, slurmctld has grown no more than without the plugin" {
+@test "after many submissions, reloads, views and journal lines, slurmctld has grown no more than without the plugin" {
     local bare ours bare_at_start ours_at_start editor controller before
     /src/test/bench/build
 
@@ -88,6 +113,7 @@ memory() {
     [ "$(churn)" = "$SUBMISSIONS 0" ]
     read -ra bare <<<"$(memory)"
 
+    turn_journal_on
     start_with clock,policy,clock
     ours_at_start=$(heap_kib)
     controller=$(cluster pid) before=$(loads)
@@ -99,7 +125,11 @@ memory() {
 
     printf '# KiB %s: heap at first %d and at last %d, peak %d, resident %d, trimmed %d\n' \
         "without the plugin" "$((bare_at_start))" "${bare[@]}" "with it" "$((ours_at_start))" "${ours[@]}" >&3
+    echo "# $(journalled_submissions) submissions in the journal, $(view_reads) reads of the view" >&3
+    [ "$(journalled_submissions)" -eq "$SUBMISSIONS" ]
+    within 20 view_has_last_edit
     [ "$(cluster pid)" = "$controller" ]
     [ "$(($(loads) - before))" -eq "$RELOADS" ]
+    [[ -z ${SANDBOX_ASAN:-} ]] || skip "all else held, but ASan's heap cannot be measured"
     ((ours[0] - ours_at_start <= bare[0] - bare_at_start + ALLOWED_HEAP_KIB))
 }
