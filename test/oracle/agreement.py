@@ -147,8 +147,9 @@ def check_client(site, options, controller, tally):
     memory_is_unknown = has_gpus and not any(word.startswith("--mem") for word in options)
     named = {name for word in options if word.startswith("-p") for name in word[2:].split(",")}
     has_reserve = any(site.partitions[name]["cores_reserved_per_gpu"] for name in named)
-    finds_no_more = client.findings and set(client.findings) <= set(controller.findings)
-    if (memory_is_unknown or has_reserve) and finds_no_more and not client.reached_controller:
+    both_refuse = controller.findings and client.findings and not client.reached_controller
+    finds_no_more = set(client.findings) <= set(controller.findings)
+    if both_refuse and (has_reserve or memory_is_unknown and finds_no_more):
         tally.differ("the cli_filter's refusal leaves out default memory or the reserve", options,
                      client.advice, controller.advice)
     else:

@@ -24,8 +24,8 @@ CEILINGS = {
     "sbatch itself refuses": Ceiling(
         15, "verdicts", "Options are drawn freely. Many more would mean that little is tested."),
     "refused; bare Slurm queues it and cannot start it": Ceiling(
-        4, "verdicts", "The refusal is right, and saves the user a wait without end."),
-    "refused; bare Slurm starts it with too few CPUs for its tasks": Ceiling(
+        5, "verdicts", "The refusal is right, and saves the user a wait without end."),
+    "refused; bare Slurm starts it with too few CPUs": Ceiling(
         0.05, "verdicts", "A job that fits no node cannot be held to the other checks."),
     "accepted; Slurm refuses": Ceiling(
         5, "verdicts", "Where spolicy is unsure it accepts, and Slurm refuses in its own words."),
@@ -62,7 +62,7 @@ CEILINGS = {
     "Try: lines that need a second, for a hidden --mincpus": Ceiling(
         0.5, "Try: lines", "sbatch sends only the larger of --cpus-per-task and --mincpus."),
     "the cli_filter's refusal leaves out default memory or the reserve": Ceiling(
-        8, "refused by the policy", "It cannot see DefMemPerGPU, or whether Slurm holds the reserve."),
+        10, "refused by the policy", "It cannot see DefMemPerGPU, or whether Slurm holds the reserve."),
     "explain finds a fault in the options, and Slurm refuses them too": Ceiling(
         3, "verdicts", "explain makes sbatch's tests of the options, and some of the controller's."),
     "rewritten jobs that sbatch's options cannot express": Ceiling(

@@ -8,13 +8,23 @@ def runs_bare(options):
     return cluster.could_start(BARE, options) and cluster.allocate_alone(BARE, options)
 
 
+def lacks_cpus(options, allocation):
+    """Whether it has fewer CPUs than were asked for its tasks, or for its GPUs."""
+    per_gpu = max([int(word.split("=")[1]) for word in options if word.startswith("--cpus-per-gpu=")],
+                  default=0)
+    # Whole nodes bring GPUs that the job did not ask for.
+    lacks_for_gpus = "--exclusive" not in options and any(
+        share.cpus < share.gpus * per_gpu for share in allocation.shares)
+    return lacks_for_gpus or allocation.tasks_with_room < allocation.tasks and "--overcommit" not in options
+
+
 def check_refusal(options, ours, tally):
     if not cluster.submit(BARE, [LATER, *options]).job:
         tally.count("both refuse")
     elif not (bare := runs_bare(options)):
         tally.differ("refused; bare Slurm queues it and cannot start it", options, *ours.findings)
-    elif bare.tasks_with_room < bare.tasks and "--overcommit" not in options:
-        tally.differ("refused; bare Slurm starts it with too few CPUs for its tasks", options, bare)
+    elif lacks_cpus(options, bare):
+        tally.differ("refused; bare Slurm starts it with too few CPUs", options, bare)
     else:
         tally.fault("refused, but bare Slurm runs it", options, *ours.findings, bare)
 
