@@ -77,14 +77,23 @@ bool avoid_large_nodes(const struct candidate *candidate, struct job *job)
     return fit->misfit == FITS && fit->nodes <= candidate_node_limit(candidate).most;
 }
 
+/* Whether its tasks per node are not the user's, but were given for another partition's sake. */
+static bool has_anothers_tasks_per_node(const struct candidate *candidate)
+{
+    return candidate->partitions.count > 1 && candidate->ruled &&
+           job_has(candidate->ruled, OPT_TASKS_PER_NODE) &&
+           !job_has(candidate->evaluation->asked, OPT_TASKS_PER_NODE);
+}
+
 /* Whether, even on its fewest nodes, it is over on a type that nothing keeps it from. Being over
- * only by the room that a quirk adds is no ground for a refusal. */
+ * only by the room that a quirk adds to the user's own request is no ground for a refusal. */
 static bool is_over_on_fewest_nodes(const struct candidate *candidate)
 {
     const int64_t nodes = fewest_nodes(candidate);
 
     return survey_most(candidate, nodes).any_over &&
-           size_survey(candidate, candidate_demand(candidate), nodes).any_over;
+           (has_anothers_tasks_per_node(candidate) ||
+            size_survey(candidate, candidate_demand(candidate), nodes).any_over);
 }
 
 /* What is asked per node grows with the nodes. This is the most that keep the job within. */

@@ -88,3 +88,16 @@ TEST(where_no_option_can_be_added_a_sentence_names_those_in_the_way)
                         "To run in c, change the GPUs and --constraint.");
     assert_null(what_to_change(arena, "-Jr"));
 }
+
+/* Two tasks on each of two nodes keep b's reserve, but some releases allocate CPUs for all four. */
+TEST(narrowing_for_one_partition_never_takes_a_job_past_the_limit_of_another)
+{
+    EXPECT_VERDICTS(
+        "node_types: {plain: {cores: 40}, gpu: {cores: 40, gpus: 2}}\n"
+        "partitions:\n"
+        "  a: {nodes: [plain], max_cpus: 40}\n"
+        "  b: {nodes: [gpu], cores_reserved_per_gpu: 1}",
+        {"-pb -n3 -c13", "accept min_nodes=2 max_nodes=2 tasks_per_node=2"},
+        {"-pa,b -n3 -c13", "accept partition=a"},
+        {"-pb,a -n3 -c13", "accept partition=b min_nodes=2 max_nodes=2 tasks_per_node=2"});
+}
