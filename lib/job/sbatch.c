@@ -191,6 +191,23 @@ static struct settings read_variables(struct arena *arena, char *const *environm
     return settings;
 }
 
+static struct list flags_turned_off(struct arena *arena, char *const *environment)
+{
+    struct list names = {0};
+
+    for (size_t i = 0; environment && i < sbatch_option_count; i++) {
+        const struct sbatch_option *const option = &sbatch_options[i];
+        if (!option->variable || option->argument != NO_ARGUMENT)
+            continue;
+
+        const char *const value =
+            variable(environment, text_format(arena, "SBATCH_%s", option->variable));
+        if (value && !turns_on(value))
+            list_add(arena, &names, option->name);
+    }
+    return names;
+}
+
 /* Whether sbatch forgets the option before it reads the next component of a heterogeneous job. */
 static bool is_for_one_component(const struct sbatch_option *option)
 {
@@ -375,6 +392,7 @@ struct sources {
     const char *script; /* for its #PBS and #BSUB lines; NULL if sbatch reads none */
     struct components directives;
     struct settings variables;
+    struct list turned_off; /* the flags that a variable takes away */
     struct components words;
 };
 
@@ -396,6 +414,8 @@ static bool gather(struct sbatch_reader *reader, const struct sources *sources, 
     settings_append(reader->arena, settings, &sources->directives.settings[component]);
     if (sources->script && !foreign_directives_read(reader, sources->script, settings))
         return false;
+    for (size_t i = 0; i < sources->turned_off.count; i++)
+        settings_drop(settings, sources->turned_off.items[i]);
     settings_append(reader->arena, settings, &sources->variables);
     settings_append(reader->arena, settings, &sources->words.settings[component]);
     return true;
@@ -414,7 +434,8 @@ static const char *script_path(const struct sbatch_reader *reader, const struct 
 bool sbatch_read(struct sbatch_reader *reader, const struct list *words, char *const *environment,
                  const char *script, enum job_origin origin, struct submission *submission)
 {
-    struct sources sources = {.variables = read_variables(reader->arena, environment)};
+    struct sources sources = {.variables = read_variables(reader->arena, environment),
+                              .turned_off = flags_turned_off(reader->arena, environment)};
     struct settings settings = {0};
     struct list rest;
 

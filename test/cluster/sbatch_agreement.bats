@@ -73,7 +73,11 @@ EOF
 }
 
 @test "explain refuses --nodes beside an arbitrary distribution where sbatch does" {
-    local status=0
-    submit "$LATER" -N2 -m arbitrary -w c1,c2 /tmp/job.sh || status=$?
-    agrees "$status" -N2 -m arbitrary -w c1,c2 /tmp/job.sh
+    if submit "$LATER" -N2 -m arbitrary -w c1,c2 /tmp/job.sh; then
+        agrees 0 -N2 -m arbitrary -w c1,c2 /tmp/job.sh
+    else
+        contains "$said" "--nodes is incompatible"
+        run -2 as alice spolicy explain -- -N2 -m arbitrary -w c1,c2 /tmp/job.sh
+        contains "$output" "cannot be given together"
+    fi
 }

@@ -137,6 +137,9 @@ TEST(a_typed_option_beats_a_rival_in_a_variable_but_not_one_in_the_script)
 
     assert_string_equal(read_job(&reader, "--ntasks-per-core=1", environment, "#SBATCH --mem=2G"),
                         "tasks_per_core=1 memory_per_node=2G");
+    /* A variable that turns a flag off undoes the script's line, but not the command line. */
+    assert_null(strstr(read_job(&reader, "-n1", environment, "#SBATCH -O"), "overcommit"));
+    assert_non_null(strstr(read_job(&reader, "-O", environment, ""), "overcommit"));
     assert_string_equal(read_job(&reader, "--mem=1G", NULL, "#SBATCH --mem-per-cpu=1"),
                         "--mem-per-cpu and --mem cannot be given together.");
 }
