@@ -58,6 +58,11 @@ start_accounting() {
     # With MariaDB 11.8's client, slurmdbd dies if it has to create the database itself.
     mariadb -e "create or replace database slurm_acct_db"
     install -m 600 -o slurm /src/test/sandbox/slurmdbd.conf "$SANDBOX_ETC"
+    # slurmrestd 23.11 takes no request unless slurmdbd accepts the same token.
+    if grep -qx AuthAltTypes=auth/jwt "$SLURM_CONF"; then
+        printf '%s\n' AuthAltTypes=auth/jwt \
+            AuthAltParameters=jwt_key=/var/spool/slurmctld/jwt_hs256.key >>"$SANDBOX_ETC/slurmdbd.conf"
+    fi
     cluster start slurmdbd
     {
         sacctmgr -i add cluster "$(sed -n 's/^ClusterName=//p' "$SLURM_CONF" | tail -n 1)"
