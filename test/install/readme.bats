@@ -5,6 +5,8 @@
 
 load helpers
 
+FIRST_RELEASE=1da5b5f724f4174695332a3d765b565642a57c26
+
 # blocks HEADING KIND [N]: the README's fenced blocks of that kind under that heading, or the Nth.
 blocks() {
     awk -v heading="$1" -v kind="$2" -v only="${3:-0}" '
@@ -138,6 +140,33 @@ timeout 60 srun true
 sudo cluster stop slurmctld
 if timeout 60 sbatch -p cpu -N1 -n9999 --wrap true &>refusal; then exit 1; fi
 grep -F '[node-fit]' refusal
+END
+}
+
+# test/cluster/upgrade.bats looks more closely at the jobs.
+@test "apt upgrades the first release's packages under a running controller, which goes on" {
+    local git=(git -C "$TOP" -c safe.directory="$TOP")
+    "${git[@]}" cat-file -e "$FIRST_RELEASE" ||
+        skip "the first release is built from git's history, which this copy of the source lacks"
+    "${git[@]}" archive --prefix=first/ "$FIRST_RELEASE" >"$BATS_FILE_TMPDIR/source/srv/first.tar"
+    on source online <<'END'
+tar -xf /srv/first.tar
+cd first
+autoreconf -fi
+./configure -q
+DEB_BUILD_OPTIONS=noopt make -s deb
+END
+    cp -r "$BATS_FILE_TMPDIR/source/home/admin/first/packages" "$BATS_FILE_TMPDIR/deb/srv/first"
+    on deb online <<<'sudo dpkg --install /srv/first/*.deb'
+    on deb <<'END'
+[[ $(spolicy --version) == *0.1.0* ]]
+job=$(sbatch --parsable --hold -p cpu -N1 --wrap true)
+sudo apt-get install -y ./spolicy/packages/*.deb
+sudo env SANDBOX_ETC=/etc/slurm cluster restart slurmctld
+timeout 60 sh -c 'until sudo spolicy status; do sleep 1; done'
+scontrol update JobId="$job" TimeLimit=5
+scontrol release "$job"
+timeout 60 srun --dependency=afterok:"$job" true
 END
 }
 
