@@ -6,8 +6,8 @@
 load helpers
 
 # The heap may grow by so much more than without the plugin. Short runs differ more from each other
-# than full ones, so they get more room. Resident memory is only
-# printed: two runs without the plugin can differ in it by a factor of two.
+# than full ones, so they get more room. Resident memory is only printed: two runs without the plugin
+# can differ in it by a factor of two.
 if [[ ${SPOLICY_FULL:-} ]]; then
     SUBMISSIONS=100000 RELOADS=1000 ALLOWED_HEAP_KIB=1536
 else
