@@ -42,7 +42,10 @@ static bool submit(struct arena *arena, const struct policy *policy, job_desc_ms
 
     /* Reading drops or fills in the counts that follow from others. */
     const option_set implied = OPTION(OPT_CPUS) | OPTION(OPT_MIN_CPUS_PER_NODE) | NODE_OPTIONS;
-    const option_set exact = verdict.changed & verdict.job.present & ~implied;
+    /* Edits to the environment and the script are applied, and only the record says whose a hold
+     * is. */
+    const option_set not_read_back = LAUNCH_OPTIONS | OPTION(OPT_HOLD);
+    const option_set exact = verdict.changed & verdict.job.present & ~implied & ~not_read_back;
     const char *const wanted = shown(arena, &verdict.job, exact);
     const char *const before = descriptor_words(arena, descriptor);
     if (!submission_write(arena, descriptor, &verdict.job, verdict.changed))
@@ -54,6 +57,7 @@ static bool submit(struct arena *arena, const struct policy *policy, job_desc_ms
     submission_read(arena, descriptor, policy, &reading);
     REQUIRE(!reading.unreadable);
     REQUIRE(text_equal(shown(arena, &reading.job, exact), wanted));
+    REQUIRE(!job_number(&reading.job, OPT_HOLD, 0) == !job_number(&verdict.job, OPT_HOLD, 0));
     return true;
 }
 
