@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "job/derive.h"
+#include "rules/rule.h"
 
 /* A job is as good without these, and Slurm would not take them from its owner's update. */
 #define DISPENSABLE_OPTIONS                                                                        \
@@ -44,6 +45,17 @@ bool job_update_concerns_rules(const struct job_update *update, const struct pol
     if (update->ends_sooner)
         options |= OPTION(OPT_TIME);
     return (options & policy->options_used) != 0;
+}
+
+bool policy_bounds_time(const struct policy *policy)
+{
+    const struct site *const site = &policy->site;
+
+    for (size_t i = 0; i < site->partition_count; i++)
+        if (site->partitions[i].max_time_min < UNLIMITED)
+            return true;
+    return site->defaults.max_time_min < UNLIMITED ||
+           ((policy->options_in_rules | policy->rules->writes) & OPTION(OPT_TIME));
 }
 
 bool job_update_concerns_priority(const struct job_update *update, const struct policy *policy)

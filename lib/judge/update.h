@@ -129,4 +129,7 @@ struct judgement policy_judge_queued(struct arena *arena, const struct policy *p
 void apply_policy_mode(struct arena *arena, const struct policy *policy, const struct job *job,
                        struct verdict *verdict);
 
+/* Whether a partition's row or a rule has something to say of a job's time limit. */
+bool policy_bounds_time(const struct policy *policy);
+
 #endif

@@ -15,6 +15,9 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 #define SLURM_SINCE(major, minor) (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(major, minor, 0))
+#define SLURM_BETWEEN(major, minor, first, last)                                                   \
+    (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(major, minor, first) &&                             \
+     SLURM_VERSION_NUMBER <= SLURM_VERSION_NUM(major, minor, last))
 
 #if SLURM_SINCE(23, 11)
 #define GRES_PREFIX "gres/"
@@ -45,6 +48,10 @@
  * tasks up to that count times its nodes, unless the update states the tasks. */
 #define UPDATES_RECOUNT_TASKS                                                                      \
     (SLURM_SINCE(23, 2) && SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(25, 5, 3))
+
+/* In these versions, an update of the QOS that states no time gives the job the QOS's MaxWall, or
+ * else no limit at all. */
+#define NEW_QOS_RESETS_TIME (SLURM_BETWEEN(25, 5, 6, 255) || SLURM_BETWEEN(25, 11, 1, 4))
 
 /* Older releases pass over an update's StdErr, StdIn and Extra, and its MCSLabel. */
 #define UPDATES_TAKE_ALL_FILES SLURM_SINCE(23, 2)

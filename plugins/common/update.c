@@ -306,3 +306,11 @@ void update_protect_tasks(struct arena *arena, job_desc_msg_t *delta, const job_
     prepare_to_write(arena, delta);
     delta->num_tasks = copy->num_tasks;
 }
+
+void update_protect_time(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy)
+{
+    if (!NEW_QOS_RESETS_TIME || !delta->qos || delta->time_limit != NO_VAL)
+        return;
+    prepare_to_write(arena, delta);
+    delta->time_limit = copy->time_limit;
+}

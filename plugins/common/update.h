@@ -32,4 +32,7 @@ void update_protect_tasks(struct arena *arena, job_desc_msg_t *delta, const job_
 /* Frees what update_begin() needs. */
 void update_finish(void);
 
+/* Makes an update of the QOS keep the job's time limit, where Slurm would replace it unasked. */
+void update_protect_time(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy);
+
 #endif

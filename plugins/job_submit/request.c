@@ -239,6 +239,8 @@ static void judge_update(struct request *request, struct job_update *update)
         return;
     if (!update_write(arena, request->descriptor, request->copy, update, &verdict))
         refuse_for_sizes(request, &(struct job){0});
+    else if (policy_bounds_time(request->policy))
+        update_protect_time(arena, request->descriptor, request->copy);
 }
 
 /* An owner can still rename, hold and release a job, unless it waits for approval. */

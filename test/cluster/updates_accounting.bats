@@ -37,6 +37,12 @@ EOF
     accepts '' TimeLimit=08:00:00
 }
 
+@test "a new QOS does not lift a job's time limit" {
+    # Left to themselves, 25.05.6 and some later versions would give it the QOS's limit, which is none.
+    accepts '-t 30'
+    updates QOS=express QOS=express TimeLimit=00:30:00
+}
+
 @test "advice names a partition that a parent account opens, where Slurm lets the job in" {
     who=carol submit_options '-A optics -N1 -n32' "$LATER" || true
     contains "$said" '[node-fit]'
