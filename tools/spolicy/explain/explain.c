@@ -41,7 +41,8 @@ static enum exit_status read_arguments(const struct invocation *invocation, stru
     for (int option;
          (option = getopt_long(invocation->argc, invocation->argv, "+", options, NULL)) != -1;) {
         if (option == '?') {
-            fail("sbatch's own options go after a \"--\".");
+            fail(
+                "sbatch's own options go after a \"--\". -c and --snapshot go before \"explain\".");
             return fail_usage(invocation);
         }
         if (option < (int)COUNT_OF(values))
