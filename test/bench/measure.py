@@ -10,6 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+from hostile import hostile
 from large import large
 from timing import (BENCH, ETC, ROUNDS, microseconds, misses, require, require_refusal, restart, run,
                     show)
@@ -106,8 +107,8 @@ def limits():
         misses.append("limits")
 
 
-# The last one replaces the cluster.
-parts = {part.__name__: part for part in [controller, client, limits, journal, witness, large]}
+# The last two replace the cluster.
+parts = {part.__name__: part for part in [controller, client, limits, journal, witness, large, hostile]}
 if not set(sys.argv[1:]) <= set(parts):
     sys.exit(f"The parts are: {' '.join(parts)}")
 run(BENCH / "build")
