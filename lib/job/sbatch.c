@@ -55,13 +55,14 @@ static bool is_zero_count(const struct sbatch_option *option, const struct job *
            job_number(job, option->target, 1) == 0;
 }
 
+/* A licence stays, because the plugins count one however it is spelt. */
 static const char *without_equals(struct arena *arena, const char *tres)
 {
     const struct list entries = list_split(arena, tres, ",");
     struct list kept = {0};
 
     for (size_t i = 0; i < entries.count; i++)
-        if (!strchr(entries.items[i], '='))
+        if (!strchr(entries.items[i], '=') || strstr(entries.items[i], "license"))
             list_add(arena, &kept, entries.items[i]);
     return list_join(arena, &kept, ",");
 }

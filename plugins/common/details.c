@@ -168,7 +168,8 @@ static void write_licenses_per_task(struct arena *arena, char **tres, const stru
         if (!strstr(old.items[i], "license"))
             text = text_join(arena, text, ',', old.items[i]);
     for (size_t i = 0; i < licenses.count; i++)
-        text = text_join(arena, text, ',', text_join(arena, "license", '/', licenses.items[i]));
+        text =
+            text_join(arena, text, ',', text_format(arena, LICENSE_PREFIX "%s", licenses.items[i]));
     host_text_set(tres, !text && absence == AS_CLEARED ? "" : text);
 }
 

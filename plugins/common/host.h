@@ -21,10 +21,12 @@
 
 #if SLURM_SINCE(23, 11)
 #define GRES_PREFIX "gres/"
+#define LICENSE_PREFIX "license/"
 #define TRES_PER_TASK_HAS_CPUS true
 #define TRES_TAKES_EQUALS true
 #else
 #define GRES_PREFIX "gres:"
+#define LICENSE_PREFIX "license:"
 #define TRES_PER_TASK_HAS_CPUS false
 #define TRES_TAKES_EQUALS false
 #endif
