@@ -82,11 +82,6 @@ void metrics_count(struct arena *arena, struct metrics *metrics, const struct jo
     pthread_mutex_unlock(&metrics->mutex);
 }
 
-void metrics_free(struct metrics *metrics)
-{
-    tdestroy(metrics->rule_tree, free);
-}
-
 struct page {
     struct arena *arena;
     struct list lines;

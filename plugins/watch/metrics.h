@@ -36,6 +36,4 @@ void metrics_count(struct arena *arena, struct metrics *metrics, const struct jo
 const char *metrics_format(struct arena *arena, struct metrics *metrics,
                            const struct watch_state *state);
 
-void metrics_free(struct metrics *metrics);
-
 #endif
