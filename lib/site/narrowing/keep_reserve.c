@@ -184,7 +184,8 @@ void refuse_for_reserve(const struct candidate *candidate, struct findings *find
     const struct fit *const fit = candidate_best_fit(candidate);
     struct finding *const refusal = reserve_report(candidate, findings, fit, fit->nodes);
 
-    refusal->message = text_format(
-        candidate->evaluation->arena,
-        "%s With your options, Slurm could give the job the cores that are kept.", refusal->message);
+    refusal->message =
+        text_format(candidate->evaluation->arena,
+                    "%s With your options, Slurm could give the job the cores that are kept.",
+                    refusal->message);
 }
