@@ -1,5 +1,8 @@
 """No list, preference, choice of nodes or half-applied update gets an allocation past routes.yaml."""
 
+import time
+from pathlib import Path
+
 import cluster
 import shrink
 from allocations import batch_sizes, breaches
@@ -7,6 +10,7 @@ from cluster import JUDGED
 
 RESERVATIONS = {"demo": ["Nodes=thin-[11-12],mig-6"], "spare": ["Nodes=thin-10,fat-5"],
                 "lesson": ["Nodes=thin-9", "PartitionName=teach"]}
+LAST_VIEW = Path("/var/spool/slurmctld/spolicy_last_view")
 DEMO_NODES = {"thin-11", "thin-12", "mig-6"}
 GPU_TYPES = ["a100:1", "1g.10gb:1"]
 # Slurm stops at one of these, and keeps what it has applied of the update.
@@ -19,12 +23,26 @@ def prepare(_policy):
     cluster.run("sacctmgr", "-i", "add", "qos", "express", "Priority=100")
     cluster.run("sacctmgr", "-i", "modify", "user", JUDGED, "set", "qos=normal,express")
     site = cluster.use_policy()
+    # The controller starts from the last round's copy, which would show reservations that are gone.
+    cluster.run("cluster", "crash")
+    LAST_VIEW.unlink(missing_ok=True)
+    cluster.start_afresh()
     for name, settings in RESERVATIONS.items():
-        cluster.run("scontrol", "delete", f"ReservationName={name}")
+        if cluster.run("scontrol", "show", "reservation", name).stdout.startswith("ReservationName="):
+            continue
         made = cluster.run("scontrol", "create", "reservation", f"ReservationName={name}",
                            f"Users={JUDGED}", "StartTime=now", "Duration=30-0", *settings)
         assert made.returncode == 0, made.stdout
+    wait_until_the_plugin_sees_them()
     return site
+
+
+def wait_until_the_plugin_sees_them():
+    """It learns of a new reservation only when it next reads the cluster, and then saves its view."""
+    deadline = time.monotonic() + 60
+    while not (LAST_VIEW.exists() and all(f'"{name}"' in LAST_VIEW.read_text() for name in RESERVATIONS)):
+        assert time.monotonic() < deadline, "the plugin's view lacks a reservation"
+        time.sleep(0.1)
 
 
 def some_of(generator, names):
