@@ -84,14 +84,29 @@ bool text_is_plain(const char *text)
     return true;
 }
 
+/* Whether these first bytes are all of them ASCII letters, digits, blanks or punctuation. */
+static bool is_plain_ascii(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (text[i] < ' ' || text[i] > '~')
+            return false;
+    return true;
+}
+
 const char *text_printable(struct arena *arena, const char *text, size_t max_bytes)
 {
     const size_t length = strnlen(text, max_bytes);
     const char *const end = text + length;
+    const bool needs_no_escape = is_plain_ascii(text, length);
     /* A character that starts before the end is kept whole, in no more bytes than one escape. */
-    char *const copy = arena_alloc(arena, length * strlen("\\xNN") + sizeof("..."), 1);
+    const size_t room = needs_no_escape ? length : length * strlen("\\xNN");
+    char *const copy = arena_alloc(arena, room + sizeof("..."), 1);
     char *out = copy;
 
+    if (needs_no_escape) {
+        out = mempcpy(out, text, length);
+        text = end;
+    }
     while (text < end) {
         const struct character character = character_at(text);
         if (is_plain(character) && !is_deceptive(character)) {

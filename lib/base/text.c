@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    SHORT_TEXT_BYTES = 512 /* a longer text is formatted twice, the first time to measure it */
+};
+
 char *text_copy(struct arena *arena, const char *text, size_t length)
 {
     return memcpy(arena_alloc(arena, length + 1, 1), text, length);
@@ -18,13 +22,16 @@ char *text_clone(struct arena *arena, const char *text)
 
 char *text_vformat(struct arena *arena, const char *format, va_list arguments)
 {
+    char start[SHORT_TEXT_BYTES];
     va_list again;
 
     va_copy(again, arguments);
-    const int length = vsnprintf(NULL, 0, format, again);
+    const int length = vsnprintf(start, sizeof(start), format, again);
     va_end(again);
     if (length < 0)
         arena_escape(arena);
+    if ((size_t)length < sizeof(start))
+        return text_copy(arena, start, (size_t)length);
 
     char *const text = arena_alloc(arena, (size_t)length + 1, 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);
@@ -84,6 +91,16 @@ char *text_trim(struct arena *arena, const char *text, size_t length)
 bool text_equal(const char *a, const char *b)
 {
     return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+/* This is FNV-1a. */
+uint64_t text_hash(const char *text)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    return hash;
 }
 
 /* Whether `c` is one of the characters and ranges from `item` up to `end`. */

@@ -13,8 +13,12 @@ enum {
     MAX_ARRAY_INDEX = 4000001,
     MAX_TICKED_INDEXES = 200000,
     /* More names and ranges than Slurm can have nodes, so the rest of a list need not be read. */
-    MAX_HOSTLIST_PARTS = 140000
+    MAX_HOSTLIST_PARTS = 140000,
+    MAX_HOSTLIST_BYTES = 64 * 1024,
+    MAX_BRACKETS_IN_A_NAME = 16
 };
+
+#define HOST_SEPARATORS ", \t\n"
 
 struct range {
     int64_t first;
@@ -123,13 +127,12 @@ const char *array_with_throttle(struct arena *arena, const char *indexes, int64_
 /* Reads "first[-last]" in a host list's brackets. */
 static bool host_range_read(const char **text, struct range *range)
 {
-    if (!digits_read(text, &range->first))
+    if (!integer_read(text, &range->first))
         return false;
-    range->last = range->first;
     range->step = 1;
-    if (character_take(text, '-') && !digits_read(text, &range->last))
-        return false;
-    return range->first <= range->last;
+    if (!character_take(text, '-') || !integer_read(text, &range->last))
+        range->last = range->first;
+    return range->first >= 0 && range->first <= range->last;
 }
 
 struct hostlist_cursor {
@@ -159,7 +162,7 @@ static int64_t read_name(struct hostlist_cursor *cursor)
     int64_t count = 1;
 
     while (count > 0 && cursor->parts < MAX_HOSTLIST_PARTS) {
-        cursor->at += strcspn(cursor->at, "[, ");
+        cursor->at += strcspn(cursor->at, "[" HOST_SEPARATORS);
         if (!character_take(&cursor->at, '['))
             break;
         count = times(count, read_brackets(cursor));
@@ -177,7 +180,7 @@ int64_t hostlist_size(const char *hosts)
     if (strpbrk(hosts, "{/"))
         return 1;
     while (cursor.parts < MAX_HOSTLIST_PARTS) {
-        cursor.at += strspn(cursor.at, ", ");
+        cursor.at += strspn(cursor.at, HOST_SEPARATORS);
         if (!*cursor.at)
             break;
 
@@ -187,4 +190,72 @@ int64_t hostlist_size(const char *hosts)
         total = plus(total, count);
     }
     return total;
+}
+
+struct host_walk {
+    host_visitor *visit;
+    void *data;
+    char *name; /* the one being put together, which is no longer than the list */
+};
+
+/* Writes the number with zeros before it, up to `width`. Returns the end of it. */
+static char *put_number(char *out, int64_t number, size_t width)
+{
+    size_t digits = 1;
+
+    for (int64_t rest = number / 10; rest > 0; rest /= 10)
+        digits++;
+    if (digits < width)
+        digits = width;
+    for (size_t i = digits; i > 0; i--, number /= 10)
+        out[i - 1] = (char)('0' + number % 10);
+    return out + digits;
+}
+
+/* Visits each host whose name has been written up to `out`, and goes on as the text at `at` says.
+ * Returns where that name ends in the list, or NULL to stop. */
+static const char *visit_name(const struct host_walk *walk, char *out, const char *at, int brackets)
+{
+    const size_t length = strcspn(at, "[" HOST_SEPARATORS);
+    const char *end = NULL;
+
+    out = mempcpy(out, at, length);
+    at += length;
+    if (!character_take(&at, '[')) {
+        *out = '\0';
+        return walk->visit(walk->data, walk->name) ? at : NULL;
+    }
+
+    const char *const close = strchr(at, ']');
+    if (!close || brackets == MAX_BRACKETS_IN_A_NAME)
+        return NULL;
+    do {
+        const size_t width = strcspn(at, "-,]");
+        struct range range;
+
+        if (!host_range_read(&at, &range))
+            return NULL;
+        for (int64_t number = range.first; number <= range.last; number++) {
+            end = visit_name(walk, put_number(out, number, width), close + 1, brackets + 1);
+            if (!end)
+                return NULL;
+        }
+    } while (character_take(&at, ','));
+    return at == close ? end : NULL;
+}
+
+bool hostlist_visit(struct arena *arena, const char *hosts, host_visitor *visit, void *data)
+{
+    const size_t length = strnlen(hosts, MAX_HOSTLIST_BYTES + 1);
+
+    if (length > MAX_HOSTLIST_BYTES)
+        return false;
+
+    const struct host_walk walk = {visit, data, ARENA_NEW(arena, char, length + 1)};
+    for (const char *at = hosts; at; at = visit_name(&walk, walk.name, at, 0)) {
+        at += strspn(at, HOST_SEPARATORS);
+        if (!*at)
+            return true;
+    }
+    return false;
 }

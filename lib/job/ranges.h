@@ -1,4 +1,4 @@
-/* Counting what a list of ranges stands for, without expanding it. */
+/* What a list of ranges stands for: an array's tasks, or a host list's names. */
 #ifndef SPOLICY_JOB_RANGES_H
 #define SPOLICY_JOB_RANGES_H
 
@@ -17,5 +17,13 @@ const char *array_with_throttle(struct arena *arena, const char *indexes, int64_
 
 /* The hosts in a list such as "a[01-16,20],b7"; 1 if it is malformed, or only Slurm can tell. */
 int64_t hostlist_size(const char *hosts);
+
+/* Returns whether to go on. The name lasts only for the call. */
+typedef bool host_visitor(void *data, const char *name);
+
+/* Visits each name in a host list, repeats included. Returns false if the list is malformed or
+ * longer than 64 KiB, or if the visitor stops. A few bytes can stand for billions of names, so the
+ * visitor must stop at some point. */
+bool hostlist_visit(struct arena *arena, const char *hosts, host_visitor *visit, void *data);
 
 #endif

@@ -5,9 +5,6 @@
 
 #include "policy.h"
 
-/* A number that other texts are unlikely to give. */
-uint64_t text_hash(const char *text);
-
 /* These give 16 hexadecimal digits. A policy's follows from its files' contents alone, so it is the
  * same in any folder. */
 const char *source_digest(struct arena *arena, const struct source *source);

@@ -70,12 +70,12 @@ static struct candidate *list_member(struct evaluation *evaluation, const struct
     return keep(member);
 }
 
-/* Whether the nth name of a list stands earlier in it too. */
-static bool is_repeated(const struct list *names, size_t n)
+/* Whether the name is among those seen so far, which it then is. */
+static bool is_repeated(struct arena *arena, struct numbering *seen, const char *name)
 {
-    const struct list earlier = {.items = names->items, .count = n};
+    const size_t earlier = seen->texts.count;
 
-    return list_has(&earlier, names->items[n]);
+    return numbering_of(arena, seen, name) < earlier;
 }
 
 /* The partition of a job that names none; NULL if it cannot be known. */
@@ -115,11 +115,12 @@ static struct candidate default_candidate(struct evaluation *evaluation, struct 
 static void list_partitions(struct evaluation *evaluation, const struct job *job)
 {
     const struct list names = list_split(evaluation->arena, job_text(job, OPT_PARTITION), ",");
+    struct numbering seen = {0};
 
     if (names.count == 0)
         add_candidate(keep(default_candidate(evaluation, *job)));
     for (size_t i = 0; i < names.count && has_room(evaluation); i++)
-        if (!is_repeated(&names, i))
+        if (!is_repeated(evaluation->arena, &seen, names.items[i]))
             add_candidate(list_member(evaluation, job, &names, i));
 }
 
@@ -273,13 +274,16 @@ static void follow_rules(struct candidate *candidate)
     const size_t next_rule = (size_t)(router - evaluation->policy->rules->rules) + 1;
     const struct list names =
         list_split(evaluation->arena, job_text(&candidate->job, OPT_PARTITION), ",");
+    struct numbering seen = {0};
+
     evaluation->was_rerouted = true;
     if (names.count == 0) {
         refuse_for_no_partition(candidate, router);
         add_candidate(candidate);
     }
     for (size_t i = 0; i < names.count && has_room(evaluation); i++) {
-        if (is_repeated(&names, i) || was_sent_before(candidate, names.items[i], next_rule))
+        if (is_repeated(evaluation->arena, &seen, names.items[i]) ||
+            was_sent_before(candidate, names.items[i], next_rule))
             continue;
 
         struct candidate *const successor = list_member(evaluation, &candidate->job, &names, i);

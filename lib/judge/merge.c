@@ -17,45 +17,72 @@ enum list_kind {
 static const enum job_option list_options[LIST_KIND_COUNT] = {OPT_PARTITION, OPT_QOS,
                                                               OPT_RESERVATION};
 
-/* A candidate's member of each list. It is "" where there is no list, or the member has no name. */
+/* A candidate's member of each list, by its number there. */
 struct members {
-    const char *of[LIST_KIND_COUNT];
+    size_t of[LIST_KIND_COUNT];
+};
+
+/* The members of all candidates. */
+struct lists {
+    struct numbering names[LIST_KIND_COUNT];
+    struct members *members; /* for each candidate */
 };
 
 /* What has been kept so far. */
 struct kept {
-    struct list lists[LIST_KIND_COUNT];
+    struct {
+        size_t *items; /* numbers of members */
+        size_t count;
+    } lists[LIST_KIND_COUNT];
     struct common_job common;
     bool has_unstartable; /* a pairing that only Slurm's own limits refuse */
 };
 
-static struct members members_of(const struct candidate *candidate)
+/* It is "" where there is no list, or the member has no name. */
+static const char *member_name(const struct candidate *candidate, enum list_kind kind)
 {
-    struct members members = {{[PARTITIONS] = candidate_destination(candidate)}};
+    const enum job_option option = list_options[kind];
+    const char *name = NULL;
 
-    for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
-        const enum job_option option = list_options[kind];
+    if (kind == PARTITIONS)
+        name = candidate_destination(candidate);
+    else if (candidate->evaluation->member_options & OPTION(option))
+        name = job_text(&candidate->job, option);
+    return name ? name : "";
+}
 
-        if (kind != PARTITIONS && (candidate->evaluation->member_options & OPTION(option)))
-            members.of[kind] = job_text(&candidate->job, option);
-        if (!members.of[kind])
-            members.of[kind] = "";
-    }
-    return members;
+static struct lists lists_of(const struct evaluation *evaluation)
+{
+    struct arena *const arena = evaluation->arena;
+    struct lists all = {.members = ARENA_NEW(arena, struct members, evaluation->candidate_count)};
+
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
+            all.members[i].of[kind] =
+                numbering_of(arena, &all.names[kind], member_name(evaluation->candidates[i], kind));
+    return all;
 }
 
 static bool are_the_same(const struct members *a, const struct members *b)
 {
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
-        if (!text_equal(a->of[kind], b->of[kind]))
+        if (a->of[kind] != b->of[kind])
             return false;
     return true;
+}
+
+static bool keeps(const struct kept *kept, enum list_kind kind, size_t member)
+{
+    for (size_t i = 0; i < kept->lists[kind].count; i++)
+        if (kept->lists[kind].items[i] == member)
+            return true;
+    return false;
 }
 
 static bool are_kept(const struct members *members, const struct kept *kept)
 {
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
-        if (!list_has(&kept->lists[kind], members->of[kind]))
+        if (!keeps(kept, kind, members->of[kind]))
             return false;
     return true;
 }
@@ -79,7 +106,7 @@ static bool breaks_only_slurms_limits(const struct candidate *candidate)
 
 /* Finds the pairing a candidate that can stay, and makes the common job suit it. Rules can bring a
  * job to one pairing by several ways, and one is enough. */
-static bool keep_pairing(const struct evaluation *evaluation, const struct members *all,
+static bool keep_pairing(const struct evaluation *evaluation, const struct lists *all,
                          const struct members *pairing, struct kept *kept)
 {
     bool is_unstartable = false;
@@ -87,7 +114,7 @@ static bool keep_pairing(const struct evaluation *evaluation, const struct membe
     for (size_t i = 0; i < evaluation->candidate_count; i++) {
         struct candidate *const candidate = evaluation->candidates[i];
 
-        if (!are_the_same(&all[i], pairing))
+        if (!are_the_same(&all->members[i], pairing))
             continue;
         if (candidate_is_refused(candidate))
             is_unstartable |= breaks_only_slurms_limits(candidate);
@@ -99,59 +126,63 @@ static bool keep_pairing(const struct evaluation *evaluation, const struct membe
 }
 
 /* Adds these members to those that are kept, if each pairing that is new with them can stay. */
-static void try_keeping(const struct evaluation *evaluation, const struct members *all,
+static void try_keeping(const struct evaluation *evaluation, const struct lists *all,
                         const struct members *members, struct kept *kept)
 {
     struct kept wider = *kept;
 
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++)
-        list_add_new(evaluation->arena, &wider.lists[kind], members->of[kind]);
+        if (!keeps(kept, kind, members->of[kind]))
+            *ARENA_PUSH(evaluation->arena, wider.lists[kind].items, wider.lists[kind].count) =
+                members->of[kind];
     if (pairing_count(&wider) == pairing_count(kept) ||
         pairing_count(&wider) > evaluation->candidate_count)
         return;
 
-    for (size_t n = 0; n < pairing_count(&wider); n++) {
-        struct members pairing;
-        bool is_new = false;
-        size_t rest = n;
+    for (size_t r = 0; r < wider.lists[RESERVATIONS].count; r++)
+        for (size_t q = 0; q < wider.lists[QOS].count; q++) {
+            /* With an old reservation and an old QOS, only a new partition makes a new pairing. */
+            const bool are_old = r < kept->lists[RESERVATIONS].count && q < kept->lists[QOS].count;
+            const size_t first = are_old ? kept->lists[PARTITIONS].count : 0;
 
-        for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
-            const size_t position = rest % wider.lists[kind].count;
-
-            rest /= wider.lists[kind].count;
-            pairing.of[kind] = wider.lists[kind].items[position];
-            is_new |= position >= kept->lists[kind].count;
+            for (size_t p = first; p < wider.lists[PARTITIONS].count; p++) {
+                const struct members pairing = {{
+                    [PARTITIONS] = wider.lists[PARTITIONS].items[p],
+                    [QOS] = wider.lists[QOS].items[q],
+                    [RESERVATIONS] = wider.lists[RESERVATIONS].items[r],
+                }};
+                if (!keep_pairing(evaluation, all, &pairing, &wider))
+                    return;
+            }
         }
-        if (is_new && !keep_pairing(evaluation, all, &pairing, &wider))
-            return;
-    }
     *kept = wider;
 }
 
 /* At least one candidate must be accepted. */
-static struct kept choose_members(const struct evaluation *evaluation, const struct members *all)
+static struct kept choose_members(const struct evaluation *evaluation, const struct lists *all)
 {
     struct kept kept = {0};
 
     /* Those that can start come first, so that no unstartable pairing crowds one of them out. */
     for (size_t i = 0; i < evaluation->candidate_count; i++)
         if (!candidate_is_refused(evaluation->candidates[i]))
-            try_keeping(evaluation, all, &all[i], &kept);
+            try_keeping(evaluation, all, &all->members[i], &kept);
     for (size_t i = 0; i < evaluation->candidate_count; i++)
         if (candidate_is_refused(evaluation->candidates[i]))
-            try_keeping(evaluation, all, &all[i], &kept);
+            try_keeping(evaluation, all, &all->members[i], &kept);
     return kept;
 }
 
 /* The kept members of one list, in the request's order, as Slurm takes them. */
-static const char *kept_text(const struct evaluation *evaluation, const struct members *all,
+static const char *kept_text(const struct evaluation *evaluation, const struct lists *all,
                              const struct kept *kept, enum list_kind kind)
 {
+    const struct list *const members = &all->names[kind].texts;
     struct list names = {0};
 
-    for (size_t i = 0; i < evaluation->candidate_count; i++)
-        if (*all[i].of[kind] && list_has(&kept->lists[kind], all[i].of[kind]))
-            list_add_new(evaluation->arena, &names, all[i].of[kind]);
+    for (size_t i = 0; i < members->count; i++)
+        if (*members->items[i] && keeps(kept, kind, i))
+            list_add(evaluation->arena, &names, members->items[i]);
     return list_join(evaluation->arena, &names, ",");
 }
 
@@ -163,18 +194,18 @@ static bool is_sent_on(const struct candidate *candidate)
     return runs_in_second != candidate->names_cpu_only;
 }
 
-static bool partitions_have_changed(const struct evaluation *evaluation, const struct members *all,
+static bool partitions_have_changed(const struct evaluation *evaluation, const struct lists *all,
                                     const struct kept *kept)
 {
     for (size_t i = 0; i < evaluation->candidate_count; i++)
-        if (is_sent_on(evaluation->candidates[i]) ||
-            !list_has(&kept->lists[PARTITIONS], all[i].of[PARTITIONS]))
+        if (is_sent_on(evaluation->candidates[i]))
             return true;
-    return evaluation->was_rerouted;
+    return evaluation->was_rerouted ||
+           kept->lists[PARTITIONS].count < all->names[PARTITIONS].texts.count;
 }
 
 /* Gives *job its lists: as they were typed, unless the members have changed. */
-static void write_lists(const struct evaluation *evaluation, const struct members *all,
+static void write_lists(const struct evaluation *evaluation, const struct lists *all,
                         const struct kept *kept, struct job *job)
 {
     struct arena *const arena = evaluation->arena;
@@ -232,12 +263,11 @@ static void report_kept(const struct candidate *candidate, struct verdict *verdi
 static const char *pairing_name(const struct candidate *candidate)
 {
     struct arena *const arena = candidate->evaluation->arena;
-    const struct members members = members_of(candidate);
     const char *name = candidate_where(candidate);
 
     for (enum list_kind kind = QOS; kind < LIST_KIND_COUNT; kind++)
-        if (*members.of[kind])
-            name = text_format(arena, "%s with %s", name, members.of[kind]);
+        if (*member_name(candidate, kind))
+            name = text_format(arena, "%s with %s", name, member_name(candidate, kind));
     return text_printable(arena, name, MAX_MESSAGE_BYTES / 4);
 }
 
@@ -285,19 +315,17 @@ static void accept(struct evaluation *evaluation, struct verdict *verdict)
 {
     const struct job *const asked = evaluation->asked;
     const size_t count = evaluation->candidate_count;
-    struct members *const all = ARENA_NEW(evaluation->arena, struct members, count);
 
     candidates_write_defaults_alike(evaluation);
-    for (size_t i = 0; i < count; i++)
-        all[i] = members_of(evaluation->candidates[i]);
 
-    const struct kept kept = choose_members(evaluation, all);
+    const struct lists all = lists_of(evaluation);
+    const struct kept kept = choose_members(evaluation, &all);
     for (size_t i = 0; i < kept.common.taker_count; i++) {
         kept.common.takers[i]->is_kept = true;
         report_kept(kept.common.takers[i], verdict);
     }
     for (size_t i = 0; i < count; i++)
-        if (!are_kept(&all[i], &kept))
+        if (!are_kept(&all.members[i], &kept))
             report_dropped(evaluation->candidates[i], &kept, verdict);
     report_misfits(&kept, verdict);
     /* A check that could not be made might have dropped a candidate. */
@@ -305,7 +333,7 @@ static void accept(struct evaluation *evaluation, struct verdict *verdict)
         verdict->unsure = true;
 
     verdict->job = kept.common.job;
-    write_lists(evaluation, all, &kept, &verdict->job);
+    write_lists(evaluation, &all, &kept, &verdict->job);
     /* Slurm works the CPUs per task out of those per GPU, and srun dies if a job states both. */
     if (job_has(&verdict->job, OPT_CPUS_PER_GPU))
         job_unset(&verdict->job, job_differences(asked, &verdict->job) & OPTION(OPT_CPUS_PER_TASK));

@@ -3,6 +3,49 @@
 #include "judge/update_review.h"
 
 #include "rules/rule.h"
+#include "site/cpu_only.h"
+
+struct old_judgement {
+    option_set left_out;
+    const struct findings *excuses;
+    struct judgement judgement;
+    int64_t steps_gained; /* its partitions brought so many more than it took */
+    struct old_judgement *next;
+};
+
+static bool answers(const struct review *review, const struct old_judgement *old,
+                    option_set left_out, const struct findings *excuses)
+{
+    /* With no excuses, what the update changes matters only to `freeze` and cpu_only_partition. */
+    const bool may_move =
+        (review->changing & GRES_OPTIONS) && some_partition_sends_on(&review->policy->site);
+    const bool change_mattered = may_move || old->judgement.frozen.count > 0;
+    const bool both_lack_excuses = !old->excuses && excuses && excuses->count == 0;
+
+    return old->left_out == left_out &&
+           (old->excuses == excuses || (both_lack_excuses && !change_mattered));
+}
+
+const struct judgement *old_job_judged(struct review *review, option_set left_out,
+                                       const struct findings *excuses)
+{
+    const int64_t steps_before = review->steps_left;
+
+    for (const struct old_judgement *old = review->old_judgements; old; old = old->next)
+        if (answers(review, old, left_out, excuses)) {
+            review->steps_left += old->steps_gained;
+            return &old->judgement;
+        }
+
+    struct old_judgement *const old = ARENA_NEW(review->arena, struct old_judgement, 1);
+    old->left_out = left_out;
+    old->excuses = excuses;
+    old->judgement = review_old_job(review, left_out, excuses);
+    old->steps_gained = larger(review->steps_left - steps_before, 0);
+    old->next = review->old_judgements;
+    review->old_judgements = old;
+    return &old->judgement;
+}
 
 /* The stored options that may have come from the policy. */
 static option_set find_suspects(const struct review *review)
@@ -35,26 +78,19 @@ option_set options_given_back(const struct review *review, const struct verdict 
     return options & ~job_differences(&given, &review->stored);
 }
 
-/* `stored` is the judgement of the job just as it is stored. */
-static struct baseline baseline_from(struct review *review, const struct judgement *stored,
-                                     option_set derived)
-{
-    const struct judgement bare = review_old_job(review, derived, &stored->findings);
-    struct baseline baseline = {derived, bare.verdict.job, stored->findings, stored->frozen};
-    struct findings *const excuses = &baseline.excuses;
-
-    /* Deriving a value again is no reason to warn of it again. */
-    for (size_t i = 0; i < bare.findings.count; i++)
-        if (bare.findings.items[i].level != MODE_ENFORCE)
-            *ARENA_PUSH(review->arena, excuses->items, excuses->count) = bare.findings.items[i];
-    return baseline;
-}
-
 struct baseline baseline_with(struct review *review, option_set derived)
 {
-    const struct judgement stored = review_old_job(review, 0, NULL);
+    const struct judgement *const stored = old_job_judged(review, 0, NULL);
+    const struct judgement *const bare = old_job_judged(review, derived, &stored->findings);
+    struct baseline baseline = {derived, bare->verdict.job, .frozen = stored->frozen};
 
-    return baseline_from(review, &stored, derived);
+    for (size_t i = 0; i < stored->findings.count; i++)
+        findings_add(review->arena, &baseline.excuses, &stored->findings.items[i]);
+    /* Deriving a value again is no reason to warn of it again. */
+    for (size_t i = 0; i < bare->findings.count; i++)
+        if (bare->findings.items[i].level != MODE_ENFORCE)
+            findings_add(review->arena, &baseline.excuses, &bare->findings.items[i]);
+    return baseline;
 }
 
 struct baseline baseline_find(struct review *review)
@@ -62,16 +98,16 @@ struct baseline baseline_find(struct review *review)
     const option_set suspects = find_suspects(review);
 
     if (review->update->record.exists) {
-        const struct judgement old = review_old_job(review, suspects, NULL);
-        const bool passes = !old.verdict.refused && !findings_refuse(&old.findings);
+        const struct judgement *const old = old_job_judged(review, suspects, NULL);
+        const bool passes = !old->verdict.refused && !findings_refuse(&old->findings);
 
-        if (passes && options_given_back(review, &old.verdict, suspects) == suspects)
-            return (struct baseline){suspects, old.verdict.job, old.findings, old.frozen};
+        if (passes && options_given_back(review, &old->verdict, suspects) == suspects)
+            return (struct baseline){suspects, old->verdict.job, old->findings, old->frozen};
     }
 
     /* The job has no record, or Slurm, an earlier update or another policy gave it some value. */
-    const struct judgement stored = review_old_job(review, 0, NULL);
-    return baseline_from(review, &stored, guess_derived(review, suspects, &stored.findings));
+    const struct judgement *const stored = old_job_judged(review, 0, NULL);
+    return baseline_with(review, guess_derived(review, suspects, &stored->findings));
 }
 
 static int64_t slurms_default_time(const struct slurm_partition *partition)

@@ -11,8 +11,8 @@ static bool would_derive(struct review *review, option_set options, const struct
     if (!stored)
         return false;
 
-    const struct verdict verdict = review_old_job(review, stored, excuses).verdict;
-    return options_given_back(review, &verdict, stored) == stored;
+    const struct verdict *const verdict = &old_job_judged(review, stored, excuses)->verdict;
+    return options_given_back(review, verdict, stored) == stored;
 }
 
 option_set guess_derived(struct review *review, option_set suspects, const struct findings *excuses)

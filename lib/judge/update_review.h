@@ -19,6 +19,7 @@ struct review {
     option_set changing; /* those of them that get a new value */
     int64_t steps_left;  /* one allowance of work serves the whole update */
     struct long_texts *long_texts;
+    struct old_judgement *old_judgements; /* see old_job_judged() */
 };
 
 /* The job before the update, as the policy sees it. */
@@ -56,6 +57,11 @@ void review_warn(const struct review *review, struct verdict *verdict, const cha
                  const char *message);
 
 /* update_baseline.c */
+
+/* review_old_job(), which is done only once for the same question. `excuses` must last as long
+ * as the review. */
+const struct judgement *old_job_judged(struct review *review, option_set left_out,
+                                       const struct findings *excuses);
 
 /* The baseline in which all that the policy gave the job counts as derived. */
 struct baseline baseline_find(struct review *review);

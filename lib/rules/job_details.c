@@ -5,6 +5,10 @@
 #include "job/licenses.h"
 #include "job/ranges.h"
 
+enum {
+    HOST_NAME_BYTES_PER_STEP = 64
+};
+
 static struct job *job_of(const struct rule_run *run)
 {
     return &run->candidate->job;
@@ -76,25 +80,33 @@ GETTER(get_path)
     return text_value(text_join(run->arena, work_dir, '/', name));
 }
 
+struct host_names {
+    struct rule_run *run;
+    struct list names;
+    bool is_unaffordable;
+};
+
+static bool add_host(void *data, const char *name)
+{
+    struct host_names *const hosts = data;
+    const size_t for_a_long_name = strlen(name) / HOST_NAME_BYTES_PER_STEP;
+
+    hosts->is_unaffordable = !run_spend(hosts->run, STEPS_PER_ITEM_SPLIT + for_a_long_name);
+    list_add(hosts->run->arena, &hosts->names, text_clone(hosts->run->arena, name));
+    return !hosts->is_unaffordable;
+}
+
 GETTER(get_hosts)
 {
-    const struct context *const context = run->evaluation->context;
-    const char *const hosts = job_text(job_of(run), field->option);
-    struct list names = {0};
+    const char *const text = job_text(job_of(run), field->option);
+    struct host_names hosts = {.run = run};
 
-    if (!hosts)
-        return list_value(names);
-    if (!context->expand_hosts) {
+    if (text && !run->evaluation->context->knows_hosts)
         run->unsure = true;
-        return list_value(names);
-    }
-
-    const bool is_affordable =
-        run_spend(run, strlen(hosts)) &&
-        run_spend(run, (size_t)times(STEPS_PER_ITEM_SPLIT, hostlist_size(hosts)));
-    if (is_affordable && !context->expand_hosts(run->arena, hosts, &names))
+    else if (text && run_spend(run, strlen(text)) &&
+             !hostlist_visit(run->arena, text, add_host, &hosts) && !hosts.is_unaffordable)
         return run_fail(run, "the job's list of hosts cannot be read");
-    return list_value(names);
+    return list_value(hosts.names);
 }
 
 GETTER(get_licenses)

@@ -47,6 +47,8 @@ void exceptions_waive_checks(const struct exceptions *exceptions, struct candida
     const struct exception *waiving[CHECK_COUNT] = {0};
     check_set waived = 0;
 
+    if (exceptions->count == 0)
+        return;
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         if (candidate->waived & CHECK(check))
             continue;

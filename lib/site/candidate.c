@@ -16,11 +16,9 @@ enum {
 struct workings {
     bool has_slurm_partition;
     const struct slurm_partition *slurm_partition;
-    bool has_placement;
-    struct placement placement;
-    const char *constraint; /* the text that the placement's was read from, or NULL */
-    bool has_fit[FIT_ALL + 1];
-    struct fit fits[FIT_ALL + 1];
+    const struct placement *placement; /* NULL until then, like each fit */
+    size_t need;                       /* see shared_work_demand() */
+    const struct fit *fits[FIT_ALL + 1];
 };
 
 struct candidate candidate_new(struct evaluation *evaluation, const char *name,
@@ -76,7 +74,6 @@ struct candidate candidate_with_job(const struct candidate *model, const struct 
         .names_cpu_only = model->names_cpu_only,
         .hardware = model->hardware,
         .partitions = model->partitions,
-        .workings = model->workings,
     };
 
     candidate_job_changed(&variant);
@@ -85,14 +82,7 @@ struct candidate candidate_with_job(const struct candidate *model, const struct 
 
 void candidate_job_changed(struct candidate *candidate)
 {
-    const struct workings *const old = candidate->workings;
-    struct workings *const fresh = ARENA_NEW(candidate->evaluation->arena, struct workings, 1);
-
-    /* A constraint can be long, and seldom is what changed. */
-    fresh->constraint = old->constraint;
-    fresh->placement.hardware = old->placement.hardware;
-    fresh->placement.constraint = old->placement.constraint;
-    candidate->workings = fresh;
+    candidate->workings = ARENA_NEW(candidate->evaluation->arena, struct workings, 1);
     candidate->with_defaults = NULL;
 }
 
@@ -158,22 +148,25 @@ const struct slurm_partition *candidate_slurm_partition(const struct candidate *
     return workings->slurm_partition;
 }
 
-/* The job's demand as Slurm will see it. */
-static struct demand predicted_demand(const struct candidate *candidate,
-                                      const struct hardware *hardware)
+/* Gives each resource the type that Slurm would take it for. Returns whether any is another. */
+static bool retype_gres(struct arena *arena, const struct hardware *hardware, struct demand *demand)
 {
-    const struct evaluation *const evaluation = candidate->evaluation;
-    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
-    const struct job job = predicted_resources(candidate, hardware);
-    struct demand demand = demand_of(evaluation->arena, &job, &evaluation->context->quirks);
+    struct gres_need *const stated = demand->gres;
 
-    demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
-    for (size_t i = 0; slurm && i < demand.gres_count; i++) {
-        struct gres_need *const need = &demand.gres[i];
-        if (need->type)
-            need->type = hardware_gres_type(&slurm->hardware, need->name, need->type);
+    for (size_t i = 0; i < demand->gres_count; i++) {
+        const char *type = stated[i].type;
+
+        if (type)
+            type = hardware_gres_type(hardware, stated[i].name, type);
+        if (type == stated[i].type)
+            continue;
+        /* Other partitions may share the stated ones. */
+        if (demand->gres == stated)
+            demand->gres = memcpy(ARENA_NEW(arena, struct gres_need, demand->gres_count), stated,
+                                  demand->gres_count * sizeof(*stated));
+        demand->gres[i].type = type;
     }
-    return demand;
+    return demand->gres != stated;
 }
 
 /* Where memory is no consumable resource, Slurm does not add up what a node's CPUs would take. The
@@ -188,31 +181,40 @@ static bool memory_goes_uncounted(const struct candidate *candidate)
     return slurm && !slurm->counts_memory && !(candidate->job.present & counted);
 }
 
+/* Fills in the job's demand as Slurm will see it. Returns the number of its need, or 0. */
+static size_t predict_demand(const struct candidate *candidate, struct placement *placement)
+{
+    const struct evaluation *const evaluation = candidate->evaluation;
+    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
+    const struct job job = predicted_resources(candidate, placement->hardware);
+    const bool whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
+    const size_t need = shared_work_demand(evaluation->arena, evaluation_shared_work(evaluation),
+                                           &job, whole_sockets, placement);
+
+    if (slurm && retype_gres(evaluation->arena, &slurm->hardware, &placement->demand))
+        return 0;
+    return need;
+}
+
 const struct placement *candidate_placement(const struct candidate *candidate)
 {
     const struct evaluation *const evaluation = candidate->evaluation;
     struct workings *const workings = candidate->workings;
-    struct placement *const placement = &workings->placement;
 
-    if (workings->has_placement)
-        return placement;
+    if (workings->placement)
+        return workings->placement;
 
-    const char *const constraint = job_text(&candidate->job, OPT_CONSTRAINT);
-    const struct hardware *const hardware =
-        candidate->hardware ? candidate->hardware : usable_hardware(candidate);
-    if (constraint != workings->constraint || hardware != placement->hardware)
-        placement->constraint = constraint_read(evaluation->arena, hardware, constraint);
-    workings->constraint = constraint;
-
+    struct placement *const placement = ARENA_NEW(evaluation->arena, struct placement, 1);
     placement->partition = candidate->partition;
-    placement->hardware = hardware;
+    placement->hardware = candidate->hardware ? candidate->hardware : usable_hardware(candidate);
+    placement->constraint = evaluation_constraint(evaluation, &candidate->job, placement->hardware);
     placement->gres_names = &evaluation->site->gres_names;
     if (judges_by_slurms_nodes(evaluation))
         placement->gres_names = &evaluation->context->cluster->gres_names;
     placement->quirks = &evaluation->context->quirks;
-    placement->demand = predicted_demand(candidate, hardware);
     placement->ignores_memory = memory_goes_uncounted(candidate);
-    workings->has_placement = true;
+    workings->need = predict_demand(candidate, placement);
+    workings->placement = placement;
     return placement;
 }
 
@@ -223,12 +225,22 @@ const struct demand *candidate_demand(const struct candidate *candidate)
 
 const struct fit *candidate_fit(const struct candidate *candidate, unsigned flags)
 {
+    const struct evaluation *const evaluation = candidate->evaluation;
     struct workings *const workings = candidate->workings;
 
-    if (!workings->has_fit[flags])
-        workings->fits[flags] = fit_find(candidate_placement(candidate), flags);
-    workings->has_fit[flags] = true;
-    return &workings->fits[flags];
+    if (workings->fits[flags])
+        return workings->fits[flags];
+
+    const struct placement *const placement = candidate_placement(candidate);
+    struct fit *const fit = ARENA_NEW(evaluation->arena, struct fit, 1);
+    struct capacity capacities[MAX_TYPES_PER_PARTITION];
+
+    for (size_t i = 0; i < placement->hardware->share_count; i++)
+        capacities[i] = shared_work_capacity(evaluation_shared_work(evaluation), workings->need,
+                                             placement, i, flags);
+    *fit = fit_find(placement, capacities, flags);
+    workings->fits[flags] = fit;
+    return fit;
 }
 
 bool candidate_fits(const struct candidate *candidate, unsigned flags)

@@ -116,6 +116,8 @@ struct cluster {
     struct list gres_names; /* what some node has */
     const struct slurm_node *nodes;
     size_t node_count;
+    const struct slurm_node **node_slots; /* a hash table, since a job can name thousands */
+    size_t node_slot_count;               /* a power of two */
     const struct slurm_partition *partitions;
     size_t partition_count;
     const struct slurm_reservation *reservations;
@@ -123,6 +125,9 @@ struct cluster {
     const struct slurm_qos *qos;
     size_t qos_count;
 };
+
+/* Lets cluster_node() find the cluster's nodes, which must not move afterwards. */
+void cluster_index_nodes(struct arena *arena, struct cluster *cluster);
 
 /* These take NULL for the cluster and for the name, and return NULL if there is no such thing. */
 const struct slurm_node *cluster_node(const struct cluster *cluster, const char *name);

@@ -3,92 +3,49 @@
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 8,
-    MAX_CHOICES = 64
+    MAX_CHOICES = 64,
+    KEPT_EXPRESSIONS = 8,
+    READING_BUCKETS = 61
 };
 
-static const char operators[] = "&|,()[]*";
 static const struct type_set every_type = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+static const struct constraint anything = {.choices = &every_type, .choice_count = 1};
 
-struct parser {
+/* Works out what an expression allows of one partition's nodes. */
+struct matching {
     struct arena *arena;
-    const struct hardware *hardware;
-    const char *next;
+    const struct type_set *named; /* the types that have each of the expression's features */
     struct constraint result;
-    struct type_set *choices;
-    bool malformed;
-    bool either_outside_brackets;
+    struct type_set choices[MAX_CHOICES + 1];
 };
 
-static struct type_set read_feature(struct parser *parser)
+/* The types that a group allows. Slurm reads from left to right, with no precedence. */
+static struct type_set match_group(struct matching *matching, const struct feature_group *group)
 {
-    const size_t length = strcspn(parser->next, operators);
-    const struct hardware *const hardware = parser->hardware;
-    const struct feature *const found =
-        hardware_feature(hardware, text_copy(parser->arena, parser->next, length));
-    struct type_set types = hardware->unlabelled;
-
-    parser->malformed |= length == 0;
-    parser->next += length;
-    if (found)
-        type_set_join(&types, &found->types);
-    return types;
-}
-
-static struct type_set read_sequence(struct parser *parser, char close, int depth);
-
-/* A feature or a group, with its count if it has one. Returns the types that it allows. */
-static struct type_set read_term(struct parser *parser, int depth)
-{
-    const char open = *parser->next;
-    struct type_set types;
-    int64_t nodes;
-
-    if (open == '(' || open == '[') {
-        parser->next++;
-        types = read_sequence(parser, open == '(' ? ')' : ']', depth + 1);
-    } else {
-        types = read_feature(parser);
-    }
-    if (*parser->next != '*')
-        return types;
-    parser->next++;
-    parser->malformed |= !digits_read(&parser->next, &nodes);
-    *ARENA_PUSH(parser->arena, parser->result.quotas, parser->result.quota_count) =
-        (struct quota){types, nodes};
-    /* The job's other nodes may be anything. */
-    return every_type;
-}
-
-/* Slurm reads from left to right, with no precedence. */
-static struct type_set read_sequence(struct parser *parser, char close, int depth)
-{
+    struct constraint *const result = &matching->result;
     struct type_set types = every_type;
-    bool any_both = false;
-    size_t terms = 0;
 
-    parser->malformed |= depth > MAX_DEPTH;
-    for (char joint = '&'; !parser->malformed; joint = *parser->next++) {
-        const struct type_set term = read_term(parser, depth);
-        if (joint == '|')
-            type_set_join(&types, &term);
-        else
-            type_set_intersect(&types, &term);
-        any_both |= terms++ > 0 && joint != '|';
-        parser->either_outside_brackets |= joint == '|' && depth == 0;
-        if (close == ']' && parser->result.choice_count <= MAX_CHOICES)
-            *ARENA_PUSH(parser->arena, parser->choices, parser->result.choice_count) = term;
-        if (*parser->next == close) {
-            parser->next += close != '\0';
-            break;
+    for (size_t i = 0; i < group->count; i++) {
+        const struct feature_term *const term = &group->terms[i];
+        struct type_set allowed =
+            term->group ? match_group(matching, term->group) : matching->named[term->feature];
+
+        if (term->is_counted) {
+            *ARENA_PUSH(matching->arena, result->quotas, result->quota_count) =
+                (struct quota){allowed, term->nodes};
+            /* The job's other nodes may be anything. */
+            allowed = every_type;
         }
-        parser->malformed |= !*parser->next || !strchr("&|,", *parser->next);
-        if (parser->malformed)
-            break;
+        if (term->after_or)
+            type_set_join(&types, &allowed);
+        else
+            type_set_intersect(&types, &allowed);
+        if (group->in_brackets && result->choice_count <= MAX_CHOICES)
+            matching->choices[result->choice_count++] = allowed;
     }
     /* [a&b] asks for some nodes of each, so none is ruled out. */
-    if (close == ']' && any_both) {
-        parser->result.choice_count = 0;
+    if (group->in_brackets && group->has_and) {
+        result->choice_count = 0;
         return every_type;
     }
     return types;
@@ -107,44 +64,105 @@ static int64_t least_nodes(const struct constraint *constraint, bool in_brackets
     return nodes;
 }
 
-struct constraint constraint_read(struct arena *arena, const struct hardware *hardware,
-                                  const char *expression)
+static struct constraint match(struct arena *arena, const struct constraint_syntax *syntax,
+                               const struct hardware *hardware, struct type_set *named)
 {
-    static const struct constraint anything = {.choices = &every_type, .choice_count = 1};
+    struct matching matching = {.arena = arena, .named = named};
+    struct constraint *const result = &matching.result;
 
-    if (!expression)
-        return anything;
+    for (size_t i = 0; i < syntax->features.count; i++) {
+        const struct feature *const found = hardware_feature(hardware, syntax->features.items[i]);
 
-    struct parser parser = {.arena = arena, .hardware = hardware, .next = expression};
-    struct constraint *const result = &parser.result;
-    const struct type_set types = read_sequence(&parser, '\0', 0);
-    if (parser.malformed || (result->quota_count > 0 && parser.either_outside_brackets))
+        named[i] = hardware->unlabelled;
+        if (found)
+            type_set_join(&named[i], &found->types);
+    }
+
+    const struct type_set types = match_group(&matching, syntax->whole);
+    if (result->quota_count > 0 && syntax->whole->has_or)
         return anything;
 
     /* Choices that cannot be followed are taken as one, which allows more than Slurm will. */
-    const bool follows_choices = result->choice_count > 0 && result->choice_count <= MAX_CHOICES &&
-                                 !parser.either_outside_brackets;
+    const bool follows_choices =
+        result->choice_count > 0 && result->choice_count <= MAX_CHOICES && !syntax->whole->has_or;
     if (!follows_choices) {
-        result->choice_count = 0;
-        *ARENA_PUSH(arena, parser.choices, result->choice_count) = every_type;
+        matching.choices[0] = every_type;
+        result->choice_count = 1;
     }
     /* Beside a count, Slurm ignores the features that have none. */
     for (size_t i = 0; i < result->choice_count && result->quota_count == 0; i++)
-        type_set_intersect(&parser.choices[i], &types);
-    result->choices = parser.choices;
-    result->least_nodes = least_nodes(result, expression[0] == '[');
+        type_set_intersect(&matching.choices[i], &types);
+    result->choices = memcpy(ARENA_NEW(arena, struct type_set, result->choice_count),
+                             matching.choices, result->choice_count * sizeof(struct type_set));
+    result->least_nodes = least_nodes(result, syntax->text[0] == '[');
     return *result;
 }
 
-struct list constraint_features(struct arena *arena, const char *expression)
-{
-    const struct list terms = list_split(arena, expression, "&|,()[]");
-    struct list names = {0};
+/* What an expression allows of any hardware that has these features. */
+struct reading {
+    const struct feature *features;
+    struct type_set unlabelled;
+    struct constraint constraint;
+    const struct reading *next;
+};
 
-    for (size_t i = 0; i < terms.count; i++)
-        if (terms.items[i][0] != '*')
-            list_add(arena, &names, text_copy(arena, terms.items[i], strcspn(terms.items[i], "*")));
-    return names;
+struct known_constraint {
+    struct constraint_syntax syntax;
+    struct type_set *named;                          /* room for struct matching's */
+    const struct reading *readings[READING_BUCKETS]; /* by the address of the features */
+    struct known_constraint *next;
+};
+
+/* Moves the expression to the front of the list, where it is added if it is new. Rules can write
+ * another for each candidate, so only the latest few are looked through. */
+static struct known_constraint *recall(struct arena *arena, struct known_constraint **list,
+                                       const char *expression)
+{
+    struct known_constraint *known = NULL;
+    struct known_constraint **link = list;
+
+    for (int i = 0; *link && i < KEPT_EXPRESSIONS; i++, link = &(*link)->next)
+        if (text_equal((*link)->syntax.text, expression)) {
+            known = *link;
+            *link = known->next;
+            break;
+        }
+    if (!known) {
+        known = ARENA_NEW(arena, struct known_constraint, 1);
+        known->syntax = constraint_parse(arena, expression);
+        known->named = ARENA_NEW(arena, struct type_set, known->syntax.features.count);
+    }
+    known->next = *list;
+    *list = known;
+    return known;
+}
+
+struct constraint constraint_read(struct arena *arena, struct known_constraint **known_so_far,
+                                  const struct hardware *hardware, const char *expression)
+{
+    if (!expression)
+        return anything;
+
+    struct known_constraint *const known = recall(arena, known_so_far, expression);
+    if (!known->syntax.whole)
+        return anything;
+
+    const struct reading **const bucket =
+        &known->readings[(uintptr_t)hardware->features % READING_BUCKETS];
+    for (const struct reading *reading = *bucket; reading; reading = reading->next)
+        if (reading->features == hardware->features &&
+            memcmp(&reading->unlabelled, &hardware->unlabelled, sizeof(struct type_set)) == 0)
+            return reading->constraint;
+
+    struct reading *const reading = ARENA_NEW(arena, struct reading, 1);
+    *reading = (struct reading){
+        .features = hardware->features,
+        .unlabelled = hardware->unlabelled,
+        .constraint = match(arena, &known->syntax, hardware, known->named),
+        .next = *bucket,
+    };
+    *bucket = reading;
+    return reading->constraint;
 }
 
 /* Whether every node that the expression allows must match `term`: it stands between two &, with no

@@ -2,6 +2,7 @@
 #ifndef SPOLICY_SITE_CONSTRAINT_H
 #define SPOLICY_SITE_CONSTRAINT_H
 
+#include "site/constraint_syntax.h"
 #include "site/site.h"
 
 /* `feature*count`: so many of the job's nodes must be of these types. */
@@ -19,13 +20,13 @@ struct constraint {
     int64_t least_nodes; /* what the quotas take together */
 };
 
-/* NULL, or an expression that cannot be read, allows every type: Slurm will refuse what is wrong.
- */
-struct constraint constraint_read(struct arena *arena, const struct hardware *hardware,
-                                  const char *expression);
+/* The expressions that one request has had read, with what they allow. NULL is none. */
+struct known_constraint;
 
-/* The features that an expression names. */
-struct list constraint_features(struct arena *arena, const char *expression);
+/* NULL, or an expression that cannot be read, allows every type: Slurm will refuse what is wrong.
+ * The result is kept in *known_so_far, which borrows the expression and the hardware's features. */
+struct constraint constraint_read(struct arena *arena, struct known_constraint **known_so_far,
+                                  const struct hardware *hardware, const char *expression);
 
 /* An expression that asks for both. `expression` may be NULL. There is none, and so NULL, if either
  * counts nodes with *: Slurm would ignore every term that has no count. */

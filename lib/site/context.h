@@ -42,8 +42,7 @@ struct context {
     void *data;
 
     const struct cluster *cluster; /* the view of it; NULL if there is none */
-    /* Adds the names in a host list. Returns false if it is unreadable or too long. */
-    bool (*expand_hosts)(struct arena *arena, const char *hosts, struct list *names);
+    bool knows_hosts; /* a job's host lists are as the controller gets them, and name no file */
     struct scheduler_quirks quirks;
 
     option_set unknown_options; /* options that the job may have stated, as in a trace */

@@ -10,6 +10,14 @@ const char *partition_sending_to(const struct site *site, const char *name)
     return NULL;
 }
 
+bool some_partition_sends_on(const struct site *site)
+{
+    for (size_t i = 0; i < site->partition_count; i++)
+        if (site->partitions[i].cpu_only_partition)
+            return true;
+    return site->defaults.cpu_only_partition != NULL;
+}
+
 /* A job with more CPUs on a node than the second partition allows may yet fit a node of the first
  * that has no GPUs. */
 static bool could_start_in(const struct slurm_partition *second, const struct demand *demand)

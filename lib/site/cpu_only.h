@@ -11,4 +11,7 @@ const char *partition_sending_to(const struct site *site, const char *name);
 /* The name of the partition in which Slurm is to run the candidate; NULL if it cannot be known. */
 const char *candidate_destination(const struct candidate *candidate);
 
+/* Whether any partition has a cpu_only_partition. */
+bool some_partition_sends_on(const struct site *site);
+
 #endif

@@ -16,6 +16,8 @@ struct long_texts {
     const struct module_policy *module_policy; /* the one that `module_problems` are under */
     struct list module_problems;
     struct rule_memory rule_memory;
+    struct known_constraint *constraints;
+    struct shared_work *shared_work;
     struct named_nodes *host_lists; /* an update has the old job's and the new job's */
 };
 
@@ -60,30 +62,56 @@ int64_t evaluation_array_size(const struct evaluation *evaluation)
     return read->array_size;
 }
 
+struct shared_work *evaluation_shared_work(const struct evaluation *evaluation)
+{
+    struct long_texts *const read = evaluation->long_texts;
+
+    if (!read->shared_work && evaluation->candidates_made > 1)
+        read->shared_work = shared_work_new(evaluation->arena);
+    return read->shared_work;
+}
+
+struct constraint evaluation_constraint(const struct evaluation *evaluation, const struct job *job,
+                                        const struct hardware *hardware)
+{
+    return constraint_read(evaluation->arena, &evaluation->long_texts->constraints, hardware,
+                           job_text(job, OPT_CONSTRAINT));
+}
+
+struct marking {
+    const struct cluster *cluster;
+    uint64_t *bits;
+    size_t nodes;
+    size_t repeats;
+};
+
+static bool mark_node(void *data, const char *name)
+{
+    struct marking *const marking = data;
+    const struct slurm_node *const node = cluster_node(marking->cluster, name);
+
+    if (!node)
+        return false;
+
+    const size_t index = (size_t)(node - marking->cluster->nodes);
+    const uint64_t bit = UINT64_C(1) << index % 64;
+    if (marking->bits[index / 64] & bit)
+        marking->repeats++;
+    else
+        marking->nodes++;
+    marking->bits[index / 64] |= bit;
+    return marking->nodes + marking->repeats <= marking->cluster->node_count + MAX_REPEATED_HOSTS;
+}
+
 /* Sets the bit of each node that the list names, and counts them. 0 if one is not known. */
 static size_t mark_nodes(const struct evaluation *evaluation, const char *hosts, uint64_t *bits)
 {
-    const struct context *const context = evaluation->context;
-    const struct cluster *const cluster = context->cluster;
-    struct list names = {0};
-    size_t count = 0;
+    struct marking marking = {.cluster = evaluation->context->cluster, .bits = bits};
 
-    /* A few bytes can stand for far more hosts than there are. */
-    if (hostlist_size(hosts) > (int64_t)cluster->node_count + MAX_REPEATED_HOSTS)
+    if (!evaluation->context->knows_hosts ||
+        !hostlist_visit(evaluation->arena, hosts, mark_node, &marking))
         return 0;
-    if (!context->expand_hosts || !context->expand_hosts(evaluation->arena, hosts, &names))
-        return 0;
-    for (size_t i = 0; i < names.count; i++) {
-        const struct slurm_node *const node = cluster_node(cluster, names.items[i]);
-        if (!node)
-            return 0;
-
-        const size_t index = (size_t)(node - cluster->nodes);
-        const uint64_t bit = UINT64_C(1) << index % 64;
-        count += !(bits[index / 64] & bit);
-        bits[index / 64] |= bit;
-    }
-    return count;
+    return marking.nodes;
 }
 
 const struct named_nodes *evaluation_nodes(const struct evaluation *evaluation,

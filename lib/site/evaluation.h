@@ -3,9 +3,11 @@
 #ifndef SPOLICY_SITE_EVALUATION_H
 #define SPOLICY_SITE_EVALUATION_H
 
+#include "site/constraint.h"
 #include "site/context.h"
 #include "site/finding.h"
 #include "site/job_log.h"
+#include "site/shared_work.h"
 
 /* Each request has an allowance of work, counted in steps of about 10 ns. */
 enum {
@@ -78,6 +80,13 @@ bool evaluation_guesses_partition(const struct evaluation *evaluation);
 
 /* The tasks of the request's --array; 1 for any other job. */
 int64_t evaluation_array_size(const struct evaluation *evaluation);
+
+/* What the request's candidates share. NULL while it has had only one. */
+struct shared_work *evaluation_shared_work(const struct evaluation *evaluation);
+
+/* Which of these nodes the job's --constraint allows. */
+struct constraint evaluation_constraint(const struct evaluation *evaluation, const struct job *job,
+                                        const struct hardware *hardware);
 
 /* The nodes of the cluster view that a host list names. */
 struct named_nodes {

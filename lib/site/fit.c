@@ -131,7 +131,8 @@ static bool is_better(const struct fit *a, const struct fit *b)
     return a->nodes < b->nodes;
 }
 
-struct fit fit_find(const struct placement *placement, unsigned flags)
+struct fit fit_find(const struct placement *placement, const struct capacity *capacities,
+                    unsigned flags)
 {
     const struct constraint *const constraint = &placement->constraint;
     const size_t type_count = placement->hardware->share_count;
@@ -147,7 +148,7 @@ struct fit fit_find(const struct placement *placement, unsigned flags)
     /* There are at most MAX_TYPES_PER_PARTITION. */
     struct offer offers[type_count];
     for (size_t i = 0; i < type_count; i++)
-        offers[i].capacity = placement_capacity(placement, i, flags);
+        offers[i].capacity = capacities[i];
 
     struct fit best = fit_within(placement, &constraint->choices[0], offers, flags);
     for (size_t i = 1; i < constraint->choice_count; i++) {

@@ -12,7 +12,9 @@ struct fit {
     const struct node_type *largest;
 };
 
-/* The best fit under these of enum fit_flag. On hardware that is not known, every job FITS. */
-struct fit fit_find(const struct placement *placement, unsigned flags);
+/* The best fit under these of enum fit_flag, given the placement_capacity() of each node type. On
+ * hardware that is not known, every job FITS. */
+struct fit fit_find(const struct placement *placement, const struct capacity *capacities,
+                    unsigned flags);
 
 #endif

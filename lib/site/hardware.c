@@ -3,18 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void type_set_join(struct type_set *set, const struct type_set *other)
-{
-    for (size_t i = 0; i < COUNT_OF(set->words); i++)
-        set->words[i] |= other->words[i];
-}
-
-void type_set_intersect(struct type_set *set, const struct type_set *other)
-{
-    for (size_t i = 0; i < COUNT_OF(set->words); i++)
-        set->words[i] &= other->words[i];
-}
-
 bool type_sets_overlap(const struct type_set *a, const struct type_set *b)
 {
     for (size_t i = 0; i < COUNT_OF(a->words); i++)

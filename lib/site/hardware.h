@@ -55,6 +55,20 @@ static inline void type_set_add(struct type_set *set, size_t index)
     set->words[index / 64] |= UINT64_C(1) << index % 64;
 }
 
+/* Adds the types of `other` to the set. */
+static inline void type_set_join(struct type_set *set, const struct type_set *other)
+{
+    for (size_t i = 0; i < COUNT_OF(set->words); i++)
+        set->words[i] |= other->words[i];
+}
+
+/* Keeps only the types that `other` has too. */
+static inline void type_set_intersect(struct type_set *set, const struct type_set *other)
+{
+    for (size_t i = 0; i < COUNT_OF(set->words); i++)
+        set->words[i] &= other->words[i];
+}
+
 struct feature {
     const char *name;
     struct type_set types; /* those of which at least one node has it */
@@ -84,10 +98,6 @@ const char *hardware_gres_type(const struct hardware *hardware, const char *name
 /* The most threads that a core has on any of the nodes, and at least 1. */
 int64_t hardware_most_threads(const struct hardware *hardware);
 
-/* Adds the types of `other` to the set. */
-void type_set_join(struct type_set *set, const struct type_set *other);
-/* Keeps only the types that `other` has too. */
-void type_set_intersect(struct type_set *set, const struct type_set *other);
 /* Whether the two have a type in common. */
 bool type_sets_overlap(const struct type_set *a, const struct type_set *b);
 

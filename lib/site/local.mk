@@ -21,6 +21,8 @@ libpolicy_la_SOURCES += \
 	lib/site/cluster.h \
 	lib/site/constraint.c \
 	lib/site/constraint.h \
+	lib/site/constraint_syntax.c \
+	lib/site/constraint_syntax.h \
 	lib/site/context.h \
 	lib/site/cpu_only.c \
 	lib/site/cpu_only.h \
@@ -61,6 +63,8 @@ libpolicy_la_SOURCES += \
 	lib/site/prediction.h \
 	lib/site/reserve.c \
 	lib/site/reserve.h \
+	lib/site/shared_work.c \
+	lib/site/shared_work.h \
 	lib/site/site.c \
 	lib/site/site.h \
 	lib/site/size.c \

@@ -10,10 +10,20 @@ static struct candidate checked_on(const struct candidate *candidate,
     struct candidate variant = candidate_with_job(candidate, &candidate->job);
 
     variant.hardware = hardware;
+    /* Without the reserve's check, a job is not sent to a cpu_only_partition. */
+    if (hardware == candidate_placement(candidate)->hardware &&
+        !candidate->partition->cpu_only_partition)
+        variant.workings = candidate->workings;
     variant.uncertain = candidate->uncertain;
     variant.waived |= ~HARDWARE_CHECKS;
     checks_run(&variant);
     return variant;
+}
+
+/* Whether the fault that was found lies with each node, so that no number of them would help. */
+static bool no_node_will_do(const struct candidate *checked)
+{
+    return candidate_fit(checked, FIT_COUNTS)->misfit < MISFIT_TOTAL;
 }
 
 void misfit_leave_to_slurm(struct candidate *candidate)
@@ -25,13 +35,15 @@ void misfit_leave_to_slurm(struct candidate *candidate)
         return;
 
     const struct hardware *const hardware = candidate_placement(candidate)->hardware;
-    const struct hardware *const endless = endless_hardware(arena, hardware);
     const struct candidate as_they_are = checked_on(candidate, hardware);
 
     if (as_they_are.findings.count == 0)
         return;
+
     /* Slurm may queue a job for which there are only too few nodes, and more may come. */
-    if (checked_on(candidate, endless).findings.count == 0) {
+    const struct hardware *const endless =
+        no_node_will_do(&as_they_are) ? NULL : endless_hardware(arena, hardware);
+    if (endless && checked_on(candidate, endless).findings.count == 0) {
         candidate->hardware = endless;
     } else {
         candidate->hardware = &unknown_hardware;

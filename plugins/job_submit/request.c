@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "plugins/common/hosts.h"
 #include "plugins/common/quirks.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
@@ -114,7 +113,7 @@ static bool context_fill(struct request *request, const job_desc_msg_t *descript
         .accounts_above = accounts_above,
         .data = owner,
         .cluster = request->cluster,
-        .expand_hosts = hosts_expand,
+        .knows_hosts = true,
         .quirks = quirks_of_this_release(),
         .trace = request->decision != NULL,
     };

@@ -4,12 +4,6 @@
 
 #include "view/snapshot.h"
 
-static bool split_hosts(struct arena *arena, const char *hosts, struct list *names)
-{
-    *names = list_split(arena, hosts, ",");
-    return true;
-}
-
 static const char *normal_qos(__attribute__((unused)) void *data,
                               __attribute__((unused)) const char *account,
                               __attribute__((unused)) const char *partition)
@@ -38,7 +32,7 @@ void expect_on_cluster(struct arena *arena, const char *cluster, const char *yam
     context.cluster = read_cluster(arena, cluster);
     context.default_partition = context.cluster->default_partition;
     context.default_qos = normal_qos;
-    context.expand_hosts = split_hosts;
+    context.knows_hosts = true;
     context.quirks = (struct scheduler_quirks){0};
     for (size_t i = 0; i < count; i++) {
         const struct job job = request(arena, policy, examples[i].request);

@@ -1,4 +1,7 @@
 /* From Slurm's request to the library's job, and back. */
+#include <stdlib.h>
+
+#include "job/ranges.h"
 #include "plugins/common/submission.h"
 #include "plugins/common/update.h"
 #include "plugins/common/variables.h"
@@ -147,4 +150,66 @@ TEST(an_update_clears_a_text_with_an_empty_one)
            "partition=p time_limit=10 features=old spank=SPANK_SPOLICY_RECORD=stated=time");
     assert_string_equal(delta->features, "");
     update_finish();
+}
+
+struct visited {
+    struct arena *arena;
+    struct list names;
+};
+
+static bool note_host(void *data, const char *name)
+{
+    struct visited *const visited = data;
+
+    list_add(visited->arena, &visited->names, text_clone(visited->arena, name));
+    return true;
+}
+
+/* The list's names with blanks between them, or "malformed". */
+static const char *our_hosts(struct arena *arena, const char *list)
+{
+    struct visited visited = {.arena = arena};
+
+    if (!hostlist_visit(arena, list, note_host, &visited))
+        return "malformed";
+    return list_join(arena, &visited.names, " ");
+}
+
+static const char *slurms_hosts(struct arena *arena, const char *list)
+{
+    void *const hosts = slurm_hostlist_create(list);
+    struct list names = {0};
+
+    assert_non_null(hosts);
+    for (char *name; (name = slurm_hostlist_shift(hosts)); free(name))
+        list_add(arena, &names, text_clone(arena, name));
+    slurm_hostlist_destroy(hosts);
+    return list_join(arena, &names, " ");
+}
+
+TEST(a_host_list_has_the_names_that_slurm_finds_in_it)
+{
+    static const char *const lists[] = {
+        "",
+        "a",
+        "n007,n7,n7",
+        "n[8-11]",
+        "n[08-11,098-101,5]",
+        "n[0-1],,m[2] k\tj",
+        "r[1-2]n[01-03]",
+        "a[1]b[3,5]c[7-8],d",
+        "[1-3]",
+        "n[1-]",
+        "n[1, 2]",
+        "n[+1-2]",
+    };
+    static const char *const malformed[] = {"n[",    "n[]",     "n[1,]", "n[2-1]",
+                                            "n[-1]", "n[1--2]", "n[1x]"};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        assert_string_equal(our_hosts(arena, lists[i]), slurms_hosts(arena, lists[i]));
+    for (size_t i = 0; i < COUNT_OF(malformed); i++)
+        assert_string_equal(our_hosts(arena, malformed[i]), "malformed");
+    /* Not every release takes text after the last bracket. */
+    assert_string_equal(our_hosts(arena, "n[1-2]-ib"), "n1-ib n2-ib");
 }

@@ -1,6 +1,5 @@
 #include "submit.h"
 
-#include "plugins/common/hosts.h"
 #include "plugins/common/quirks.h"
 #include "typed_hosts.h"
 
@@ -35,7 +34,7 @@ void context_set_cluster(struct context *context, const struct policy *policy,
                          const struct cluster *cluster)
 {
     context->cluster = cluster;
-    context->expand_hosts = hosts_expand;
+    context->knows_hosts = true;
     context->quirks = quirks_of_release(cluster ? cluster->release : NULL);
     context->default_partition = cluster ? cluster->default_partition : policy->default_partition;
 }
