@@ -76,14 +76,6 @@ static size_t continuation_length(const char *at)
     return 0;
 }
 
-bool lexer_spend(struct lexer *lexer, size_t steps)
-{
-    lexer->steps += steps;
-    if (lexer->steps > LEXER_MAX_STEPS)
-        lexer->stopped = true;
-    return !lexer->stopped;
-}
-
 /* Gives up on the script. Returns a place that is safe to read, for callers that need one. */
 static const char *stop(struct lexer *lexer)
 {
@@ -238,15 +230,6 @@ static void read_word(struct lexer *lexer, struct token *word)
     } while (lexer_spend(lexer, 1) && !word->suspended);
     word->length = (size_t)(at - word->start);
     lexer->at = at;
-}
-
-bool token_is(const struct token *word, const char *text)
-{
-    size_t same = 0;
-
-    while (same < word->length && word->start[same] == text[same])
-        same++;
-    return same == word->length && !text[same];
 }
 
 bool token_unquote(const struct token *word, char *out, size_t size)
@@ -452,7 +435,7 @@ void lexer_next(struct lexer *lexer, struct token *token)
 
 void lexer_skip_plain_words(struct lexer *lexer)
 {
-    if (lexer->resuming)
+    if (lexer->resuming || is(*skip_blanks(lexer->at), OPERATOR | QUOTING))
         return;
 
     const char *end = lexer->at + strcspn(lexer->at, "\n;&|<>()'\"`\\$#");

@@ -70,13 +70,26 @@ void lexer_resume(struct lexer *lexer);
 bool lexer_take_parentheses(struct lexer *lexer);
 
 /* Counts work against LEXER_MAX_STEPS. Returns false once the lexer has stopped. */
-bool lexer_spend(struct lexer *lexer, size_t steps);
+static inline bool lexer_spend(struct lexer *lexer, size_t steps)
+{
+    lexer->steps += steps;
+    if (lexer->steps > LEXER_MAX_STEPS)
+        lexer->stopped = true;
+    return !lexer->stopped;
+}
 
 /* Whether the character can be in the name of a variable. */
 bool lexer_is_name_character(char c);
 
 /* Whether the word is written exactly so. */
-bool token_is(const struct token *word, const char *text);
+static inline bool token_is(const struct token *word, const char *text)
+{
+    size_t same = 0;
+
+    while (same < word->length && word->start[same] == text[same])
+        same++;
+    return same == word->length && !text[same];
+}
 
 /* Copies a word without its quotes, leaving expansions as written. False if it does not fit. */
 bool token_unquote(const struct token *word, char *out, size_t size);

@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "script/module_call.h"
 
+enum {
+    COUNTED_AT_ONCE = 128
+};
+
 static const char *const program_names[PROGRAM_COUNT] = {
     [PROGRAM_MODULE] = "module", [PROGRAM_ML] = "ml"};
 
@@ -22,12 +26,29 @@ struct reader {
     size_t line;
 };
 
+/* The length is at most COUNTED_AT_ONCE. */
+static uint8_t count_line_ends(const char *text, size_t length)
+{
+    uint8_t count = 0;
+
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == '\n')
+            count++;
+    return count;
+}
+
 /* Loads come in the script's order, so each stretch of it is counted once. */
 static size_t line_of(struct reader *reader, const struct token *word)
 {
-    for (; reader->counted_to < word->start; reader->counted_to++)
-        if (*reader->counted_to == '\n')
-            reader->line++;
+    /* For a fixed length, the compiler compares many bytes at a time. */
+    for (; word->start - reader->counted_to >= COUNTED_AT_ONCE;
+         reader->counted_to += COUNTED_AT_ONCE)
+        reader->line += count_line_ends(reader->counted_to, COUNTED_AT_ONCE);
+    if (reader->counted_to < word->start) {
+        reader->line +=
+            count_line_ends(reader->counted_to, (size_t)(word->start - reader->counted_to));
+        reader->counted_to = word->start;
+    }
     return reader->line;
 }
 

@@ -166,11 +166,15 @@ static const struct keyword *keyword_here(const struct scan *scan, const struct 
 static bool find_name(const struct scan *scan, const struct token *word, size_t *name)
 {
     char text[SHELL_MAX_NAME_BYTES + 1];
+    struct token bare = *word;
 
-    if (!token_unquote(word, text, sizeof(text)))
-        return false;
+    if (!word->plain) {
+        if (!token_unquote(word, text, sizeof(text)))
+            return false;
+        bare = (struct token){.start = text, .length = strlen(text)};
+    }
     for (*name = 0; *name < scan->watch->name_count; ++*name)
-        if (strcmp(text, scan->watch->names[*name]) == 0)
+        if (token_is(&bare, scan->watch->names[*name]))
             return true;
     return false;
 }
