@@ -60,10 +60,11 @@ def write_scripts():
 
 
 def send(command):
-    """Runs it as alice. Returns its output, and the plugin's microseconds if Slurm called it."""
+    """Runs it as alice. Returns its output, and if Slurm called the plugin, the microseconds that
+    it took and those of them on a processor."""
     os.truncate(TIMINGS, 0)
     result = subprocess.run(["run-as", "alice", *command], capture_output=True, text=True)
-    calls = [int(line.split()[0]) / 1000 for line in TIMINGS.read_text().splitlines()]
+    calls = [[int(ns) / 1000 for ns in line.split()] for line in TIMINGS.read_text().splitlines()]
     return result.stdout.strip(), max(calls, default=None)
 
 
@@ -111,7 +112,9 @@ def hostile():
     times = [time_request(*request) for request in requests]
     for column, kind in enumerate(["submission", "update"]):
         timed = sorted((row[column], request) for row, request in zip(times, requests) if row[column])
-        show(f"{len(timed)} {kind}s", [took for took, _ in timed])
-        for took, (submission, update) in timed[-3:]:
-            print(f"    {took:8.0f} {shortened(submission[3:] + update * column)}")
-        require(f"no {kind} over 10 ms", timed[-1][0] <= 10000)
+        show(f"{len(timed)} {kind}s", [took for (took, _), _ in timed])
+        show("on a processor", [worked for (_, worked), _ in timed])
+        for (took, worked), (submission, update) in timed[-3:]:
+            print(f"    {took:8.0f} {worked:8.0f} {shortened(submission[3:] + update * column)}")
+        (longest, _), _ = timed[-1]
+        require(f"no {kind} over 10 ms", longest <= 10000)
