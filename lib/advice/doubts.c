@@ -93,7 +93,7 @@ static bool narrows_a_matching_or(const struct advised *advised)
 {
     const struct candidate *const candidate = advised->candidate;
 
-    return candidate_placement(candidate)->constraint.choice_count > 1 &&
+    return candidate_placement(candidate)->constraint.has_choices &&
            (job_differences(advised->job, &candidate->job) & OPTION(OPT_CONSTRAINT));
 }
 

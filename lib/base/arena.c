@@ -120,3 +120,17 @@ void arena_defer(struct arena *arena, void (*release)(void *data), void *data)
     *cleanup = (struct arena_cleanup){arena->cleanups, release, data};
     arena->cleanups = cleanup;
 }
+
+static void free_child(void *child)
+{
+    arena_free(child);
+}
+
+struct arena *arena_child(struct arena *parent)
+{
+    struct arena *const child = ARENA_NEW(parent, struct arena, 1);
+
+    child->escape = parent->escape;
+    arena_defer(parent, free_child, child);
+    return child;
+}

@@ -44,6 +44,10 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 #define ARENA_PUSH(arena, items, count)                                                            \
     ((items) = arena_grow(arena, items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
 
+/* An arena that can be freed before its parent, and is freed with it at the latest. Use it only
+ * inside the parent's innermost arena_try(), which it leaves if memory runs out. */
+struct arena *arena_child(struct arena *parent);
+
 /* Has arena_free() call release(data). Call it before acquiring the resource, as it allocates. */
 void arena_defer(struct arena *arena, void (*release)(void *data), void *data);
 

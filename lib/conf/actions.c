@@ -152,6 +152,7 @@ static void try_out(struct loader *loader, const struct node *node, const struct
     const struct context no_facts = {0};
     struct evaluation evaluation = {
         .arena = loader->arena,
+        .scratch = loader->arena,
         .site = &loader->policy->site,
         .context = &no_facts,
         .asked = &empty,

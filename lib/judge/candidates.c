@@ -36,7 +36,7 @@ static void grant_steps(const struct candidate *candidate)
 /* Moves a new candidate into the arena, and counts it. */
 static struct candidate *keep(struct candidate made)
 {
-    struct candidate *const candidate = ARENA_NEW(made.evaluation->arena, struct candidate, 1);
+    struct candidate *const candidate = ARENA_NEW(made.evaluation->scratch, struct candidate, 1);
 
     *candidate = made;
     if (made.partitions.count == 0 && made.name)

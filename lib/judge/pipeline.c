@@ -12,6 +12,7 @@ struct evaluation evaluation_start(struct arena *arena, const struct policy *pol
 {
     struct evaluation evaluation = {
         .arena = arena,
+        .scratch = arena,
         .policy = policy,
         .site = &policy->site,
         .context = context,
@@ -43,7 +44,7 @@ struct evaluation evaluation_again(const struct evaluation *first, const struct 
 void candidate_judge(struct candidate *candidate)
 {
     struct evaluation *const evaluation = candidate->evaluation;
-    struct job *const ruled = ARENA_NEW(evaluation->arena, struct job, 1);
+    struct job *const ruled = ARENA_NEW(evaluation->scratch, struct job, 1);
 
     *ruled = candidate->job;
     candidate->ruled = ruled;

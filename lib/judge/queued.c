@@ -8,6 +8,8 @@ struct judgement policy_judge_queued(struct arena *arena, const struct policy *p
     struct judgement judgement = {0};
     struct evaluation evaluation = evaluation_start(arena, policy, job, context);
 
+    /* An update takes many judgements, and fresh memory is slow to come by. */
+    evaluation.scratch = arena_child(arena);
     evaluation.updating = true;
     evaluation.excuses = circumstances->excuses;
     evaluation.stored = circumstances->stored;
@@ -28,5 +30,6 @@ struct judgement policy_judge_queued(struct arena *arena, const struct policy *p
         for (size_t i = 0; i < own->count; i++)
             findings_add(arena, &judgement.findings, &own->items[i]);
     }
+    arena_free(evaluation.scratch);
     return judgement;
 }

@@ -3,6 +3,8 @@
  */
 #include "judge/update_review.h"
 
+#include "rules/rule.h"
+
 /* Whether the policy would give the job these stored values if it had not stated them. */
 static bool would_derive(struct review *review, option_set options, const struct findings *excuses)
 {
@@ -11,7 +13,13 @@ static bool would_derive(struct review *review, option_set options, const struct
     if (!stored)
         return false;
 
-    const struct verdict *const verdict = &old_job_judged(review, stored, excuses)->verdict;
+    /* A preference costs a second pass over the partitions, and only a rule could make it matter.
+     */
+    const option_set beside_the_point = OPTION(OPT_PREFER) & review->stored.present &
+                                        ~review->policy->options_in_rules &
+                                        ~review->policy->rules->writes;
+    const struct verdict *const verdict =
+        &old_job_judged(review, stored | beside_the_point, excuses)->verdict;
     return options_given_back(review, verdict, stored) == stored;
 }
 

@@ -17,7 +17,7 @@ struct workings {
     bool has_slurm_partition;
     const struct slurm_partition *slurm_partition;
     const struct placement *placement; /* NULL until then, like each fit */
-    size_t need;                       /* see shared_work_demand() */
+    size_t need;                       /* see shared_work_need() */
     const struct fit *fits[FIT_ALL + 1];
 };
 
@@ -29,7 +29,7 @@ struct candidate candidate_new(struct evaluation *evaluation, const char *name,
         .name = name,
         .partition = partition,
         .job = *job,
-        .workings = ARENA_NEW(evaluation->arena, struct workings, 1),
+        .workings = ARENA_NEW(evaluation->scratch, struct workings, 1),
     };
 }
 
@@ -82,7 +82,7 @@ struct candidate candidate_with_job(const struct candidate *model, const struct 
 
 void candidate_job_changed(struct candidate *candidate)
 {
-    candidate->workings = ARENA_NEW(candidate->evaluation->arena, struct workings, 1);
+    candidate->workings = ARENA_NEW(candidate->evaluation->scratch, struct workings, 1);
     candidate->with_defaults = NULL;
 }
 
@@ -148,8 +148,8 @@ const struct slurm_partition *candidate_slurm_partition(const struct candidate *
     return workings->slurm_partition;
 }
 
-/* Gives each resource the type that Slurm would take it for. Returns whether any is another. */
-static bool retype_gres(struct arena *arena, const struct hardware *hardware, struct demand *demand)
+/* Gives each resource the type that Slurm would take it for. */
+static void retype_gres(struct arena *arena, const struct hardware *hardware, struct demand *demand)
 {
     struct gres_need *const stated = demand->gres;
 
@@ -166,7 +166,21 @@ static bool retype_gres(struct arena *arena, const struct hardware *hardware, st
                                   demand->gres_count * sizeof(*stated));
         demand->gres[i].type = type;
     }
-    return demand->gres != stated;
+}
+
+/* The job's demand as Slurm will see it. */
+static struct demand predicted_demand(const struct candidate *candidate,
+                                      const struct hardware *hardware)
+{
+    const struct evaluation *const evaluation = candidate->evaluation;
+    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
+    const struct job job = predicted_resources(candidate, hardware);
+    struct demand demand = evaluation_demand(evaluation, &job);
+
+    demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
+    if (slurm)
+        retype_gres(evaluation->arena, &slurm->hardware, &demand);
+    return demand;
 }
 
 /* Where memory is no consumable resource, Slurm does not add up what a node's CPUs would take. The
@@ -181,21 +195,6 @@ static bool memory_goes_uncounted(const struct candidate *candidate)
     return slurm && !slurm->counts_memory && !(candidate->job.present & counted);
 }
 
-/* Fills in the job's demand as Slurm will see it. Returns the number of its need, or 0. */
-static size_t predict_demand(const struct candidate *candidate, struct placement *placement)
-{
-    const struct evaluation *const evaluation = candidate->evaluation;
-    const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
-    const struct job job = predicted_resources(candidate, placement->hardware);
-    const bool whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
-    const size_t need = shared_work_demand(evaluation->arena, evaluation_shared_work(evaluation),
-                                           &job, whole_sockets, placement);
-
-    if (slurm && retype_gres(evaluation->arena, &slurm->hardware, &placement->demand))
-        return 0;
-    return need;
-}
-
 const struct placement *candidate_placement(const struct candidate *candidate)
 {
     const struct evaluation *const evaluation = candidate->evaluation;
@@ -204,16 +203,19 @@ const struct placement *candidate_placement(const struct candidate *candidate)
     if (workings->placement)
         return workings->placement;
 
-    struct placement *const placement = ARENA_NEW(evaluation->arena, struct placement, 1);
+    struct placement *const placement = ARENA_NEW(evaluation->scratch, struct placement, 1);
+    const struct hardware *const hardware =
+        candidate->hardware ? candidate->hardware : usable_hardware(candidate);
+    placement->constraint = evaluation_constraint(evaluation, &candidate->job, hardware);
     placement->partition = candidate->partition;
-    placement->hardware = candidate->hardware ? candidate->hardware : usable_hardware(candidate);
-    placement->constraint = evaluation_constraint(evaluation, &candidate->job, placement->hardware);
+    placement->hardware = hardware;
     placement->gres_names = &evaluation->site->gres_names;
     if (judges_by_slurms_nodes(evaluation))
         placement->gres_names = &evaluation->context->cluster->gres_names;
     placement->quirks = &evaluation->context->quirks;
+    placement->demand = predicted_demand(candidate, hardware);
     placement->ignores_memory = memory_goes_uncounted(candidate);
-    workings->need = predict_demand(candidate, placement);
+    workings->need = shared_work_need(evaluation_shared_work(evaluation), placement);
     workings->placement = placement;
     return placement;
 }
@@ -232,7 +234,7 @@ const struct fit *candidate_fit(const struct candidate *candidate, unsigned flag
         return workings->fits[flags];
 
     const struct placement *const placement = candidate_placement(candidate);
-    struct fit *const fit = ARENA_NEW(evaluation->arena, struct fit, 1);
+    struct fit *const fit = ARENA_NEW(evaluation->scratch, struct fit, 1);
     struct capacity capacities[MAX_TYPES_PER_PARTITION];
 
     for (size_t i = 0; i < placement->hardware->share_count; i++)

@@ -13,7 +13,6 @@ static const struct constraint anything = {.choices = &every_type, .choice_count
 
 /* Works out what an expression allows of one partition's nodes. */
 struct matching {
-    struct arena *arena;
     const struct type_set *named; /* the types that have each of the expression's features */
     struct constraint result;
     struct type_set choices[MAX_CHOICES + 1];
@@ -31,8 +30,7 @@ static struct type_set match_group(struct matching *matching, const struct featu
             term->group ? match_group(matching, term->group) : matching->named[term->feature];
 
         if (term->is_counted) {
-            *ARENA_PUSH(matching->arena, result->quotas, result->quota_count) =
-                (struct quota){allowed, term->nodes};
+            result->quotas[result->quota_count++] = (struct quota){allowed, term->nodes};
             /* The job's other nodes may be anything. */
             allowed = every_type;
         }
@@ -64,10 +62,26 @@ static int64_t least_nodes(const struct constraint *constraint, bool in_brackets
     return nodes;
 }
 
+/* Keeps the first of each set, in order. Returns how many that leaves. */
+static size_t drop_repeats(struct type_set *sets, size_t count)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        size_t same = 0;
+
+        while (same < kept && !type_sets_are_equal(&sets[same], &sets[i]))
+            same++;
+        if (same == kept)
+            sets[kept++] = sets[i];
+    }
+    return kept;
+}
+
 static struct constraint match(struct arena *arena, const struct constraint_syntax *syntax,
                                const struct hardware *hardware, struct type_set *named)
 {
-    struct matching matching = {.arena = arena, .named = named};
+    struct matching matching = {.named = named};
     struct constraint *const result = &matching.result;
 
     for (size_t i = 0; i < syntax->features.count; i++) {
@@ -77,6 +91,8 @@ static struct constraint match(struct arena *arena, const struct constraint_synt
         if (found)
             type_set_join(&named[i], &found->types);
     }
+
+    result->quotas = ARENA_NEW(arena, struct quota, syntax->counted_terms);
 
     const struct type_set types = match_group(&matching, syntax->whole);
     if (result->quota_count > 0 && syntax->whole->has_or)
@@ -92,6 +108,8 @@ static struct constraint match(struct arena *arena, const struct constraint_synt
     /* Beside a count, Slurm ignores the features that have none. */
     for (size_t i = 0; i < result->choice_count && result->quota_count == 0; i++)
         type_set_intersect(&matching.choices[i], &types);
+    result->has_choices = result->choice_count > 1;
+    result->choice_count = drop_repeats(matching.choices, result->choice_count);
     result->choices = memcpy(ARENA_NEW(arena, struct type_set, result->choice_count),
                              matching.choices, result->choice_count * sizeof(struct type_set));
     result->least_nodes = least_nodes(result, syntax->text[0] == '[');
@@ -151,7 +169,7 @@ struct constraint constraint_read(struct arena *arena, struct known_constraint *
         &known->readings[(uintptr_t)hardware->features % READING_BUCKETS];
     for (const struct reading *reading = *bucket; reading; reading = reading->next)
         if (reading->features == hardware->features &&
-            memcmp(&reading->unlabelled, &hardware->unlabelled, sizeof(struct type_set)) == 0)
+            type_sets_are_equal(&reading->unlabelled, &hardware->unlabelled))
             return reading->constraint;
 
     struct reading *const reading = ARENA_NEW(arena, struct reading, 1);

@@ -14,7 +14,8 @@ struct quota {
 /* All of a job's nodes come from one of the choices; there are several for `[a|b]`. */
 struct constraint {
     const struct type_set *choices;
-    size_t choice_count;
+    size_t choice_count; /* those that allow the same types count as one */
+    bool has_choices;    /* several were written */
     struct quota *quotas;
     size_t quota_count;
     int64_t least_nodes; /* what the quotas take together */

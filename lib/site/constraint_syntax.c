@@ -13,6 +13,7 @@ struct parser {
     const char *next;
     struct list features;
     size_t latest[NAME_SLOTS]; /* the place of the last feature with each hash */
+    size_t counted_terms;
     bool malformed;
 };
 
@@ -46,6 +47,7 @@ static struct feature_term read_term(struct parser *parser, int depth)
     else
         term.feature = read_feature(parser);
     term.is_counted = character_take(&parser->next, '*');
+    parser->counted_terms += term.is_counted;
     if (term.is_counted && !digits_read(&parser->next, &term.nodes))
         parser->malformed = true;
     return term;
@@ -86,7 +88,7 @@ struct constraint_syntax constraint_parse(struct arena *arena, const char *text)
 
     if (parser.malformed)
         return (struct constraint_syntax){.text = text};
-    return (struct constraint_syntax){text, whole, parser.features};
+    return (struct constraint_syntax){text, whole, parser.features, parser.counted_terms};
 }
 
 struct list constraint_features(struct arena *arena, const char *expression)

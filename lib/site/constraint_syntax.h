@@ -26,6 +26,7 @@ struct constraint_syntax {
     const char *text;
     const struct feature_group *whole; /* NULL if the text is malformed */
     struct list features;              /* most repeats are left out */
+    size_t counted_terms;
 };
 
 /* The result borrows the text. */

@@ -71,6 +71,12 @@ struct shared_work *evaluation_shared_work(const struct evaluation *evaluation)
     return read->shared_work;
 }
 
+struct demand evaluation_demand(const struct evaluation *evaluation, const struct job *job)
+{
+    return shared_work_demand(evaluation->arena, evaluation_shared_work(evaluation), job,
+                              &evaluation->context->quirks);
+}
+
 struct constraint evaluation_constraint(const struct evaluation *evaluation, const struct job *job,
                                         const struct hardware *hardware)
 {

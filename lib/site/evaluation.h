@@ -20,6 +20,9 @@ enum {
 
 struct evaluation {
     struct arena *arena;
+    /* For the candidates themselves and their workings, from which no verdict borrows. It is
+     * `arena`, or one that is freed sooner. */
+    struct arena *scratch;
     const struct policy *policy; /* only lib/judge looks inside */
     const struct site *site;
     const struct context *context;
@@ -83,6 +86,9 @@ int64_t evaluation_array_size(const struct evaluation *evaluation);
 
 /* What the request's candidates share. NULL while it has had only one. */
 struct shared_work *evaluation_shared_work(const struct evaluation *evaluation);
+
+/* shared_work_demand(), for this request. */
+struct demand evaluation_demand(const struct evaluation *evaluation, const struct job *job);
 
 /* Which of these nodes the job's --constraint allows. */
 struct constraint evaluation_constraint(const struct evaluation *evaluation, const struct job *job,

@@ -69,6 +69,12 @@ static inline void type_set_intersect(struct type_set *set, const struct type_se
         set->words[i] &= other->words[i];
 }
 
+/* Whether the two have just the same types. */
+static inline bool type_sets_are_equal(const struct type_set *a, const struct type_set *b)
+{
+    return memcmp(a->words, b->words, sizeof(a->words)) == 0;
+}
+
 struct feature {
     const char *name;
     struct type_set types; /* those of which at least one node has it */

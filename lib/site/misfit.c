@@ -28,8 +28,6 @@ static bool no_node_will_do(const struct candidate *checked)
 
 void misfit_leave_to_slurm(struct candidate *candidate)
 {
-    struct arena *const arena = candidate->evaluation->arena;
-
     if (candidate->evaluation->site->hardware_source != HARDWARE_FROM_SLURM ||
         candidate_fits(candidate, FIT_COUNTS | FIT_MEMORY))
         return;
@@ -42,7 +40,8 @@ void misfit_leave_to_slurm(struct candidate *candidate)
 
     /* Slurm may queue a job for which there are only too few nodes, and more may come. */
     const struct hardware *const endless =
-        no_node_will_do(&as_they_are) ? NULL : endless_hardware(arena, hardware);
+        no_node_will_do(&as_they_are) ? NULL
+                                      : endless_hardware(candidate->evaluation->scratch, hardware);
     if (endless && checked_on(candidate, endless).findings.count == 0) {
         candidate->hardware = endless;
     } else {

@@ -66,13 +66,10 @@ static const struct hardware *hardware_left(const struct evaluation *evaluation,
 /* The job must have the nodes that it names, and has no others if those are enough for it. */
 static bool runs_only_on(const struct candidate *candidate, const struct named_nodes *required)
 {
-    const struct evaluation *const evaluation = candidate->evaluation;
-
     if (required->count == 0)
         return false;
 
-    const struct demand demand =
-        demand_of(evaluation->arena, &candidate->job, &evaluation->context->quirks);
+    const struct demand demand = evaluation_demand(candidate->evaluation, &candidate->job);
     return demand_widest(&demand) <= (int64_t)required->count;
 }
 

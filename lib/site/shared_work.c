@@ -1,14 +1,18 @@
 #include "site/shared_work.h"
 
 enum {
-    KEPT_NEEDS = 6,
+    KEPT_DEMANDS = 4,
+    KEPT_NEEDS = 8,
     KEPT_CAPACITIES = 509
+};
+
+struct known_demand {
+    struct job job;
+    struct demand demand;
 };
 
 /* All that node_capacity() reads of a placement, but for what holds for the whole request. */
 struct need {
-    size_t number;
-    struct job job;
     struct demand demand;
     const struct partition *partition; /* for its reserve */
     bool ignores_memory;
@@ -21,8 +25,10 @@ struct known_capacity {
     struct capacity capacity;
 };
 
-/* A new entry takes the place of an old one. */
+/* A new entry takes the place of an old one. The nth demand or need is at n, modulo the room. */
 struct shared_work {
+    size_t demands_made;
+    struct known_demand demands[KEPT_DEMANDS];
     size_t needs_made;
     struct need needs[KEPT_NEEDS];
     struct known_capacity capacities[KEPT_CAPACITIES];
@@ -33,40 +39,51 @@ struct shared_work *shared_work_new(struct arena *arena)
     return ARENA_NEW(arena, struct shared_work, 1);
 }
 
-static bool is_the_need_of(const struct need *need, const struct job *job, bool whole_sockets,
-                           const struct placement *placement)
+static bool demand_alike(const struct job *a, const struct job *b)
 {
     const option_set choose_nodes = OPTION(OPT_PARTITION) | OPTION(OPT_CONSTRAINT);
-    const struct partition *const row = placement->partition;
 
-    return need->demand.whole_sockets == whole_sockets &&
-           need->ignores_memory == placement->ignores_memory &&
-           need->partition->cores_reserved_per_gpu == row->cores_reserved_per_gpu &&
-           need->partition->reserve_for == row->reserve_for &&
-           !(job_differences(&need->job, job) & ~choose_nodes);
+    return a->present == b->present && a->named == b->named &&
+           !(job_differences(a, b) & ~choose_nodes);
 }
 
-size_t shared_work_demand(struct arena *arena, struct shared_work *work, const struct job *job,
-                          bool whole_sockets, struct placement *placement)
+struct demand shared_work_demand(struct arena *arena, struct shared_work *work,
+                                 const struct job *job, const struct scheduler_quirks *quirks)
 {
-    for (size_t age = 0; work && age < KEPT_NEEDS && age < work->needs_made; age++) {
-        const struct need *const need = &work->needs[(work->needs_made - age) % KEPT_NEEDS];
+    /* Only resources take longer to read than to compare. */
+    if (!work || !(job->present & (GRES_OPTIONS | GPU_OPTIONS)))
+        return demand_of(arena, job, quirks);
+    for (size_t n = work->demands_made; n > 0 && n + KEPT_DEMANDS > work->demands_made; n--)
+        if (demand_alike(&work->demands[n % KEPT_DEMANDS].job, job))
+            return work->demands[n % KEPT_DEMANDS].demand;
 
-        if (is_the_need_of(need, job, whole_sockets, placement)) {
-            placement->demand = need->demand;
-            return need->number;
-        }
-    }
-    placement->demand = demand_of(arena, job, placement->quirks);
-    placement->demand.whole_sockets = whole_sockets;
+    const struct demand demand = demand_of(arena, job, quirks);
+    work->demands[++work->demands_made % KEPT_DEMANDS] = (struct known_demand){*job, demand};
+    return demand;
+}
+
+static bool is_the_need_of(const struct need *need, const struct placement *placement)
+{
+    const struct partition *const row = placement->partition;
+    /* Comparing bytes covers any field that a demand gains. At worst, equal ones look different.
+     * NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
+    const bool same_demand = memcmp(&need->demand, &placement->demand, sizeof(need->demand)) == 0;
+
+    return same_demand && need->ignores_memory == placement->ignores_memory &&
+           need->partition->cores_reserved_per_gpu == row->cores_reserved_per_gpu &&
+           need->partition->reserve_for == row->reserve_for;
+}
+
+size_t shared_work_need(struct shared_work *work, const struct placement *placement)
+{
     if (!work)
         return 0;
-
-    const size_t number = ++work->needs_made;
-    work->needs[number % KEPT_NEEDS] = (struct need){
-        number, *job, placement->demand, placement->partition, placement->ignores_memory,
-    };
-    return number;
+    for (size_t n = work->needs_made; n > 0 && n + KEPT_NEEDS > work->needs_made; n--)
+        if (is_the_need_of(&work->needs[n % KEPT_NEEDS], placement))
+            return n;
+    work->needs[++work->needs_made % KEPT_NEEDS] =
+        (struct need){placement->demand, placement->partition, placement->ignores_memory};
+    return work->needs_made;
 }
 
 struct capacity shared_work_capacity(struct shared_work *work, size_t need,

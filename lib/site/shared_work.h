@@ -8,11 +8,13 @@
 /* The functions below take NULL for it, and then keep nothing. */
 struct shared_work *shared_work_new(struct arena *arena);
 
-/* Gives the placement, which is otherwise complete, the job's demand. Its resources may be shared
- * with other placements. Returns the number of its need: placements with the same number find the
- * same capacity in a node. 0 says nothing. */
-size_t shared_work_demand(struct arena *arena, struct shared_work *work, const struct job *job,
-                          bool whole_sockets, struct placement *placement);
+/* demand_of(). Other placements may share its resources, so copy those before changing one. */
+struct demand shared_work_demand(struct arena *arena, struct shared_work *work,
+                                 const struct job *job, const struct scheduler_quirks *quirks);
+
+/* A number for the placement's need: those with the same number find the same capacity in a node.
+ */
+size_t shared_work_need(struct shared_work *work, const struct placement *placement);
 
 /* placement_capacity(), for a placement with that need, and flags of FIT_ALL. */
 struct capacity shared_work_capacity(struct shared_work *work, size_t need,
