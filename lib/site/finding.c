@@ -61,6 +61,23 @@ void findings_add_new(struct arena *arena, struct findings *findings, const stru
             findings_add(arena, findings, &more->items[i]);
 }
 
+struct findings findings_first_of_each_rule(struct arena *arena, const struct findings *findings,
+                                            size_t most)
+{
+    struct findings kept = {0};
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *const finding = &findings->items[i];
+        size_t alike = 0;
+
+        for (size_t k = 0; k < kept.count; k++)
+            alike += kept.items[k].rule == finding->rule && kept.items[k].level == finding->level;
+        if (alike < most)
+            findings_add(arena, &kept, finding);
+    }
+    return kept;
+}
+
 struct finding *findings_add(struct arena *arena, struct findings *findings,
                              const struct finding *finding)
 {

@@ -102,4 +102,8 @@ struct reason {
     size_t evidence_count;
 };
 
+/* A copy with at most so many findings of each rule at each level. */
+struct findings findings_first_of_each_rule(struct arena *arena, const struct findings *findings,
+                                            size_t most);
+
 #endif

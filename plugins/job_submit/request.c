@@ -12,7 +12,9 @@
 #include "site/check.h"
 
 enum {
-    MAX_QUOTED_BYTES = 80
+    MAX_QUOTED_BYTES = 80,
+    /* Each line is a write, and a job can fail one check in hundreds of partitions. */
+    MAX_LOG_LINES_PER_RULE = 20
 };
 
 struct owner {
@@ -32,9 +34,12 @@ static void say(struct request *request, const char *line)
 static void log_findings(struct request *request, const struct findings *findings,
                          const struct job *job)
 {
-    for (size_t i = 0; i < findings->count; i++)
+    const struct findings logged =
+        findings_first_of_each_rule(&request->arena, findings, MAX_LOG_LINES_PER_RULE);
+
+    for (size_t i = 0; i < logged.count; i++)
         slurm_info("%s", log_finding(&request->arena, request->record ? "update" : "submit",
-                                     &findings->items[i], request->descriptor->user_id, job));
+                                     &logged.items[i], request->descriptor->user_id, job));
 }
 
 /* A refusal for a reason of the plugin's own. Like any other, it follows the policy's mode. */

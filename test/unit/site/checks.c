@@ -253,3 +253,17 @@ TEST(min_cpus_beside_gpus_per_task_counts_the_gpus_of_further_tasks)
                     {"-n1 --gpus-per-task=1 -c7 --mincpus=22",
                      "reject max-size Try: --nodes=1 --ntasks=1 --mincpus=7"});
 }
+
+TEST(one_rules_many_findings_crowd_out_no_other)
+{
+    const struct finding warning = {.rule = "a", .level = MODE_WARN};
+    const struct finding refusal = {.rule = warning.rule, .level = MODE_ENFORCE};
+    const struct finding other = {.rule = "b", .level = MODE_WARN};
+    struct finding items[] = {warning, warning, warning, refusal, other};
+    const struct findings kept =
+        findings_first_of_each_rule(arena, &(struct findings){items, COUNT_OF(items)}, 2);
+
+    assert_int_equal(kept.count, 4);
+    assert_int_equal(kept.items[2].level, MODE_ENFORCE);
+    assert_string_equal(kept.items[3].rule, "b");
+}
