@@ -235,11 +235,11 @@ const struct fit *candidate_fit(const struct candidate *candidate, unsigned flag
 
     const struct placement *const placement = candidate_placement(candidate);
     struct fit *const fit = ARENA_NEW(evaluation->scratch, struct fit, 1);
+    struct shared_work *const shared = evaluation_shared_work(evaluation);
     struct capacity capacities[MAX_TYPES_PER_PARTITION];
 
     for (size_t i = 0; i < placement->hardware->share_count; i++)
-        capacities[i] = shared_work_capacity(evaluation_shared_work(evaluation), workings->need,
-                                             placement, i, flags);
+        capacities[i] = shared_work_capacity(shared, workings->need, placement, i, flags);
     *fit = fit_find(placement, capacities, flags);
     workings->fits[flags] = fit;
     return fit;

@@ -4,7 +4,8 @@
 
 enum {
     MAX_MODULE_PROBLEMS = 20,
-    MAX_REPEATED_HOSTS = 4096
+    MAX_REPEATED_HOSTS = 4096,
+    MAX_UNSHARED_CALLS = 24
 };
 
 /* A list of partitions must not have a script of megabytes read once for each of them. */
@@ -18,6 +19,7 @@ struct long_texts {
     struct rule_memory rule_memory;
     struct known_constraint *constraints;
     struct shared_work *shared_work;
+    int unshared_calls;
     struct named_nodes *host_lists; /* an update has the old job's and the new job's */
 };
 
@@ -66,7 +68,7 @@ struct shared_work *evaluation_shared_work(const struct evaluation *evaluation)
 {
     struct long_texts *const read = evaluation->long_texts;
 
-    if (!read->shared_work && evaluation->candidates_made > 1)
+    if (!read->shared_work && ++read->unshared_calls > MAX_UNSHARED_CALLS)
         read->shared_work = shared_work_new(evaluation->arena);
     return read->shared_work;
 }

@@ -84,7 +84,8 @@ bool evaluation_guesses_partition(const struct evaluation *evaluation);
 /* The tasks of the request's --array; 1 for any other job. */
 int64_t evaluation_array_size(const struct evaluation *evaluation);
 
-/* What the request's candidates share. NULL while it has had only one. */
+/* What the request's candidates share. It is NULL the first few times, so that a plain job
+ * does not pay for its memory. */
 struct shared_work *evaluation_shared_work(const struct evaluation *evaluation);
 
 /* shared_work_demand(), for this request. */

@@ -2,8 +2,9 @@
 
 enum {
     KEPT_DEMANDS = 4,
-    KEPT_NEEDS = 8,
-    KEPT_CAPACITIES = 509
+    KEPT_NEEDS = 64, /* narrowing tries about so many counts of nodes in each partition */
+    KEPT_TYPES = 64,
+    FLAG_SETS = 2 * FIT_FEWEST_GPUS
 };
 
 struct known_demand {
@@ -21,22 +22,25 @@ struct need {
 struct known_capacity {
     size_t need;
     const struct node_type *type;
-    unsigned flags;
     struct capacity capacity;
 };
 
 /* A new entry takes the place of an old one. The nth demand or need is at n, modulo the room. */
 struct shared_work {
+    struct arena *arena;
     size_t demands_made;
     struct known_demand demands[KEPT_DEMANDS];
     size_t needs_made;
     struct need needs[KEPT_NEEDS];
-    struct known_capacity capacities[KEPT_CAPACITIES];
+    struct known_capacity *capacities[KEPT_NEEDS][FLAG_SETS]; /* NULL, or KEPT_TYPES of them */
 };
 
 struct shared_work *shared_work_new(struct arena *arena)
 {
-    return ARENA_NEW(arena, struct shared_work, 1);
+    struct shared_work *const work = ARENA_NEW(arena, struct shared_work, 1);
+
+    work->arena = arena;
+    return work;
 }
 
 static bool demand_alike(const struct job *a, const struct job *b)
@@ -90,19 +94,23 @@ struct capacity shared_work_capacity(struct shared_work *work, size_t need,
                                      const struct placement *placement, size_t index,
                                      unsigned flags)
 {
-    if (!work || need == 0 || !placement_allows(placement, index))
-        return placement_capacity(placement, index, flags);
+    const struct node_type *const type = placement_type(placement, index);
+    const bool reads_other_types = (flags & FIT_FEWEST_GPUS) && placement->demand.gpus_per_job > 0;
+
+    if (!placement_allows(placement, index))
+        return (struct capacity){.misfit = MISFIT_FEATURES};
+    if (!work || need == 0 || reads_other_types)
+        return node_capacity(placement, type, flags);
 
     /* How many nodes there are makes no difference to one of them. */
-    flags &= ~(unsigned)FIT_COUNTS;
+    struct known_capacity **const row =
+        &work->capacities[need % KEPT_NEEDS][flags & ~(unsigned)FIT_COUNTS];
+    if (!*row)
+        *row = ARENA_NEW(work->arena, struct known_capacity, KEPT_TYPES);
 
-    const struct node_type *const type = placement_type(placement, index);
-    /* A cluster's types lie side by side, so those of one question get slots of their own. */
-    const size_t question = need * (FIT_ALL + 1) + flags;
-    const size_t slot = (uintptr_t)type / sizeof(*type) + question * (KEPT_CAPACITIES / 16);
-    struct known_capacity *const known = &work->capacities[slot % KEPT_CAPACITIES];
-
-    if (known->need != need || known->type != type || known->flags != flags)
-        *known = (struct known_capacity){need, type, flags, node_capacity(placement, type, flags)};
+    /* A cluster's types lie side by side, so the first so many get a place each. */
+    struct known_capacity *const known = &(*row)[(uintptr_t)type / sizeof(*type) % KEPT_TYPES];
+    if (known->need != need || known->type != type)
+        *known = (struct known_capacity){need, type, node_capacity(placement, type, flags)};
     return known->capacity;
 }

@@ -16,7 +16,7 @@ struct demand shared_work_demand(struct arena *arena, struct shared_work *work,
  */
 size_t shared_work_need(struct shared_work *work, const struct placement *placement);
 
-/* placement_capacity(), for a placement with that need, and flags of FIT_ALL. */
+/* placement_capacity(), for a placement with that need. */
 struct capacity shared_work_capacity(struct shared_work *work, size_t need,
                                      const struct placement *placement, size_t index,
                                      unsigned flags);

@@ -42,3 +42,16 @@ TEST(deferred_calls_run_newest_first)
     arena_free(arena);
     assert_int_equal(number, 4);
 }
+
+TEST(a_child_arena_is_freed_with_its_parent_unless_it_was_before)
+{
+    struct arena *const early = arena_child(arena);
+    int number = 1;
+
+    arena_defer(arena_child(arena), double_it, &number);
+    arena_defer(early, add_one, &number);
+    arena_free(early);
+    assert_int_equal(number, 2);
+    arena_free(arena);
+    assert_int_equal(number, 4);
+}

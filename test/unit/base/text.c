@@ -69,3 +69,23 @@ TEST(splitting_trims_items_and_drops_empty_ones)
 
     assert_string_equal(list_join(arena, &list, "|"), "a|b|c");
 }
+
+TEST(a_formatted_text_is_whole_at_any_length)
+{
+    for (int length = 1; length < 1100; length++) {
+        const char *const text = text_format(arena, "%*d", length, 7);
+
+        assert_int_equal(strlen(text), length);
+        assert_int_equal(text[length - 1], '7');
+    }
+}
+
+TEST(a_text_keeps_the_number_that_it_first_got)
+{
+    struct numbering numbering = {0};
+
+    for (size_t i = 0; i < 30; i++)
+        assert_int_equal(numbering_of(arena, &numbering, text_format(arena, "p%zu", i % 10)),
+                         i % 10);
+    assert_int_equal(numbering.texts.count, 10);
+}

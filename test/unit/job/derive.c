@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "job/ranges.h"
 #include "test/unit/unit.h"
 
@@ -29,4 +30,23 @@ TEST(a_host_list_counts_its_ranges)
     assert_int_equal(hostlist_size("a"), 1);
     assert_int_equal(hostlist_size("a[01-16,20],b7"), 18);
     assert_int_equal(hostlist_size("r[1-2]n[1-4]"), 8);
+}
+
+static bool count_to_a_million(void *count, __attribute__((unused)) const char *name)
+{
+    return ++*(int *)count < 1000000;
+}
+
+TEST(a_walk_through_a_host_list_ends_where_its_visitor_or_a_limit_says)
+{
+    int count = 0;
+
+    assert_false(hostlist_visit(arena, "n[1-99999999999999999999]", count_to_a_million, &count));
+    assert_int_equal(count, 1000000);
+    count = 0;
+    assert_false(
+        hostlist_visit(arena, text_format(arena, "n%70000s", ""), count_to_a_million, &count));
+    assert_false(hostlist_visit(arena, "n[1][1][1][1][1][1][1][1][1][1][1][1][1][1][1][1][1]",
+                                count_to_a_million, &count));
+    assert_int_equal(count, 0);
 }

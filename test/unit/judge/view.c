@@ -194,3 +194,23 @@ TEST(restricted_cores_hold_the_reserve_but_not_against_whole_nodes)
     EXPECT_ON_CLUSTER(cluster, "partitions: {a: {cores_reserved_per_gpu: 3}}",
                       {"-n20", "accept min_nodes=2 max_nodes=2 tasks_per_node=10"});
 }
+
+/* So many partitions come first that the later ones find their work shared. */
+#define MANY "-pa,b,c,d,e,f,g,h,i,j,k,l"
+
+TEST(partitions_that_share_nodes_keep_their_own_reserve_and_features)
+{
+    const char *const cluster =
+        "default_partition: a, partitions: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e},"
+        "{name: f}, {name: g}, {name: h}, {name: i}, {name: j}, {name: k}, {name: l},"
+        "{name: open}, {name: amd}], nodes: ["
+        "{names: [g1], cores: 16, gres: ['gpu:2'], features: [intel],"
+        " partitions: [a, b, c, d, e, f, g, h, i, j, k, l, open]},"
+        "{names: [c1], cores: 16, features: [amd], partitions: [amd]}]";
+
+    EXPECT_ON_CLUSTER(cluster,
+                      "partition_defaults: {cores_reserved_per_gpu: 2}\n"
+                      "partitions: {open: {cores_reserved_per_gpu: 0}}",
+                      {MANY ",open -N1 -n16", "accept partition=open"},
+                      {MANY ",amd -N1 -n16 -Camd|intel", "accept partition=amd"});
+}
