@@ -60,7 +60,7 @@ static const struct keyword keywords[][MOST_OF_ONE_LENGTH] = {
 
 const struct keyword *keyword_find(const struct token *word)
 {
-    if (word->length >= COUNT_OF(keywords))
+    if (!word->plain || word->length >= COUNT_OF(keywords))
         return NULL;
 
     const struct keyword *const row = keywords[word->length];

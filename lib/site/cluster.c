@@ -16,40 +16,58 @@ static const void *find_named(const char *name, const void *items, size_t count,
     return bsearch(name, items, count, size, compare_name);
 }
 
-/* The slot that holds the node of that name, or else the empty one where it belongs. */
-static size_t node_slot(const struct cluster *cluster, const char *name)
+/* The slot that holds the item of that name, or else the empty one where it belongs. */
+static const void **slot_of(const struct name_index *index, const char *name)
 {
-    const size_t last = cluster->node_slot_count - 1;
+    const size_t last = index->slot_count - 1;
     size_t slot = text_hash(name) & last;
 
-    while (cluster->node_slots[slot] && strcmp(cluster->node_slots[slot]->name, name) != 0)
+    while (index->slots[slot] && compare_name(name, index->slots[slot]) != 0)
         slot = (slot + 1) & last;
-    return slot;
+    return &index->slots[slot];
+}
+
+static struct name_index index_of(struct arena *arena, const void *items, size_t count, size_t size)
+{
+    struct name_index index = {.slot_count = 1};
+
+    while (index.slot_count <= 2 * count)
+        index.slot_count *= 2;
+    index.slots = ARENA_NEW(arena, const void *, index.slot_count);
+    for (size_t i = 0; i < count; i++) {
+        const void *const item = (const char *)items + i * size;
+        *slot_of(&index, *(const char *const *)item) = item;
+    }
+    return index;
 }
 
 void cluster_index_nodes(struct arena *arena, struct cluster *cluster)
 {
-    cluster->node_slot_count = 1;
-    while (cluster->node_slot_count <= 2 * cluster->node_count)
-        cluster->node_slot_count *= 2;
-    cluster->node_slots = ARENA_NEW(arena, const struct slurm_node *, cluster->node_slot_count);
-    for (size_t i = 0; i < cluster->node_count; i++)
-        cluster->node_slots[node_slot(cluster, cluster->nodes[i].name)] = &cluster->nodes[i];
+    cluster->node_index =
+        index_of(arena, cluster->nodes, cluster->node_count, sizeof(*cluster->nodes));
+}
+
+void cluster_index_partitions(struct arena *arena, struct cluster *cluster)
+{
+    cluster->partition_index = index_of(arena, cluster->partitions, cluster->partition_count,
+                                        sizeof(*cluster->partitions));
+}
+
+static const void *find_indexed(const struct name_index *index, const char *name)
+{
+    if (!name || index->slot_count == 0)
+        return NULL;
+    return *slot_of(index, name);
 }
 
 const struct slurm_node *cluster_node(const struct cluster *cluster, const char *name)
 {
-    if (!cluster || !name || cluster->node_slot_count == 0)
-        return NULL;
-    return cluster->node_slots[node_slot(cluster, name)];
+    return cluster ? find_indexed(&cluster->node_index, name) : NULL;
 }
 
 const struct slurm_partition *cluster_partition(const struct cluster *cluster, const char *name)
 {
-    if (!cluster)
-        return NULL;
-    return find_named(name, cluster->partitions, cluster->partition_count,
-                      sizeof(*cluster->partitions));
+    return cluster ? find_indexed(&cluster->partition_index, name) : NULL;
 }
 
 const struct slurm_reservation *cluster_reservation(const struct cluster *cluster, const char *name)

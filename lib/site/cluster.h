@@ -95,6 +95,12 @@ struct slurm_qos {
     struct slurm_totals per_account;
 };
 
+/* A hash table, for the things of which one job can name hundreds. */
+struct name_index {
+    const void **slots;
+    size_t slot_count; /* a power of two */
+};
+
 /* Each array is sorted by name, but for the node types. */
 struct cluster {
     const char *name;
@@ -116,18 +122,20 @@ struct cluster {
     struct list gres_names; /* what some node has */
     const struct slurm_node *nodes;
     size_t node_count;
-    const struct slurm_node **node_slots; /* a hash table, since a job can name thousands */
-    size_t node_slot_count;               /* a power of two */
     const struct slurm_partition *partitions;
     size_t partition_count;
     const struct slurm_reservation *reservations;
     size_t reservation_count;
     const struct slurm_qos *qos;
     size_t qos_count;
+
+    struct name_index node_index;
+    struct name_index partition_index;
 };
 
-/* Lets cluster_node() find the cluster's nodes, which must not move afterwards. */
+/* Lets the cluster's nodes and partitions be found by name. They must not move afterwards. */
 void cluster_index_nodes(struct arena *arena, struct cluster *cluster);
+void cluster_index_partitions(struct arena *arena, struct cluster *cluster);
 
 /* These take NULL for the cluster and for the name, and return NULL if there is no such thing. */
 const struct slurm_node *cluster_node(const struct cluster *cluster, const char *name);

@@ -399,8 +399,9 @@ const struct cluster *cluster_fold(struct arena *arena, const struct cluster *dr
     *cluster = *draft;
     cluster->nodes = folding.nodes;
     fold_nodes(&folding);
-    cluster_index_nodes(arena, cluster);
     fold_partitions(&folding);
+    cluster_index_nodes(arena, cluster);
+    cluster_index_partitions(arena, cluster);
     cluster->gres_names = gres_names_of(arena, cluster);
     cluster->reservations = sorted_by_name(arena, draft->reservations, draft->reservation_count,
                                            sizeof(*draft->reservations));

@@ -220,6 +220,7 @@ static struct slurm_partition *read_partitions(struct reading *reading)
     check_limit(reading, draft->partition_count, MAX_SNAPSHOT_PARTITIONS, "partitions");
     qsort(partitions, draft->partition_count, sizeof(*partitions), compare_partitions);
     draft->partitions = partitions;
+    cluster_index_partitions(reading->reporter.arena, draft);
     return partitions;
 }
 
