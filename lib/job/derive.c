@@ -83,19 +83,25 @@ static void set_if_missing(struct job *job, enum job_option option, int64_t numb
         job_set_number(job, option, number);
 }
 
-/* --gpus fixes the nodes together with GPUs per node, and else caps them, as each node gets one. */
+/* --gpus fixes the nodes together with GPUs per node. */
 static void settle_nodes_by_gpus(struct arena *arena, struct job *job)
 {
     const int64_t per_job = job_gpus(arena, job, PER_JOB);
     const int64_t per_node = job_gpus(arena, job, PER_NODE);
 
-    if (per_job == 0)
-        return;
-    if (per_node > 0 && !job_contradiction(arena, job)) {
+    if (per_job > 0 && per_node > 0 && !job_contradiction(arena, job)) {
         job_set_number(job, OPT_MIN_NODES, per_job / per_node);
         job_set_number(job, OPT_MAX_NODES, per_job / per_node);
     }
-    if (per_job >= job_number(job, OPT_MIN_NODES, 1) && per_job < job_number(job, OPT_MAX_NODES, 0))
+}
+
+/* Each node gets a GPU. */
+static void cut_nodes_to_gpus(struct arena *arena, struct job *job)
+{
+    const int64_t per_job = job_gpus(arena, job, PER_JOB);
+
+    if (per_job > 0 && per_job >= job_number(job, OPT_MIN_NODES, 1) &&
+        per_job < job_number(job, OPT_MAX_NODES, 0))
         job_set_number(job, OPT_MAX_NODES, per_job);
 }
 
@@ -186,6 +192,12 @@ static void settle_case(struct arena *arena, struct job *job)
 
 void job_settle(struct arena *arena, struct job *job)
 {
+    cut_nodes_to_gpus(arena, job);
+    job_settle_queued(arena, job);
+}
+
+void job_settle_queued(struct arena *arena, struct job *job)
+{
     settle_zeros(job);
     settle_case(arena, job);
     /* sbatch sends this for a job that names no input. */
@@ -216,13 +228,7 @@ struct job job_merge(struct arena *arena, const struct job *stored, const struct
     if (moves_tasks && can_count_tasks && !(touched & OPTION(OPT_TASKS)))
         job_unset(&merged, OPTION(OPT_TASKS));
 
-    const bool lists_new_hosts = (touched & merged.present & OPTION(OPT_NODELIST)) != 0;
-    if (lists_new_hosts && !touches_nodes) {
-        const int64_t hosts = hostlist_size(job_text(&merged, OPT_NODELIST));
-        job_set_number(&merged, OPT_MIN_NODES,
-                       larger(hosts, job_number(&merged, OPT_MIN_NODES, 1)));
-    }
-    job_settle(arena, &merged);
+    job_settle_queued(arena, &merged);
     return merged;
 }
 

@@ -13,6 +13,9 @@ void job_derive_as_client(struct job *job);
  * Slurm gives them. Every job is settled before it is judged. */
 void job_settle(struct arena *arena, struct job *job);
 
+/* The same for a job in the queue, whose range of nodes an update may have widened past --gpus. */
+void job_settle_queued(struct arena *arena, struct job *job);
+
 /* The job that a stored, settled job becomes when the `touched` options are as in `update`. */
 struct job job_merge(struct arena *arena, const struct job *stored, const struct job *update,
                      option_set touched);

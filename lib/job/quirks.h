@@ -29,8 +29,16 @@ struct scheduler_quirks {
     bool loses_a_thread;
 
     /* An overcommitted job with --cpus-per-task is queued for ever unless its nodes have CPUs for
-     * each task. `-N1 -n4 -c2 --overcommit` never starts from 24.11 on. */
+     * each task, which it is then given. `-N1 -n4 -c2 --overcommit` never starts from 24.11 on. */
     bool strands_overcommitted_tasks;
+
+    /* With --cpus-per-gpu, a node gets CPUs for as many of the job's GPUs as it could have held.
+     * On nodes of 2 GPUs, `--gpus=3 --cpus-per-gpu=6` takes 12 and 12 CPUs from 24.11 on. */
+    bool pads_cpus_per_gpu;
+
+    /* With fewer tasks than --ntasks-per-gpu, a job gets no GPU, and yet CPUs for one GPU's tasks.
+     * `-N1 -n1 --ntasks-per-gpu=42` takes 42 CPUs from 23.02 to 24.11. */
+    bool counts_tasks_of_missing_gpu;
 
     /* With --ntasks-per-gpu, the GPUs must divide evenly among a fixed count of nodes.
      * `-N2 --gpus=3 --ntasks-per-gpu=2` is refused from 24.05 on. */
@@ -62,6 +70,10 @@ struct scheduler_quirks {
     /* An update's GRES are merged into the job's old ones, while only the new ones are shown. After
      * `--gres=gpu:4` and `scontrol update Gres=nic:1`, the job still gets 4 GPUs in 22.05. */
     bool update_merges_gres;
+
+    /* A job gets every node of its ReqNodeList, however few it asked for. After `-n1` and an update
+     * that names three nodes, it gets all three in 22.05, and later one of them. */
+    bool takes_all_listed_nodes;
 };
 
 #endif

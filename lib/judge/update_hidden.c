@@ -35,6 +35,24 @@ static const char *find_hidden_gres(const struct review *review, const struct jo
     return NULL;
 }
 
+/* Whether the update clears the GRES of a job whose GPUs only follow from --ntasks-per-gpu, and the
+ * policy would mind if it lost them. It does on some releases, and Slurm still shows the option. */
+static bool risks_implied_gpus(struct review *review, const struct baseline *baseline,
+                               const struct job *job)
+{
+    const option_set options = review->touched | OPTION(OPT_TASKS_PER_GPU);
+
+    if (!job_has(job, OPT_TASKS_PER_GPU) || (job->present & GRES_OPTIONS) ||
+        !(review->touched & GRES_OPTIONS))
+        return false;
+
+    struct job change = review->update->change;
+    job_unset(&change, OPTION(OPT_TASKS_PER_GPU));
+
+    const struct verdict without_gpus = review_new_job(review, baseline, &change, options);
+    return without_gpus.refused || without_gpus.changed;
+}
+
 /* Whether a job could gain by having generic resources that the policy does not see. */
 static bool bounds_gres(const struct policy *policy)
 {
@@ -80,6 +98,10 @@ void refuse_hidden_requests(struct review *review, const struct baseline *baseli
         review_refuse(review, verdict, resubmit,
                       "An update cannot give a job a new list of QOS. Name one QOS, or cancel the "
                       "job and submit it again.");
+    } else if (risks_implied_gpus(review, baseline, &verdict->job)) {
+        review_refuse(review, verdict, resubmit,
+                      "Slurm may take away the GPUs that --ntasks-per-gpu gave this job. Please "
+                      "cancel the job and submit it again.");
     } else if (loses_all_gres(review, &verdict->job)) {
         const struct verdict with_gres = review_new_job(review, baseline, &review->update->change,
                                                         review->touched & ~GRES_OPTIONS);

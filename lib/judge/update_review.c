@@ -2,7 +2,31 @@
 #include "judge/update_review.h"
 
 #include "job/derive.h"
+#include "job/ranges.h"
 #include "judge/pipeline.h"
+
+/* Slurm does not store the count of nodes that a list of them comes to. */
+static struct job with_listed_nodes(const struct context *context, const struct job *job)
+{
+    struct job counted = *job;
+
+    if (!context->quirks.takes_all_listed_nodes || !job_has(job, OPT_NODELIST))
+        return counted;
+
+    const int64_t listed = hostlist_size(job_text(job, OPT_NODELIST));
+    if (listed > job_number(job, OPT_MIN_NODES, 1))
+        job_set_number(&counted, OPT_MIN_NODES, listed);
+    return counted;
+}
+
+/* The job that `job` becomes when `options` are as in `change`. */
+static struct job merge(const struct review *review, const struct job *job,
+                        const struct job *change, option_set options)
+{
+    const struct job merged = job_merge(review->arena, job, change, options);
+
+    return with_listed_nodes(&review->context, &merged);
+}
 
 static struct judgement judge(struct review *review, const struct job *job,
                               struct circumstances *circumstances)
@@ -49,7 +73,7 @@ struct review review_start(struct arena *arena, const struct policy *policy,
     review.context.no_advice = true;
     /* Of the script, only `script_lines` is read again. */
     review.context.unknown |= FACT_SCRIPT;
-    review.merged = job_merge(arena, &review.stored, &update->change, review.touched);
+    review.merged = merge(&review, &review.stored, &update->change, review.touched);
     if (review.touched & MEMORY_OPTIONS)
         replaced |= MEMORY_OPTIONS;
     review.changing = job_differences(&review.stored, &review.merged) & replaced;
@@ -74,6 +98,7 @@ struct judgement review_old_job(struct review *review, option_set left_out,
     else
         circumstances.changing = review->changing;
     job_unset(&bare, left_out);
+    bare = with_listed_nodes(&review->context, &bare);
     return judge(review, &bare, &circumstances);
 }
 
@@ -92,7 +117,7 @@ struct verdict review_new_job(struct review *review, const struct baseline *base
 
     job_unset(&bare, baseline->derived);
 
-    const struct job asked = job_merge(review->arena, &bare, change, options);
+    const struct job asked = merge(review, &bare, change, options);
     struct verdict verdict = judge(review, &asked, &circumstances).verdict;
     if (verdict.refused)
         return verdict;
@@ -102,7 +127,7 @@ struct verdict review_new_job(struct review *review, const struct baseline *base
     if (options & LAYOUT_OPTIONS)
         due |= LAYOUT_OPTIONS;
 
-    const struct job merged = job_merge(review->arena, &review->stored, change, options);
+    const struct job merged = merge(review, &review->stored, change, options);
     verdict.changed = job_differences(&merged, &verdict.job) & due;
     job_copy_options(&verdict.job, &merged, ALL_OPTIONS & ~verdict.changed);
     return verdict;

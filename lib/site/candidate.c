@@ -6,6 +6,7 @@
 #include "site/cpu_only.h"
 #include "site/nodes.h"
 #include "site/prediction.h"
+#include "site/surplus.h"
 
 enum {
     SHOWN_NAME_BYTES = 64
@@ -170,13 +171,16 @@ static void retype_gres(struct arena *arena, const struct hardware *hardware, st
 
 /* The job's demand as Slurm will see it. */
 static struct demand predicted_demand(const struct candidate *candidate,
-                                      const struct hardware *hardware)
+                                      const struct hardware *hardware,
+                                      const struct constraint *constraint)
 {
     const struct evaluation *const evaluation = candidate->evaluation;
     const struct slurm_partition *const slurm = candidate_slurm_partition(candidate);
     const struct job job = predicted_resources(candidate, hardware);
     struct demand demand = evaluation_demand(evaluation, &job);
 
+    demand.stray_nodes = stray_nodes(&demand, constraint, &job, evaluation->updating);
+    demand.has_new_node_count = (evaluation->touched & NODE_OPTIONS) != 0;
     demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
     if (slurm)
         retype_gres(evaluation->arena, &slurm->hardware, &demand);
@@ -213,7 +217,7 @@ const struct placement *candidate_placement(const struct candidate *candidate)
     if (judges_by_slurms_nodes(evaluation))
         placement->gres_names = &evaluation->context->cluster->gres_names;
     placement->quirks = &evaluation->context->quirks;
-    placement->demand = predicted_demand(candidate, hardware);
+    placement->demand = predicted_demand(candidate, hardware, &placement->constraint);
     placement->ignores_memory = memory_goes_uncounted(candidate);
     workings->need = shared_work_need(evaluation_shared_work(evaluation), placement);
     workings->placement = placement;

@@ -69,6 +69,16 @@ static bool may_get_no_gpu(const struct placement *placement)
     return only_has_a_total && demand_widest(demand) > demand->gpus_per_job;
 }
 
+int64_t fewest_gpus_on_a_node(const struct placement *placement)
+{
+    const struct demand *const demand = &placement->demand;
+
+    if (!demand_has_gpus(demand) || may_get_no_gpu(placement))
+        return 0;
+    return larger(demand_share(demand, NULL, demand_least_tasks(demand), 0).gpus,
+                  gpus_left_over(placement));
+}
+
 /* How many GPUs the job may be counted on to use of a node on which it has this share. */
 static int64_t gpus_in_use(const struct placement *placement, const struct node_type *type,
                            unsigned flags, const struct share *share)

@@ -65,6 +65,9 @@ struct capacity node_capacity(const struct placement *placement, const struct no
 /* That of the partition's nth type, which is nothing if the constraint rules it out. */
 struct capacity placement_capacity(const struct placement *placement, size_t index, unsigned flags);
 
+/* The fewest GPUs that Slurm might give the job on one of its nodes. */
+int64_t fewest_gpus_on_a_node(const struct placement *placement);
+
 /* The cores that a job with `gpus` GPUs on the node must leave free. */
 int64_t node_reserve(const struct placement *placement, const struct node_type *type, int64_t gpus);
 

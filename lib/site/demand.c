@@ -97,6 +97,25 @@ static void spread_cpus(int64_t cpus, struct demand *demand)
     demand->overcommit = false;
 }
 
+/* job_settle() keeps only the text of such an option. */
+static int64_t tasks_of_missing_gpu(const struct job *job)
+{
+    const char *text = job_has(job, OPT_TASKS_PER_GPU) ? NULL : job_named(job, "ntasks-per-gpu");
+    int64_t tasks = 0;
+
+    return text && digits_read(&text, &tasks) ? tasks : 0;
+}
+
+/* Whether Slurm starts the job although its tasks do not fit --ntasks-per-node. */
+static bool may_exceed_tasks_per_node(const struct demand *demand,
+                                      const struct scheduler_quirks *quirks)
+{
+    const bool counts_only_gpus =
+        demand->cpus_per_gpu > 0 && (quirks->exceeds_tasks_per_node || demand->whole_nodes);
+
+    return demand->tasks_per_node > 0 && (counts_only_gpus || demand->overcommit);
+}
+
 /* The options that need no working out. */
 static struct demand as_stated(const struct job *job)
 {
@@ -108,6 +127,7 @@ static struct demand as_stated(const struct job *job)
         .tasks_per_socket = job_number(job, OPT_TASKS_PER_SOCKET, 0),
         .tasks_per_core = job_number(job, OPT_TASKS_PER_CORE, 0),
         .tasks_per_gpu = job_number(job, OPT_TASKS_PER_GPU, 0),
+        .tasks_of_missing_gpu = tasks_of_missing_gpu(job),
         .cpus_per_task = larger(job_number(job, OPT_CPUS_PER_TASK, 1), 1),
         .cpus_per_gpu = job_number(job, OPT_CPUS_PER_GPU, 0),
         .min_cpus_per_node = job_number(job, OPT_MIN_CPUS_PER_NODE, 0),
@@ -118,6 +138,7 @@ static struct demand as_stated(const struct job *job)
         .memory_per_cpu_mib = job_number(job, OPT_MEMORY_PER_CPU, 0),
         .memory_per_gpu_mib = job_number(job, OPT_MEMORY_PER_GPU, 0),
         .tmp_mib = job_number(job, OPT_TMP, 0),
+        .aims_for_most_nodes = job_has(job, OPT_MAX_NODES) && !job_has(job, OPT_USE_MIN_NODES),
         .all_memory = job_number(job, OPT_MEMORY_PER_NODE, 1) == 0,
         .overcommit = job_number(job, OPT_OVERCOMMIT, 0) != 0,
         .whole_nodes = job_is_exclusive(job) || job_has(job, OPT_CORE_SPEC),
@@ -130,7 +151,7 @@ struct demand demand_of(struct arena *arena, const struct job *job,
     struct demand demand = as_stated(job);
 
     demand.max_nodes = larger(demand.max_nodes, demand.min_nodes);
-    if (quirks->exceeds_tasks_per_node && demand.cpus_per_gpu > 0 && demand.tasks_per_node > 0)
+    if (may_exceed_tasks_per_node(&demand, quirks))
         demand.tasks_per_node =
             larger(demand.tasks_per_node, divide_up(demand.tasks, demand.max_nodes));
     if (job->present & (GRES_OPTIONS | GPU_OPTIONS))
@@ -165,7 +186,7 @@ int64_t demand_widest(const struct demand *demand)
     int64_t nodes = divide_up(demand->tasks, larger(demand->tasks_per_node, 1));
     for (size_t i = 0; i < demand->gres_count; i++)
         nodes = larger(nodes, demand->gres[i].per_job);
-    return larger(nodes, demand->min_nodes);
+    return larger(nodes, larger(demand->min_nodes, demand->stray_nodes));
 }
 
 int64_t demand_least_tasks(const struct demand *demand)
@@ -174,6 +195,15 @@ int64_t demand_least_tasks(const struct demand *demand)
     if (demand->tasks > 0)
         return 1;
     return larger(demand->tasks_per_node, 1);
+}
+
+int64_t demand_least_tasks_on(const struct demand *demand, int64_t nodes)
+{
+    if (demand->tasks_per_node == 0)
+        return 1;
+
+    const int64_t left_over = demand->tasks - times(nodes - 1, demand->tasks_per_node);
+    return larger(demand_least_tasks(demand), smaller(left_over, demand->tasks_per_node));
 }
 
 int64_t demand_entry_tasks(const struct demand *demand)

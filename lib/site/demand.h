@@ -18,14 +18,16 @@ struct gres_need {
 
 /* 0 is "not asked for", unless a comment says otherwise. */
 struct demand {
-    int64_t min_nodes; /* at least 1 */
-    int64_t max_nodes; /* UNLIMITED if open */
-    int64_t tasks;     /* 0: tasks_per_node, or one, on each node */
+    int64_t min_nodes;   /* at least 1 */
+    int64_t max_nodes;   /* UNLIMITED if open */
+    int64_t stray_nodes; /* see surplus.h */
+    int64_t tasks;       /* 0: tasks_per_node, or one, on each node */
     int64_t tasks_per_node;
     int64_t tasks_per_socket;
     int64_t tasks_per_core;
     int64_t tasks_per_gpu;
-    int64_t cpus_per_task; /* at least 1 */
+    int64_t tasks_of_missing_gpu; /* an --ntasks-per-gpu that is too high to bring a GPU */
+    int64_t cpus_per_task;        /* at least 1 */
     int64_t cpus_per_gpu;
     int64_t min_cpus_per_node;
     int64_t sockets_per_node;
@@ -41,6 +43,8 @@ struct demand {
     int64_t memory_per_cpu_mib;
     int64_t memory_per_gpu_mib;
     int64_t tmp_mib;
+    bool aims_for_most_nodes; /* of a range */
+    bool has_new_node_count;  /* from the update that is being judged */
     bool all_memory;
     bool overcommit;
     bool whole_nodes;
@@ -72,6 +76,9 @@ int64_t demand_widest(const struct demand *demand);
 
 /* The fewest tasks that one of its nodes can get. */
 int64_t demand_least_tasks(const struct demand *demand);
+
+/* The same on so many nodes, where each other node has at most --ntasks-per-node. */
+int64_t demand_least_tasks_on(const struct demand *demand, int64_t nodes);
 
 /* The tasks that Slurm wants room for on a node before it uses it. */
 int64_t demand_entry_tasks(const struct demand *demand);

@@ -1,7 +1,6 @@
 #include "site/layout.h"
 
-/* How many threads of a core the job can use. */
-static int64_t usable_threads(const struct demand *demand, const struct node_type *type)
+int64_t demand_threads(const struct demand *demand, const struct node_type *type)
 {
     if (!type)
         return larger(demand->threads_per_core, 1);
@@ -60,8 +59,11 @@ static int64_t cores_for(const struct demand *demand, int64_t threads, int64_t n
                          const struct share *share)
 {
     /* No core serves two nodes, so each node rounds its own least part up. */
-    const int64_t least_tasks = demand->overcommit ? 1 : demand_least_tasks(demand);
-    const int64_t least_cores = divide_up(times(least_tasks, demand->cpus_per_task), threads);
+    const struct share least = {
+        .tasks = smaller(demand_least_tasks_on(demand, nodes), share->tasks),
+        .gpus = smaller(demand->gpus_per_node, share->gpus / nodes),
+    };
+    const int64_t least_cores = divide_up(cpus_for(demand, 1, &least), threads);
     const int64_t cores = larger(divide_up(share->cpus, threads), times(nodes, least_cores));
 
     if (demand->tasks_per_core == 0 || demand->overcommit)
@@ -84,7 +86,7 @@ static int64_t in_whole_sockets(const struct node_type *type, int64_t nodes, int
 static struct share share_of(const struct demand *demand, const struct node_type *type,
                              int64_t nodes, int64_t tasks, int64_t gpus)
 {
-    const int64_t threads = usable_threads(demand, type);
+    const int64_t threads = demand_threads(demand, type);
     struct share share = {
         .tasks = tasks,
         .gpus = larger(gpus, gpus_for(demand, type, nodes, tasks)),
@@ -151,9 +153,8 @@ struct layout demand_layout(const struct demand *demand, const struct node_type 
     /* A partition can have no nodes at all, and the job still needs one. */
     nodes = larger(nodes, 1);
 
-    int64_t tasks = demand->tasks;
-    if (tasks == 0)
-        tasks = times(nodes, demand_least_tasks(demand));
+    /* A node that the job has to take gets a task, even if the job asked for fewer. */
+    const int64_t tasks = larger(demand->tasks, times(nodes, demand_least_tasks(demand)));
 
     struct layout layout = {
         .nodes = nodes,
@@ -168,5 +169,23 @@ struct layout demand_layout(const struct demand *demand, const struct node_type 
         gpus_on_each = type->gpus;
     }
     layout.allocated_gpus = larger(layout.total.gpus, times(nodes, gpus_on_each));
+    if (demand->memory_per_gpu_mib > 0)
+        layout.total.allocated_memory_mib =
+            times(layout.allocated_gpus, demand->memory_per_gpu_mib);
     return layout;
+}
+
+struct layout layout_with_cores(const struct demand *demand, const struct node_type *type,
+                                const struct layout *layout, int64_t cores)
+{
+    const int64_t threads = demand_threads(demand, type);
+    const int64_t cpus = times(cores, type ? type->threads_per_core : threads);
+    struct layout wider = *layout;
+
+    if (cpus <= layout->total.allocated_cpus)
+        return wider;
+    wider.total.allocated_cpus = cpus;
+    wider.total.allocated_memory_mib =
+        memory_for(demand, type, layout->nodes, times(cores, threads), layout->allocated_gpus);
+    return wider;
 }

@@ -16,6 +16,9 @@ struct share {
     int64_t allocated_memory_mib;
 };
 
+/* How many threads of a core the job can use. */
+int64_t demand_threads(const struct demand *demand, const struct node_type *type);
+
 /* What that many tasks and at least that many GPUs take of a node. `cores` is what they need, even
  * where the job is given the whole node. */
 struct share demand_share(const struct demand *demand, const struct node_type *type, int64_t tasks,
@@ -32,5 +35,9 @@ struct layout {
 /* The job on so many nodes, and on one if that is 0. */
 struct layout demand_layout(const struct demand *demand, const struct node_type *type,
                             int64_t nodes);
+
+/* The layout if Slurm gave it that many cores in all, where that is more than it needs. */
+struct layout layout_with_cores(const struct demand *demand, const struct node_type *type,
+                                const struct layout *layout, int64_t cores);
 
 #endif

@@ -48,6 +48,8 @@ libpolicy_la_SOURCES += \
 	lib/site/limits.h \
 	lib/site/misfit.c \
 	lib/site/misfit.h \
+	lib/site/narrowing/even_spread.c \
+	lib/site/narrowing/even_spread.h \
 	lib/site/narrowing/gpu_options.c \
 	lib/site/narrowing/keep_reserve.c \
 	lib/site/narrowing/keep_size.c \
@@ -68,4 +70,6 @@ libpolicy_la_SOURCES += \
 	lib/site/site.c \
 	lib/site/site.h \
 	lib/site/size.c \
-	lib/site/size.h
+	lib/site/size.h \
+	lib/site/surplus.c \
+	lib/site/surplus.h

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "site/check.h"
+#include "site/surplus.h"
 
 /* The most tasks for which one node could be given CPUs, if it had the room. */
 static int64_t busiest_tasks(const struct placement *placement)
@@ -13,7 +14,7 @@ static int64_t busiest_tasks(const struct placement *placement)
 
     if (demand->tasks_per_node == 0)
         return all_but_the_rest;
-    if (demand->tasks == 0 || placement->quirks->fills_tasks_per_node)
+    if (demand->tasks == 0 || fills_tasks_per_node(placement))
         return demand->tasks_per_node;
     return smaller(demand->tasks_per_node, all_but_the_rest);
 }
@@ -56,8 +57,11 @@ bool reserve_is_at_risk_on(const struct placement *placement, size_t index)
     const bool tasks_need_it =
         smaller(busiest_tasks(placement), whole_node.tasks) > outside_reserve.tasks;
     const bool cpus_per_gpu_need_it = whole_node.gpus > outside_reserve.gpus;
+    const int64_t most_kept = node_reserve(placement, type, fewest_gpus_on_a_node(placement));
+    const bool surplus_takes_it =
+        most_kept > 0 && unneeded_cores_on_a_node(placement, type) > type->cores - most_kept;
 
-    return least_part_needs_it || tasks_need_it || cpus_per_gpu_need_it ||
+    return least_part_needs_it || tasks_need_it || cpus_per_gpu_need_it || surplus_takes_it ||
            loses_leftover_cpus(placement, type, &whole_node);
 }
 

@@ -17,11 +17,18 @@ struct size_survey {
 struct size_survey size_survey(const struct candidate *candidate, const struct demand *demand,
                                int64_t nodes);
 
+/* Surveys the most that Slurm could give the candidate's job on that many nodes. */
+struct size_survey size_survey_most(const struct candidate *candidate, int64_t nodes);
+
 /* Whether the job is over a limit even on the fewest nodes, of whichever type. */
 bool size_is_always_over(const struct candidate *candidate);
 
 /* Adds a refusal for each limit that the layout is over. */
 void size_report(const struct candidate *candidate, struct findings *findings,
                  const struct layout *layout);
+
+/* The same for a layout that the job does not need, but that Slurm could give it. */
+void size_report_surplus(const struct candidate *candidate, struct findings *findings,
+                         const struct layout *layout);
 
 #endif

@@ -15,6 +15,9 @@ static struct scheduler_quirks quirks_of(long release)
         .loses_socket_gpus = release < RELEASE(24, 5),
         .loses_a_thread = release < RELEASE(23, 2),
         .strands_overcommitted_tasks = release >= RELEASE(24, 11),
+        .pads_cpus_per_gpu = release >= RELEASE(24, 11),
+        .counts_tasks_of_missing_gpu = release >= RELEASE(23, 2) && release < RELEASE(25, 5),
+        .takes_all_listed_nodes = release < RELEASE(23, 2),
         .needs_even_gpus = release >= RELEASE(24, 5),
         .exceeds_tasks_per_node = !keeps_to_tasks_per_node,
         /* These were read in the source of every release. */

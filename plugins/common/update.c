@@ -130,7 +130,7 @@ static struct job read_stored_job(struct arena *arena, const job_desc_msg_t *cop
         list_add(arena, &job->arguments, copy->argv[i] ? copy->argv[i] : "");
     variables_recall(arena, copy, job);
     variables_read_site_options(arena, copy, policy, job);
-    job_settle(arena, job);
+    job_settle_queued(arena, job);
     job_drop_implied_cpus(arena, job);
     return *job;
 }

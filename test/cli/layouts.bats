@@ -114,10 +114,47 @@ EOF
         --sockets-per-node=1 --wrap true
 }
 
-@test "the memory that narrowing rounds up gets no job refused" {
+@test "a job is refused if no narrowing keeps Slurm from taking it past a limit" {
     policy <<'EOF'
 node_types: {g: {count: 8, cores: 32, threads_per_core: 2, sockets: 2, memory: 250G, gpus: 4}}
 partitions: {p: {nodes: [g], max_memory: 10G}}
 EOF
-    judged policy.yaml "-p p -N2 -n3 --ntasks-per-node=4 -c3 --gres=gpu:1 --mem-per-cpu=1G" ""
+    judged policy.yaml "-p p -N2 -n3 --ntasks-per-node=4 -c3 --gres=gpu:1 --mem-per-cpu=1G" \
+        "max-size --nodes=2 --ntasks=2 --ntasks-per-node=1"
+    json '.findings[0].message' \
+        "A job in p can use 10G of memory. With your options, Slurm could give it 24G."
+}
+
+@test "each node rounds its own tasks up to whole cores" {
+    policy <<'EOF'
+node_types: {g: {count: 8, cores: 32, threads_per_core: 2, sockets: 2, memory: 250G}}
+partitions:
+  p: {nodes: [g], max_cpus: 54}
+  wide: {nodes: [g], max_cpus: 128}
+EOF
+    judged policy.yaml "-p p -N2 --ntasks-per-node=27" "max-size --nodes=1 --ntasks=27"
+    judged policy.yaml "-p p -N2 --ntasks-per-node=26" ""
+    judged policy.yaml "-p p -N3 -n54" ""
+    judged policy.yaml "-p p -N1-3 -n54" "max_nodes=1"
+    judged policy.yaml "-p p -N3 -n18 -c3" "tasks_per_node=6"
+    judged policy.yaml "-p wide -N2 -n128" ""
+}
+
+@test "a whole node brings the memory of all its GPUs" {
+    policy <<'EOF'
+node_types: {g: {count: 8, cores: 32, memory: 250G, gpus: 4}}
+partitions: {p: {nodes: [g], max_memory: 100G}}
+EOF
+    judged policy.yaml "-p p --gpus=1 --mem-per-gpu=25G --exclusive" ""
+    judged policy.yaml "-p p --gpus=1 --mem-per-gpu=26G --exclusive" "max-size --mem-per-gpu=25G"
+}
+
+@test "each node that a constraint counts gets a task, with its GPUs" {
+    policy <<'EOF'
+node_types: {g: {count: 8, cores: 32, gpus: 4, features: [fast]}}
+partitions: {p: {nodes: [g], max_gpus: 2}}
+EOF
+    judged policy.yaml "-p p -n1 --gpus-per-task=1 -C fast*2" ""
+    judged policy.yaml "-p p -n1 --gpus-per-task=1 -C fast*3" \
+        "max-size --constraint= --nodes=1 --ntasks=1"
 }

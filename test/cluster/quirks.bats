@@ -78,6 +78,19 @@ once_started() {
     shows strands_overcommitted_tasks "$(outcome '-N1 -n4 -c2 --overcommit' 1)" 'waits:*' 'starts:*'
 }
 
+@test "a node gets CPUs for GPUs that the job has elsewhere" {
+    shows pads_cpus_per_gpu "$(outcome '-p dual --gpus=3 --cpus-per-gpu=6')" \
+        '*NumCPUs=24 *' '*NumCPUs=18 *'
+}
+
+@test "an --ntasks-per-gpu that brings no GPU brings CPUs" {
+    submit_options '-p dual -N1 -n1 --ntasks-per-gpu=42 --hold'
+    scontrol release "$job"
+    started
+    shows counts_tasks_of_missing_gpu "$(allocation)" '*NumCPUs=42 *' '*NumCPUs=1 *'
+    cancel_all_jobs
+}
+
 @test "--ntasks-per-gpu needs GPUs that divide among the nodes" {
     shows needs_even_gpus "$(outcome '-p dual -N2 --gpus=3 --ntasks-per-gpu=2')" 'refused:*' 'starts:*'
 }
@@ -100,4 +113,14 @@ once_started() {
     scontrol release "$job"
     started
     shows update_merges_gres "$(allocation)" '*GRES=gpu:4,nic*' '*GRES=nic*'
+    cancel_all_jobs
+}
+
+@test "a job gets every node that an update lists" {
+    submit_options '-n1 --hold'
+    updates 'ReqNodeList=plain[1-3]'
+    scontrol release "$job"
+    started
+    shows takes_all_listed_nodes "$(allocation)" '*NumNodes=3 *' '*NumNodes=1 *'
+    cancel_all_jobs
 }

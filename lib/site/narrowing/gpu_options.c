@@ -22,7 +22,8 @@ static bool has_open_socket_gpus(const struct candidate *candidate)
 
     const struct demand *const demand = candidate_demand(candidate);
     const int64_t cpus = demand_layout(demand, NULL, demand->min_nodes).total.cpus;
-    const bool touches_one_socket = !demand->whole_nodes && cpus == demand->min_nodes;
+    const bool touches_one_socket =
+        !demand->whole_nodes && demand->cpus_per_gpu == 0 && cpus == demand->min_nodes;
     return !touches_one_socket;
 }
 

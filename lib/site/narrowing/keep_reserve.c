@@ -1,14 +1,7 @@
 /* Rewrites that keep Slurm, which fills the first node first, out of the GPUs' cores. */
-#include "job/derive.h"
-#include "site/limits.h"
-#include "site/narrowing/lost_thread.h"
+#include "site/narrowing/even_spread.h"
 #include "site/narrowing/rewrites.h"
 #include "site/reserve.h"
-#include "site/size.h"
-
-enum {
-    MAX_NODE_COUNTS_TRIED = 64
-};
 
 bool needs_holding_to_reserve(const struct candidate *candidate)
 {
@@ -16,134 +9,14 @@ bool needs_holding_to_reserve(const struct candidate *candidate)
            candidate_best_fit(candidate)->misfit == FITS;
 }
 
-/* Whether Slurm would refuse `job`, or never start it, for something that the rewrite brought. */
-static bool is_spoilt(const struct candidate *candidate, const struct job *job)
+static bool keeps_the_reserve(const struct candidate *variant)
 {
-    const bool newly_starved = job_starves_min_cpus(job) && !job_starves_min_cpus(&candidate->job);
-
-    return newly_starved || job_contradiction(candidate->evaluation->arena, job) ||
-           would_strand_tasks(candidate, job);
+    return !reserve_is_at_risk(candidate_placement(variant));
 }
 
-/* Slurm wants room for all of --ntasks-per-node on every node, even if there are fewer tasks. */
-static struct candidate with_nodes_filled(const struct candidate *variant)
+bool spread_evenly_for_reserve(const struct candidate *candidate, struct job *job)
 {
-    struct job job = variant->job;
-
-    if (job_has(&job, OPT_TASKS_PER_NODE) && job_fixed_nodes(&job) > 0)
-        job_unset(&job, OPTION(OPT_TASKS) | OPTION(OPT_CPUS));
-    return candidate_with_job(variant, &job);
-}
-
-/* Whether `job` leaves the reserve alone wherever Slurm puts it, and can still run. */
-static bool is_safe(const struct candidate *candidate, const struct job *job)
-{
-    const struct candidate variant = candidate_with_job(candidate, job);
-
-    if (reserve_is_at_risk(candidate_placement(&variant)) || is_spoilt(candidate, job))
-        return false;
-
-    const struct candidate filled = with_nodes_filled(&variant);
-    unsigned flags = FIT_COUNTS | FIT_RESERVE;
-    if (candidate_enforces(candidate, CHECK_MEMORY))
-        flags |= FIT_MEMORY;
-    if (!candidate_fits(&filled, flags))
-        return false;
-
-    const bool is_given_that_room = candidate->evaluation->context->quirks.fills_tasks_per_node &&
-                                    job_has(job, OPT_TASKS_PER_NODE);
-    return !(is_given_that_room && candidate_enforces(candidate, CHECK_MAX_SIZE) &&
-             size_is_always_over(&filled));
-}
-
-/* Sets *job to `wanted`, or to a form of it that this Slurm takes, if that is safe. */
-static bool take_if_safe(const struct candidate *candidate, const struct job *wanted,
-                         struct job *job)
-{
-    struct job form = *wanted;
-
-    if (loses_a_thread(candidate, wanted)) {
-        /* With GPUs for each task, a spare task would need a spare GPU. */
-        form = with_spare_task(wanted);
-        if (job_has(wanted, OPT_GPUS_PER_TASK) || loses_a_thread(candidate, &form) ||
-            !is_safe(candidate, &form))
-            form = with_memory_per_node(wanted);
-    }
-    if (!is_safe(candidate, &form))
-        return false;
-    *job = form;
-    return true;
-}
-
-/* The job on just so many nodes, with the same part of it on each. */
-static struct job even_on(const struct candidate *candidate, int64_t nodes)
-{
-    const struct demand *const demand = candidate_demand(candidate);
-    struct job job = candidate->job;
-
-    job_set_number(&job, OPT_MIN_NODES, nodes);
-    job_set_number(&job, OPT_MAX_NODES, nodes);
-    if (demand->tasks > 0 && (nodes > 1 || demand->tasks_per_node > 0))
-        job_set_number(&job, OPT_TASKS_PER_NODE, divide_up(demand->tasks, nodes));
-    /* Otherwise a busy node might get fewer of the GPUs than the others. */
-    if (nodes > 1 && job_has(&job, OPT_GPUS) && demand->gpus_per_job % nodes == 0)
-        job_set_gpus(candidate->evaluation->arena, &job, PER_NODE, demand->gpus_per_job / nodes);
-    return job;
-}
-
-static bool take_even_on(const struct candidate *candidate, int64_t nodes, struct job *job)
-{
-    const struct job even = even_on(candidate, nodes);
-
-    return take_if_safe(candidate, &even, job);
-}
-
-/* The most nodes that the job allows, has a task or a GPU for, and may have. */
-static int64_t most_nodes(const struct candidate *candidate, int64_t fewest)
-{
-    const struct demand *const demand = candidate_demand(candidate);
-    const int64_t parts = demand->tasks > 0 ? demand->tasks : demand->gpus_per_job;
-    const int64_t most = smaller(demand->max_nodes, larger(parts, fewest));
-
-    if (candidate_enforces(candidate, CHECK_MAX_NODES))
-        return smaller(most, candidate_node_limit(candidate).most);
-    return most;
-}
-
-/* The first count of nodes among which the job's GPUs divide, or 0. */
-static int64_t nodes_dividing_gpus(const struct demand *demand, int64_t fewest, int64_t most)
-{
-    for (int64_t nodes = fewest; nodes <= smaller(most, fewest + MAX_NODE_COUNTS_TRIED); nodes++)
-        if (demand->gpus_per_job % nodes == 0)
-            return nodes;
-    return 0;
-}
-
-bool spread_evenly(const struct candidate *candidate, struct job *job)
-{
-    const struct demand *const demand = candidate_demand(candidate);
-    const int64_t fewest = candidate_best_fit(candidate)->nodes;
-    const int64_t most = most_nodes(candidate, fewest);
-
-    if (demand->tasks_per_gpu > 0 && candidate->evaluation->context->quirks.needs_even_gpus) {
-        const int64_t nodes = nodes_dividing_gpus(demand, fewest, most);
-        if (nodes > 0 && take_even_on(candidate, nodes, job))
-            return true;
-    }
-
-    const int64_t parts = larger(demand->tasks, demand->gpus_per_job);
-    int64_t nodes = fewest;
-    for (int tries = 0; nodes <= most && tries < MAX_NODE_COUNTS_TRIED; tries++) {
-        if (take_even_on(candidate, nodes, job))
-            return true;
-
-        /* More nodes with as many tasks on each would only waste CPUs, so each step lowers them. */
-        const int64_t per_node = divide_up(parts, nodes);
-        if (per_node <= 1)
-            break;
-        nodes = larger(divide_up(parts, per_node - 1), nodes + 1);
-    }
-    return false;
+    return spread_evenly(candidate, keeps_the_reserve, job);
 }
 
 /* Keeps the job off the node types at risk: by a feature that they lack, or else by asking for one
@@ -170,13 +43,13 @@ bool avoid_small_nodes(const struct candidate *candidate, struct job *job)
 
     struct job by_feature = even;
     if (job_avoid_types(candidate->evaluation->arena, &by_feature, placement->hardware, &at_risk) &&
-        take_if_safe(candidate, &by_feature, job))
+        take_if_safe(candidate, keeps_the_reserve, &by_feature, job))
         return true;
 
     struct job by_size = even;
     job_set_number(&by_size, OPT_MIN_CPUS_PER_NODE, their_most_cpus + 1);
     return their_most_cpus < option_table[OPT_MIN_CPUS_PER_NODE].max &&
-           take_if_safe(candidate, &by_size, job);
+           take_if_safe(candidate, keeps_the_reserve, &by_size, job);
 }
 
 void refuse_for_reserve(const struct candidate *candidate, struct findings *findings)

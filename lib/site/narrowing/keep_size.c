@@ -1,8 +1,10 @@
 /* Rewrites that keep a job within max_cpus, max_gpus and max_memory on any nodes that it gets. */
 #include "job/derive.h"
 #include "site/limits.h"
+#include "site/narrowing/even_spread.h"
 #include "site/narrowing/lost_thread.h"
 #include "site/narrowing/rewrites.h"
+#include "site/reserve.h"
 #include "site/size.h"
 
 static bool fits_some_nodes(const struct candidate *candidate)
@@ -15,16 +17,16 @@ static int64_t fewest_nodes(const struct candidate *candidate)
     return candidate_best_fit(candidate)->nodes;
 }
 
-/* Surveys the most that this Slurm might give the job on so many nodes. */
-static struct size_survey survey_most(const struct candidate *candidate, int64_t nodes)
+/* Whether, even on its fewest nodes, Slurm could take it over a limit. */
+static bool is_over_on_fewest_nodes(const struct candidate *candidate)
 {
-    struct demand demand = *candidate_demand(candidate);
-    const bool fills_each_node = candidate->evaluation->context->quirks.fills_tasks_per_node &&
-                                 demand.tasks_per_node > 0 && demand.gpus_per_task == 0;
+    return size_survey_most(candidate, fewest_nodes(candidate)).any_over;
+}
 
-    if (fills_each_node)
-        demand.tasks = 0;
-    return size_survey(candidate, &demand, nodes);
+/* The survey of what it needs on those nodes. */
+static struct size_survey survey_need(const struct candidate *candidate)
+{
+    return size_survey(candidate, candidate_demand(candidate), fewest_nodes(candidate));
 }
 
 bool needs_fewer_tasks_per_node(const struct candidate *candidate)
@@ -36,7 +38,7 @@ bool needs_fewer_tasks_per_node(const struct candidate *candidate)
 
     const int64_t nodes = fewest_nodes(candidate);
     const bool has_spare_room = divide_up(demand->tasks, nodes) < demand->tasks_per_node;
-    return has_spare_room && survey_most(candidate, nodes).any_over;
+    return has_spare_room && is_over_on_fewest_nodes(candidate);
 }
 
 bool balance_tasks(const struct candidate *candidate, struct job *job)
@@ -55,18 +57,38 @@ bool balance_tasks(const struct candidate *candidate, struct job *job)
     return !size_survey(&restated, candidate_demand(&restated), nodes).any_over;
 }
 
+bool needs_even_spread_for_size(const struct candidate *candidate)
+{
+    return fits_some_nodes(candidate) && is_over_on_fewest_nodes(candidate) &&
+           !survey_need(candidate).any_over;
+}
+
+static bool is_within_size(const struct candidate *variant)
+{
+    const bool keeps_the_reserve = !candidate_enforces(variant, CHECK_GPU_RESERVE) ||
+                                   slurm_holds_the_reserve(variant) ||
+                                   !reserve_is_at_risk(candidate_placement(variant));
+
+    return keeps_the_reserve && !is_over_on_fewest_nodes(variant);
+}
+
+bool spread_evenly_for_size(const struct candidate *candidate, struct job *job)
+{
+    return spread_evenly(candidate, is_within_size, job);
+}
+
 bool needs_smaller_nodes(const struct candidate *candidate)
 {
     if (!fits_some_nodes(candidate))
         return false;
 
-    const struct size_survey survey = survey_most(candidate, fewest_nodes(candidate));
+    const struct size_survey survey = size_survey_most(candidate, fewest_nodes(candidate));
     return survey.any_over && survey.any_within;
 }
 
 bool avoid_large_nodes(const struct candidate *candidate, struct job *job)
 {
-    const struct size_survey survey = survey_most(candidate, fewest_nodes(candidate));
+    const struct size_survey survey = size_survey_most(candidate, fewest_nodes(candidate));
 
     if (!job_avoid_types(candidate->evaluation->arena, job,
                          candidate_placement(candidate)->hardware, &survey.over))
@@ -77,25 +99,6 @@ bool avoid_large_nodes(const struct candidate *candidate, struct job *job)
     return fit->misfit == FITS && fit->nodes <= candidate_node_limit(candidate).most;
 }
 
-/* Whether its tasks per node are not the user's, but were given for another partition's sake. */
-static bool has_anothers_tasks_per_node(const struct candidate *candidate)
-{
-    return candidate->partitions.count > 1 && candidate->ruled &&
-           job_has(candidate->ruled, OPT_TASKS_PER_NODE) &&
-           !job_has(candidate->evaluation->asked, OPT_TASKS_PER_NODE);
-}
-
-/* Whether, even on its fewest nodes, it is over on a type that nothing keeps it from. Being over
- * only by the room that a quirk adds to the user's own request is no ground for a refusal. */
-static bool is_over_on_fewest_nodes(const struct candidate *candidate)
-{
-    const int64_t nodes = fewest_nodes(candidate);
-
-    return survey_most(candidate, nodes).any_over &&
-           (has_anothers_tasks_per_node(candidate) ||
-            size_survey(candidate, candidate_demand(candidate), nodes).any_over);
-}
-
 /* What is asked per node grows with the nodes. This is the most that keep the job within. */
 static int64_t most_nodes_within(const struct candidate *candidate)
 {
@@ -104,7 +107,7 @@ static int64_t most_nodes_within(const struct candidate *candidate)
 
     /* Most jobs are within on all of their nodes, so the first guess is the top. */
     for (int64_t guess = high; low < high; guess = low + (high - low + 1) / 2)
-        if (survey_most(candidate, guess).any_over)
+        if (size_survey_most(candidate, guess).any_over)
             high = guess - 1;
         else
             low = guess;
@@ -127,10 +130,13 @@ bool cap_nodes_for_size(const struct candidate *candidate, struct job *job)
 
 void refuse_for_size(const struct candidate *candidate, struct findings *findings)
 {
-    if (is_over_on_fewest_nodes(candidate)) {
-        const struct size_survey survey = survey_most(candidate, fewest_nodes(candidate));
-        size_report(candidate, findings, &survey.example);
-    } else {
+    const struct size_survey need = survey_need(candidate);
+    const struct size_survey most = size_survey_most(candidate, fewest_nodes(candidate));
+
+    if (need.any_over)
+        size_report(candidate, findings, &need.example);
+    else if (most.any_over)
+        size_report_surplus(candidate, findings, &most.example);
+    else
         refuse_node_cap(candidate, most_nodes_within(candidate), findings);
-    }
 }

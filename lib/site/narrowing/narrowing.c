@@ -19,6 +19,7 @@ struct rewrite {
 };
 
 static const char just_its_gpus[] = "so that each node gets just the GPUs of its sockets";
+static const char even_for_size[] = "spread evenly, to stay within the size limit";
 static const char no_further_gpus[] = "its tasks need more CPUs, for which Slurm would add GPUs";
 
 /* For each limit, the gentlest comes first. */
@@ -30,7 +31,7 @@ static const struct rewrite rewrites[] = {
      refuse_gpus_per_socket, just_its_gpus},
     {CHECK_GPU_RESERVE, needs_no_cpus_per_gpu_for_reserve, drop_cpus_per_gpu, NULL,
      no_further_gpus},
-    {CHECK_GPU_RESERVE, needs_holding_to_reserve, spread_evenly, NULL,
+    {CHECK_GPU_RESERVE, needs_holding_to_reserve, spread_evenly_for_reserve, NULL,
      "spread evenly, to leave the GPUs their cores"},
     {CHECK_GPU_RESERVE, needs_holding_to_reserve, avoid_small_nodes, refuse_for_reserve,
      "to keep off nodes where it would take the GPUs' cores"},
@@ -43,8 +44,8 @@ static const struct rewrite rewrites[] = {
     {CHECK_MAX_SIZE, needs_gpus_per_node_for_size, state_gpus_per_node, refuse_gpus_per_socket,
      just_its_gpus},
     {CHECK_MAX_SIZE, needs_no_cpus_per_gpu_for_size, drop_cpus_per_gpu, NULL, no_further_gpus},
-    {CHECK_MAX_SIZE, needs_fewer_tasks_per_node, balance_tasks, NULL,
-     "spread evenly, to stay within the size limit"},
+    {CHECK_MAX_SIZE, needs_fewer_tasks_per_node, balance_tasks, NULL, even_for_size},
+    {CHECK_MAX_SIZE, needs_even_spread_for_size, spread_evenly_for_size, NULL, even_for_size},
     {CHECK_MAX_SIZE, needs_smaller_nodes, avoid_large_nodes, NULL,
      "larger nodes would take it over the size limit"},
     {CHECK_MAX_SIZE, needs_node_cap_for_size, cap_nodes_for_size, refuse_for_size,

@@ -24,13 +24,15 @@ bool tasks_outgrow_cpus_per_gpu(const struct candidate *candidate, int64_t nodes
 
 /* keep_reserve.c */
 bool needs_holding_to_reserve(const struct candidate *candidate);
-bool spread_evenly(const struct candidate *candidate, struct job *job);
+bool spread_evenly_for_reserve(const struct candidate *candidate, struct job *job);
 bool avoid_small_nodes(const struct candidate *candidate, struct job *job);
 void refuse_for_reserve(const struct candidate *candidate, struct findings *findings);
 
 /* keep_size.c */
 bool needs_fewer_tasks_per_node(const struct candidate *candidate);
 bool balance_tasks(const struct candidate *candidate, struct job *job);
+bool needs_even_spread_for_size(const struct candidate *candidate);
+bool spread_evenly_for_size(const struct candidate *candidate, struct job *job);
 bool needs_smaller_nodes(const struct candidate *candidate);
 bool avoid_large_nodes(const struct candidate *candidate, struct job *job);
 bool needs_node_cap_for_size(const struct candidate *candidate);

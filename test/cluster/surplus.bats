@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# Requests for which some release of Slurm gives more than they ask for. None may pass a limit.
+# sandbox: --no-cluster
+# shellcheck disable=SC2154  # own_cluster.bash sets $job
+
+load own_cluster
+
+setup_file() {
+    new_cluster
+    conf <<'EOF'
+NodeName=quad[1-9] Sockets=2 CoresPerSocket=44 RealMemory=480000 Gres=gpu:4 Features=fast
+NodeName=smt[1-5] Sockets=2 CoresPerSocket=24 ThreadsPerCore=2 RealMemory=480000
+PartitionName=DEFAULT DefMemPerCPU=100
+PartitionName=cpus Nodes=quad[1-9] Default=YES
+PartitionName=gpus Nodes=quad[1-9]
+PartitionName=kept Nodes=quad[1-9]
+PartitionName=smt Nodes=smt[1-5]
+EOF
+    gres <<<'NodeName=quad[1-9] Name=gpu File=/dev/gpu[0-3]'
+    policy <<'EOF'
+version: 1
+exempt: {users: [bob]}
+partitions:
+  cpus: {max_cpus: 60}
+  gpus: {max_gpus: 2}
+  kept: {cores_reserved_per_gpu: 2}
+  smt: {max_cpus: 60}
+EOF
+    eager
+    start
+}
+
+teardown() {
+    cancel_all_jobs
+}
+
+gpus_given() {
+    scontrol --details show job "$job" |
+        awk -F: '/JOB_GRES=gpu/ { gpus = $NF } END { print gpus + 0 }'
+}
+
+cpus_given() {
+    field NumCPUs
+}
+
+# given WHAT OPTIONS [FIELDS]...: prints how many cpus or gpus the job starts with after these
+# updates, of which any may be refused. It prints 0 if the job is refused or does not start.
+given() {
+    local fields
+    if submit_options "$2 --hold"; then
+        for fields in "${@:3}"; do update "$fields" || true; done
+        scontrol release "$job"
+    fi
+    if [[ $job ]] && within 15 was_tried && is_allocated; then "$1_given"; else echo 0; fi
+    cancel_all_jobs
+}
+
+# held_to MOST WHAT OPTIONS [FIELDS]...: the job gets at most so many.
+held_to() {
+    local count
+    count=$(given "${@:2}")
+    ((count <= $1)) || fail "${*:3} got $count $2"
+}
+
+@test "a lopsided spread cannot round a job up past the limit" {
+    equals "$(who=bob given cpus '-p smt -N1-3 -n60')" 62
+    equals "$(given cpus '-p smt -N1-3 -n60')" 60
+    equals "$(given cpus '-p smt -N3 -n60')" 60
+    equals "$(who=bob given cpus '-p smt -N5 -n20 -c3')" 64
+    equals "$(given cpus '-p smt -N5 -n20 -c3')" 60
+    refuses '-p smt -N4 --ntasks-per-node=15' max-size
+    equals "$(who=bob given cpus '-p smt -N4 --ntasks-per-node=15')" 64
+}
+
+@test "GPUs that divide among the nodes get just their CPUs" {
+    equals "$(given cpus '--gpus=6 --cpus-per-gpu=10')" 60
+    held_to 60 cpus '--gpus=5 --cpus-per-gpu=12'
+    held_to 60 cpus '-n5 --gpus-per-task=1 --cpus-per-gpu=12'
+}
+
+@test "tasks that never run bring no CPUs past the limit" {
+    held_to 60 cpus '-N1 -n1 --ntasks-per-gpu=80'
+    held_to 60 cpus '-n1 --ntasks-per-node=80 --gpus=1 --cpus-per-gpu=5'
+    held_to 60 cpus '-N1 -n40 -c2 --overcommit --gres=gpu:1'
+    held_to 80 cpus '-p kept -N1 -n1 --ntasks-per-gpu=88'
+}
+
+@test "a new count of nodes cannot multiply the CPUs" {
+    equals "$(who=bob given cpus '-N1 --ntasks-per-node=41' NumNodes=1-3)" 123
+    equals "$(given cpus '-N1 --ntasks-per-node=41' NumNodes=1-3)" 41
+    held_to 60 cpus '-c12 --overcommit' NumNodes=4
+    held_to 60 cpus '-N1 -n40 --gpus=1' NumNodes=1-9 CPUsPerTask=4
+}
+
+@test "more CPUs than the tasks use bring no further nodes" {
+    held_to 60 cpus '-n1 --ntasks-per-node=40 --gpus=1' NumCPUs=7
+    held_to 2 gpus '-p gpus -n2 --gpus-per-task=1 -c2' NumCPUs=32
+    held_to 2 gpus '-p gpus -n2 --gpus-per-task=1 -c2' 'Gres=gpu:0 MinCPUsNode=32'
+}
+
+@test "nodes that are listed or counted bring no GPUs past the limit" {
+    equals "$(given gpus '-p gpus -n1 --gpus-per-task=1' 'ReqNodeList=quad[1-9]')" 1
+    held_to 2 gpus '-p gpus -n1 --gpus-per-task=1 -C fast*3'
+}
+
+@test "an update cannot trade the GPUs of --ntasks-per-gpu for their cores" {
+    submit_options '-p kept -n88 --ntasks-per-gpu=22 --hold'
+    run -1 update Gres=gpu:0
+    logged 'event=update.*rule=resubmit'
+}
