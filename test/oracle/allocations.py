@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 import cluster
+import edges
 import shrink
 from cluster import BARE, JUDGED
 from verdicts import runs_bare
@@ -117,7 +118,9 @@ class Batch:
             return
         tally.count("passed by the policy")
         case = Case(options, explained["changes"])
-        case.job = cluster.could_start(JUDGED, options) and cluster.hold(JUDGED, options)
+        # sbatch --test-only tries only the nodes that a job names, though it may have others too.
+        may_start = case.narrowed and case.names_nodes or cluster.could_start(JUDGED, options)
+        case.job = may_start and cluster.hold(JUDGED, options)
         if not case.job:
             check_stopped(site, case, tally)
             return
@@ -133,6 +136,8 @@ class Batch:
         for job, (options, messages) in self.refused.items():
             if job in started:
                 check_refusal(site, options, messages, started[job], tally)
+        edges.check(site, [(case.bare_options, started[case.job]) for case in self.cases
+                           if case.job in started and not case.narrowed and not case.updates], tally)
         compare_with_bare(site, self.cases, started, tally)
 
 
@@ -151,9 +156,12 @@ def check_allocation(site, case, allocation, tally):
 
 
 def is_enlarged(site, case, ours, bare):
+    """Beside --ntasks-per-gpu, some releases give the twin fewer CPUs than its --ntasks need."""
+    typed_tasks = [int(word[2:]) for word in case.options if word.startswith("-n")]
+    tasks = max([0 if "tasks" in case.changes else ours.tasks, *typed_tasks])
     return ("--exclusive" not in case.options and
             ours.total("cpus") - rounding(site, case, ours) >
-            max(bare.total("cpus"), 0 if "tasks" in case.changes else ours.tasks * ours.cpus_per_task))
+            max(bare.total("cpus"), tasks * ours.cpus_per_task))
 
 
 def compare_with_bare(site, cases, started, tally):
@@ -171,7 +179,7 @@ def compare_with_bare(site, cases, started, tally):
             # The others of its round may have been in its way, or may still be leaving their nodes.
             cluster.start_afresh()
             ours = cluster.allocate_alone(JUDGED, case.options, case.updates)
-            if not ours and case.narrowed and case.names_nodes and breaches(site, bare):
+            if not ours and case.names_nodes and breaches(site, bare):
                 tally.differ("never started: it would break the policy on the nodes that it names",
                              case.words)
                 continue

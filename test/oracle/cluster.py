@@ -78,8 +78,8 @@ def first_node(node_type):
     return fields(run("scontrol", "-o", "show", "node", f"{node_type}-1").stdout)
 
 
-def hardware_policy(site, settings=None):
-    """A policy of the sandbox's real nodes, and of these settings for each partition."""
+def hardware_tables(site, settings=None):
+    """The keys of a policy of the sandbox's real nodes, and of these settings for each partition."""
     types = {}
     for name, row in site.types.items():
         node = first_node(name)
@@ -93,9 +93,16 @@ def hardware_policy(site, settings=None):
         name: {"nodes": {share["type"]: share["count"] or types[share["type"]]["count"]
                          for share in row["nodes"]}, **(settings[name] if settings else {})}
         for name, row in site.partitions.items()}
-    tables = {"version": 1, "default_partition": site.default, "node_types": types,
-              "partitions": partitions}
+    return {"version": 1, "default_partition": site.default, "node_types": types,
+            "partitions": partitions}
+
+
+def as_policy(tables):
     return "".join(f"{key}: {json.dumps(value)}\n" for key, value in tables.items())
+
+
+def hardware_policy(site, settings=None):
+    return as_policy(hardware_tables(site, settings))
 
 
 def start_afresh():

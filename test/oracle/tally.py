@@ -48,6 +48,9 @@ CEILINGS = {
         0.2, "queued", "The twin does not get what it asked for."),
     "refused for a limit that its twin in bare Slurm keeps": Ceiling(
         5, "refused for a limit", "Other nodes would break it, or the twin gets less than it asks for."),
+    "would pass a limit just below its allocation": Ceiling(
+        0.25, "tried against limits just below",
+        "Counting each thread that may be added would refuse good jobs."),
     "updates refused by the policy": Ceiling(
         55, "updates", "They are drawn near the limits. Many more would mean needless refusals."),
     "updates refused by Slurm": Ceiling(
