@@ -348,6 +348,13 @@ static bool read_redirect(struct lexer *lexer, char first, struct token *token)
     return true;
 }
 
+/* After a line's end, more of them mean nothing. Each still takes a step, while there are any. */
+static void skip_empty_lines(struct lexer *lexer)
+{
+    for (; *lexer->at == '\n' && lexer->steps < LEXER_MAX_STEPS; lexer->at++)
+        lexer->steps++;
+}
+
 /* Returns false if it yields no token. */
 static bool read_operator(struct lexer *lexer, struct token *token)
 {
@@ -358,6 +365,7 @@ static bool read_operator(struct lexer *lexer, struct token *token)
         for (size_t i = 0; i < lexer->heredoc_count; i++)
             skip_heredoc(lexer, &lexer->heredocs[i]);
         lexer->heredoc_count = 0;
+        skip_empty_lines(lexer);
         token->kind = TOKEN_NEWLINE;
         return true;
     case ';':

@@ -233,6 +233,7 @@ TEST(what_lies_past_a_limit_passes)
     expect(arena, text_format(arena, "ml a %s", repeat(arena, "b", MODULES_MAX_WORD_BYTES + 1)),
            "a");
     expect(arena, text_format(arena, "ml a;%sml b", repeat(arena, ":;", LEXER_MAX_STEPS)), "a");
+    expect(arena, text_format(arena, "ml a%sml b", repeat(arena, "\n", LEXER_MAX_STEPS)), "a");
     for (int i = 0; i < 2 * MODULES_MAX_LOADS; i++)
         many = text_format(arena, "%sml a/%d\n", many, i);
     assert_int_equal(modules_scan(arena, many).count, MODULES_MAX_LOADS);
