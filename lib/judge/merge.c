@@ -277,10 +277,13 @@ static void report_dropped(struct candidate *candidate, const struct kept *kept,
     struct arena *const arena = candidate->evaluation->arena;
 
     if (!candidate_is_refused(candidate)) {
+        /* The first that is accepted is always kept.
+         * NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
+        const struct candidate *const first = kept->common.takers[0];
         const char *const message = text_format(
             arena,
             "The job would need different settings in %s and in %s, and Slurm keeps only one set.",
-            pairing_name(kept->common.takers[0]), pairing_name(candidate));
+            pairing_name(first), pairing_name(candidate));
         struct finding *const refusal =
             findings_refuse_request(arena, &candidate->findings, CODE_PARTITION, message);
         refusal->partition = candidate->name;

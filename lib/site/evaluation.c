@@ -111,15 +111,19 @@ static bool mark_node(void *data, const char *name)
     return marking->nodes + marking->repeats <= marking->cluster->node_count + MAX_REPEATED_HOSTS;
 }
 
-/* Sets the bit of each node that the list names, and counts them. 0 if one is not known. */
-static size_t mark_nodes(const struct evaluation *evaluation, const char *hosts, uint64_t *bits)
+/* Has the bit of each node that the list names, and their count. That is 0 if one is not known. */
+static struct marking mark_nodes(const struct evaluation *evaluation, const char *hosts)
 {
-    struct marking marking = {.cluster = evaluation->context->cluster, .bits = bits};
+    const struct cluster *const cluster = evaluation->context->cluster;
+    struct marking marking = {
+        .cluster = cluster,
+        .bits = ARENA_NEW(evaluation->arena, uint64_t, cluster->node_count / 64 + 1),
+    };
 
     if (!evaluation->context->knows_hosts ||
         !hostlist_visit(evaluation->arena, hosts, mark_node, &marking))
-        return 0;
-    return marking.nodes;
+        marking.nodes = 0;
+    return marking;
 }
 
 const struct named_nodes *evaluation_nodes(const struct evaluation *evaluation,
@@ -138,12 +142,12 @@ const struct named_nodes *evaluation_nodes(const struct evaluation *evaluation,
             return named;
 
     struct named_nodes *const named = ARENA_NEW(arena, struct named_nodes, 1);
-    uint64_t *const bits = ARENA_NEW(arena, uint64_t, cluster->node_count / 64 + 1);
+    const struct marking marking = mark_nodes(evaluation, hosts);
     *named = (struct named_nodes){
         .hosts = hosts,
         .option = option,
-        .node_bits = bits,
-        .count = mark_nodes(evaluation, hosts, bits),
+        .node_bits = marking.bits,
+        .count = marking.nodes,
         .usable = ARENA_NEW(arena, const struct hardware *, cluster->partition_count),
         .next = read->host_lists,
     };
