@@ -1,7 +1,8 @@
-/* After some updates Slurm still holds a request that it no longer shows. Later updates would be
- * judged without it, so these are refused wherever the policy has something to say of it. */
+/* After some updates Slurm gives a job something other than what it shows. Later updates would be
+ * judged by what is shown, so these are refused wherever the policy has something to say of it. */
 #include "judge/update_review.h"
 
+#include "job/derive.h"
 #include "job/gres.h"
 
 static bool has_kind(const struct gres_list *list, const struct gres *gres)
@@ -35,22 +36,50 @@ static const char *find_hidden_gres(const struct review *review, const struct jo
     return NULL;
 }
 
-/* Whether the update clears the GRES of a job whose GPUs only follow from --ntasks-per-gpu, and the
- * policy would mind if it lost them. It does on some releases, and Slurm still shows the option. */
-static bool risks_implied_gpus(struct review *review, const struct baseline *baseline,
-                               const struct job *job)
+/* The option whose GPUs the update may cost the job, though Slurm would still show it, or 0. */
+static option_set find_endangered_gpus(const struct review *review, const struct job *job)
 {
-    const option_set options = review->touched | OPTION(OPT_TASKS_PER_GPU);
+    const bool clears_gres = (review->touched & GRES_OPTIONS) && !(job->present & GRES_OPTIONS);
+    const bool widens_tasks =
+        (review->changing & OPTION(OPT_MIN_CPUS_PER_NODE)) &&
+        job_number(job, OPT_MIN_CPUS_PER_NODE, 0) > job_number(job, OPT_CPUS_PER_TASK, 1);
 
-    if (!job_has(job, OPT_TASKS_PER_GPU) || (job->present & GRES_OPTIONS) ||
-        !(review->touched & GRES_OPTIONS))
-        return false;
+    if (clears_gres)
+        return job->present & OPTION(OPT_TASKS_PER_GPU);
+    /* As with GPUs per socket, too many for the node are none. */
+    if (widens_tasks && review->context.quirks.loses_socket_gpus)
+        return job->present & OPTION(OPT_GPUS_PER_TASK);
+    return 0;
+}
 
+/* Whether the policy would refuse or change the job if it lost those GPUs. */
+static bool risks_its_gpus(struct review *review, const struct baseline *baseline,
+                           const struct verdict *verdict)
+{
+    const option_set endangered = find_endangered_gpus(review, &verdict->job);
     struct job change = review->update->change;
-    job_unset(&change, OPTION(OPT_TASKS_PER_GPU));
 
-    const struct verdict without_gpus = review_new_job(review, baseline, &change, options);
-    return without_gpus.refused || without_gpus.changed;
+    if (!endangered)
+        return false;
+    job_unset(&change, endangered);
+
+    const struct verdict without_gpus =
+        review_new_job(review, baseline, &change, review->touched | endangered);
+    return without_gpus.refused || (without_gpus.changed & ~verdict->changed);
+}
+
+/* For CPUs that the tasks of a job with GRES do not use, Slurm adds nodes. Where the policy holds
+ * the job to its nodes, it would wait for ever. */
+static bool strands_spare_cpus(const struct review *review, const struct baseline *baseline,
+                               const struct verdict *verdict)
+{
+    const struct job *const job = &verdict->job;
+    const option_set by_policy = (verdict->changed | baseline->derived) & job->present;
+    const bool has_spare_cpus =
+        (review->changing & OPTION(OPT_CPUS)) && job_number(job, OPT_CPUS, 0) > job_least_cpus(job);
+
+    return has_spare_cpus && (job->present & (GRES_OPTIONS | GPU_OPTIONS)) &&
+           (by_policy & OPTION(OPT_MAX_NODES));
 }
 
 /* Whether a job could gain by having generic resources that the policy does not see. */
@@ -98,10 +127,14 @@ void refuse_hidden_requests(struct review *review, const struct baseline *baseli
         review_refuse(review, verdict, resubmit,
                       "An update cannot give a job a new list of QOS. Name one QOS, or cancel the "
                       "job and submit it again.");
-    } else if (risks_implied_gpus(review, baseline, &verdict->job)) {
+    } else if (risks_its_gpus(review, baseline, verdict)) {
         review_refuse(review, verdict, resubmit,
-                      "Slurm may take away the GPUs that --ntasks-per-gpu gave this job. Please "
-                      "cancel the job and submit it again.");
+                      "After this update Slurm may start the job with no GPU. Please cancel the "
+                      "job and submit it again.");
+    } else if (strands_spare_cpus(review, baseline, verdict)) {
+        review_refuse(review, verdict, resubmit,
+                      "Slurm would need more nodes for CPUs that the job's tasks do not use. "
+                      "Change NumTasks or CPUsPerTask, or cancel the job and submit it again.");
     } else if (loses_all_gres(review, &verdict->job)) {
         const struct verdict with_gres = review_new_job(review, baseline, &review->update->change,
                                                         review->touched & ~GRES_OPTIONS);

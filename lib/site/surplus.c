@@ -62,6 +62,9 @@ static int64_t unneeded_tasks(const struct placement *placement, int64_t nodes)
         return tasks;
     if (demand->overcommit && demand->cpus_per_gpu > 0 && demand->tasks_per_node > 0)
         return times(nodes, demand->tasks_per_node);
+    /* Beside --cpus-per-gpu, each node gets CPUs for one socket's tasks. */
+    if (demand->cpus_per_gpu > 0 && demand->tasks_per_node == 0)
+        return times(nodes, demand->tasks_per_socket);
     return 0;
 }
 

@@ -13,6 +13,8 @@ NodeName=smt[1-5] Sockets=2 CoresPerSocket=24 ThreadsPerCore=2 RealMemory=480000
 PartitionName=DEFAULT DefMemPerCPU=100
 PartitionName=cpus Nodes=quad[1-9] Default=YES
 PartitionName=gpus Nodes=quad[1-9]
+PartitionName=few Nodes=quad[1-9]
+PartitionName=needed Nodes=quad[1-9]
 PartitionName=kept Nodes=quad[1-9]
 PartitionName=smt Nodes=smt[1-5]
 EOF
@@ -23,6 +25,8 @@ exempt: {users: [bob]}
 partitions:
   cpus: {max_cpus: 60}
   gpus: {max_gpus: 2}
+  few: {max_cpus: 30}
+  needed: {require_gpu: true}
   kept: {cores_reserved_per_gpu: 2}
   smt: {max_cpus: 60}
 EOF
@@ -81,6 +85,7 @@ held_to() {
 @test "tasks that never run bring no CPUs past the limit" {
     held_to 60 cpus '-N1 -n1 --ntasks-per-gpu=80'
     held_to 60 cpus '-n1 --ntasks-per-node=80 --gpus=1 --cpus-per-gpu=5'
+    held_to 30 cpus '-p few -n2 --ntasks-per-socket=44 --gres=gpu:1 --cpus-per-gpu=2'
     held_to 60 cpus '-N1 -n40 -c2 --overcommit --gres=gpu:1'
     held_to 80 cpus '-p kept -N1 -n1 --ntasks-per-gpu=88'
 }
@@ -96,6 +101,21 @@ held_to() {
     held_to 60 cpus '-n1 --ntasks-per-node=40 --gpus=1' NumCPUs=7
     held_to 2 gpus '-p gpus -n2 --gpus-per-task=1 -c2' NumCPUs=32
     held_to 2 gpus '-p gpus -n2 --gpus-per-task=1 -c2' 'Gres=gpu:0 MinCPUsNode=32'
+}
+
+@test "a job that is held to its nodes is not left waiting for more CPUs than they give" {
+    submit_options '-p gpus -n2 --gpus-per-node=1 --hold'
+    run -1 update NumCPUs=12
+    logged 'event=update.*rule=resubmit'
+    updates NumTasks=12 'NumCPUs=12*'
+}
+
+@test "MinCPUsNode cannot start a job without the GPUs of its tasks" {
+    submit_options '-p needed -n5 --gpus-per-task=1 --cpus-per-gpu=2 --hold'
+    update MinCPUsNode=64 || logged 'event=update.*rule=resubmit'
+    scontrol release "$job"
+    within 15 was_tried
+    ! is_allocated || (($(gpus_given) >= 5))
 }
 
 @test "nodes that are listed or counted bring no GPUs past the limit" {
