@@ -83,7 +83,7 @@ static const char *implied_partition(const struct evaluation *evaluation)
 {
     const char *const asked = job_text(evaluation->asked, OPT_RESERVATION);
 
-    /* Only a single reservation brings its partition, and any comma makes a list. */
+    /* Slurm stores the partition of a single reservation only, and any comma makes a list. */
     if (!asked || strchr(asked, ','))
         return evaluation->default_partition;
 
@@ -112,9 +112,38 @@ static struct candidate default_candidate(struct evaluation *evaluation, struct 
     return candidate;
 }
 
+struct list partitions_with_reservations(struct arena *arena, const struct cluster *cluster,
+                                         const char *assigned, const char *reservations)
+{
+    const struct list members = list_split(arena, reservations, ",");
+    struct list names = {0};
+
+    if (!assigned || !reservations || !strchr(reservations, ','))
+        return names;
+    list_add(arena, &names, assigned);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct slurm_reservation *const reservation =
+            cluster_reservation(cluster, members.items[i]);
+
+        if (reservation && reservation->partition)
+            list_add_new(arena, &names, reservation->partition);
+    }
+    return names.count > 1 ? names : (struct list){0};
+}
+
+/* The partitions that the job lists, or that its list of reservations comes to. */
+static struct list listed_partitions(const struct evaluation *evaluation, const struct job *job)
+{
+    if (job_has(job, OPT_PARTITION))
+        return list_split(evaluation->arena, job_text(job, OPT_PARTITION), ",");
+    return partitions_with_reservations(evaluation->arena, evaluation->context->cluster,
+                                        evaluation->default_partition,
+                                        job_text(evaluation->asked, OPT_RESERVATION));
+}
+
 static void list_partitions(struct evaluation *evaluation, const struct job *job)
 {
-    const struct list names = list_split(evaluation->arena, job_text(job, OPT_PARTITION), ",");
+    const struct list names = listed_partitions(evaluation, job);
     struct numbering seen = {0};
 
     if (names.count == 0)

@@ -37,6 +37,11 @@ struct findings request_faults(const struct evaluation *evaluation);
 struct list asked_partitions(struct arena *arena, const struct job *job,
                              const struct context *context);
 
+/* A job that names no partition, and lists reservations, may start in the partition of any of them.
+ * This gives those after the one that Slurm has assigned, or nothing if there is no other. */
+struct list partitions_with_reservations(struct arena *arena, const struct cluster *cluster,
+                                         const char *assigned, const char *reservations);
+
 /* The members of the job's list of QOS or reservations, each once. With none, it has one NULL. */
 struct list option_members(struct arena *arena, const struct job *job, enum job_option option);
 

@@ -4,6 +4,7 @@
 
 #include "job/derive.h"
 #include "job/gres.h"
+#include "judge/pipeline.h"
 
 static bool has_kind(const struct gres_list *list, const struct gres *gres)
 {
@@ -66,6 +67,28 @@ static bool risks_its_gpus(struct review *review, const struct baseline *baselin
     const struct verdict without_gpus =
         review_new_job(review, baseline, &change, review->touched | endangered);
     return without_gpus.refused || (without_gpus.changed & ~verdict->changed);
+}
+
+/* Whether the job could start in a partition that a reservation of its list brings, where the
+ * policy would refuse or change it. An update cannot make Slurm keep it to the one that is shown.
+ */
+static bool risks_another_partition(struct review *review, const struct baseline *baseline,
+                                    const struct verdict *verdict)
+{
+    const option_set partition = OPTION(OPT_PARTITION);
+    const bool was_named = (review->update->record.stated | review->changing) & partition;
+    const struct list names = partitions_with_reservations(
+        review->arena, review->context.cluster, job_text(&verdict->job, OPT_PARTITION),
+        job_text(&verdict->job, OPT_RESERVATION));
+    struct job change = review->update->change;
+
+    if (was_named || names.count == 0 || review->update->started)
+        return false;
+    job_set_text(&change, OPT_PARTITION, list_join(review->arena, &names, ","));
+
+    const struct verdict in_all =
+        review_new_job(review, baseline, &change, review->touched | partition);
+    return in_all.refused || (in_all.changed & ~verdict->changed);
 }
 
 /* For CPUs that the tasks of a job with GRES do not use, Slurm adds nodes. Where the policy holds
@@ -131,6 +154,11 @@ void refuse_hidden_requests(struct review *review, const struct baseline *baseli
         review_refuse(review, verdict, resubmit,
                       "After this update Slurm may start the job with no GPU. Please cancel the "
                       "job and submit it again.");
+    } else if (risks_another_partition(review, baseline, verdict)) {
+        review_refuse(
+            review, verdict, resubmit,
+            "A reservation in this job's list could take it to a partition where it would "
+            "break the policy. Name one reservation, or cancel the job and submit it again.");
     } else if (strands_spare_cpus(review, baseline, verdict)) {
         review_refuse(review, verdict, resubmit,
                       "Slurm would need more nodes for CPUs that the job's tasks do not use. "

@@ -52,6 +52,17 @@ TEST(a_reservation_that_a_rule_gives_brings_its_partition)
                       {"-Jx -t90 -pa", "accept reservation=class"});
 }
 
+TEST(each_reservation_of_a_list_may_bring_its_partition)
+{
+    EXPECT_ON_CLUSTER("default_partition: a, partitions: [{name: a}, {name: teach}], nodes: [],"
+                      "reservations: [{name: class, partition: teach}, {name: spare}]",
+                      "partitions: {teach: {max_cpus: 4}}",
+                      {"--reservation=class,spare -n4", "accept"},
+                      {"--reservation=class,spare -n5", "accept partition=a"},
+                      {"--reservation=spare,spare -n5", "accept"},
+                      {"--reservation=class,spare -n5 -pa", "accept"});
+}
+
 TEST(a_rule_about_the_gpu_type_holds_for_each_in_any_order)
 {
     EXPECT_VERDICTS("rules:\n- {name: slices-are-free, when: gpu_type == 'mig', stop: true}\n"

@@ -129,7 +129,7 @@ TEST(a_job_is_judged_where_slurm_will_put_it)
         {"-pa -t90", "reject max-time Try: --time=01:00:00"},
         {"--reservation=class -t90", "accept"},
         {"--reservation=class -t200", "reject max-time Try: --time=02:00:00"},
-        {"--reservation=class, -t90", "reject max-time Try: --time=01:00:00"},
+        {"--reservation=class, -t90", "accept partition=big"},
         {"--reservation=open", "accept time=01:00:00"});
 }
 
