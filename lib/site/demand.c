@@ -106,14 +106,14 @@ static int64_t tasks_of_missing_gpu(const struct job *job)
     return text && digits_read(&text, &tasks) ? tasks : 0;
 }
 
-/* Whether Slurm starts the job although its tasks do not fit --ntasks-per-node. */
+/* Whether Slurm may start the job although its tasks do not fit --ntasks-per-node. */
 static bool may_exceed_tasks_per_node(const struct demand *demand,
                                       const struct scheduler_quirks *quirks)
 {
-    const bool counts_only_gpus =
-        demand->cpus_per_gpu > 0 && (quirks->exceeds_tasks_per_node || demand->whole_nodes);
+    const bool counts_only_gpus = demand->cpus_per_gpu > 0 && quirks->exceeds_tasks_per_node;
+    const bool counts_no_tasks = demand->overcommit || demand->whole_nodes;
 
-    return demand->tasks_per_node > 0 && (counts_only_gpus || demand->overcommit);
+    return demand->tasks_per_node > 0 && (counts_only_gpus || counts_no_tasks);
 }
 
 /* The options that need no working out. */

@@ -14,6 +14,16 @@ static int64_t nodes_for_spare_cpus(const struct demand *demand, const struct jo
     return divide_up(cpus, demand->cpus_per_task);
 }
 
+/* With these options Slurm counts fewer tasks on a node than --ntasks-per-node. */
+static bool may_get_a_node_for_each_task(const struct demand *demand)
+{
+    const int64_t cpus_of_gpus = times(demand->gpus_per_job, demand->cpus_per_gpu);
+    const bool outgrows_its_gpus = cpus_of_gpus > 0 && demand->tasks > cpus_of_gpus;
+    const bool overcommits_gpus = demand->overcommit && demand->gpus_per_task > 0;
+
+    return demand->tasks_per_node > 0 && (outgrows_its_gpus || overcommits_gpus);
+}
+
 int64_t stray_nodes(const struct demand *demand, const struct constraint *constraint,
                     const struct job *job, bool is_updated)
 {
@@ -22,6 +32,8 @@ int64_t stray_nodes(const struct demand *demand, const struct constraint *constr
     /* The nodes that a job names do not count towards those that its constraint counts. */
     if (nodes > 0 && job_has(job, OPT_NODELIST))
         nodes = plus(nodes, demand->min_nodes);
+    if (may_get_a_node_for_each_task(demand))
+        nodes = larger(nodes, demand->tasks);
     if (is_updated)
         nodes = larger(nodes, nodes_for_spare_cpus(demand, job));
     return nodes;
@@ -62,6 +74,8 @@ static int64_t unneeded_tasks(const struct placement *placement, int64_t nodes)
         return tasks;
     if (demand->overcommit && demand->cpus_per_gpu > 0 && demand->tasks_per_node > 0)
         return times(nodes, demand->tasks_per_node);
+    if (demand->cpus_per_gpu > 0 && demand->tasks_per_gpu > 0 && nodes > demand->min_nodes)
+        return times(times(nodes, demand->gpus_per_node), demand->tasks_per_gpu);
     /* Beside --cpus-per-gpu, each node gets CPUs for one socket's tasks. */
     if (demand->cpus_per_gpu > 0 && demand->tasks_per_node == 0)
         return times(nodes, demand->tasks_per_socket);
@@ -198,13 +212,14 @@ static int64_t cores_of_uneven_tasks(const struct demand *demand, const struct n
     return smaller(larger(lopsided, ragged), times(nodes, fullest));
 }
 
-/* On more nodes than --gpus, an updated job can get all of those GPUs on each. */
-static bool repeats_gpus(const struct demand *demand, int64_t nodes)
+/* On more nodes than --gpus, a job can get all of those on each. If it is a constraint's counts
+ * that bring the nodes, it can get all that they have. */
+static int64_t gpus_on_each_of_too_many_nodes(const struct placement *placement,
+                                              const struct node_type *type)
 {
-    const bool is_forced = demand_narrowest(demand) > demand->gpus_per_job ||
-                           demand->stray_nodes > demand->gpus_per_job;
+    const int64_t gpus = placement->demand.gpus_per_job;
 
-    return is_forced && nodes > 1 && demand->gpus_per_node == 0;
+    return type && placement->constraint.least_nodes > gpus ? type->gpus : gpus;
 }
 
 struct layout largest_layout(const struct placement *placement, const struct node_type *type,
@@ -214,8 +229,8 @@ struct layout largest_layout(const struct placement *placement, const struct nod
 
     if (fills_tasks_per_node(placement) && demand.gpus_per_task == 0)
         demand.tasks = 0;
-    if (repeats_gpus(&demand, nodes))
-        demand.gpus_per_node = demand.gpus_per_job;
+    if (demand.gpus_per_job > 0 && nodes > demand.gpus_per_job && demand.gpus_per_node == 0)
+        demand.gpus_per_node = gpus_on_each_of_too_many_nodes(placement, type);
 
     const struct layout needed = demand_layout(&demand, type, nodes);
     const int64_t for_tasks =
@@ -236,6 +251,12 @@ int64_t unneeded_cores_on_a_node(const struct placement *placement, const struct
     const int64_t for_tasks =
         larger(cores_of_tasks(demand, type, unneeded_tasks(placement, demand->min_nodes)),
                cores_of_min_cpus(demand, type));
+    /* A new count of nodes turns --mincpus into a total, which Slurm deals out in whole tasks. */
+    const bool pools_min_cpus = demand->has_new_node_count && demand->cpus_per_task > 1 &&
+                                demand->min_cpus_per_node > demand->cpus_per_task;
+    const int64_t pooled_tasks =
+        divide_up(times(demand->min_nodes, demand->min_cpus_per_node), demand->cpus_per_task);
+    const int64_t for_min_cpus = pools_min_cpus ? cores_of_tasks(demand, type, pooled_tasks) : 0;
 
-    return smaller(larger(for_gpus, for_tasks), type->cores);
+    return smaller(larger(larger(for_gpus, for_tasks), for_min_cpus), type->cores);
 }

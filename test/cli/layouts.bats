@@ -158,3 +158,16 @@ EOF
     judged policy.yaml "-p p -n1 --gpus-per-task=1 -C fast*3" \
         "max-size --constraint= --nodes=1 --ntasks=1"
 }
+
+@test "a job that needs more nodes than --gpus gets one GPU on each, not all of them" {
+    policy <<'EOF'
+node_types: {g: {count: 8, cores: 32, gpus: 4}}
+partitions: {p: {nodes: [g], max_gpus: 4}}
+EOF
+    judged policy.yaml "-p p -n3 -c30 --gpus=2" "gpus=3"
+}
+
+@test "a whole node may run more tasks than --ntasks-per-node" {
+    judged "$MIXED" "-p small -N1 -n2 --ntasks-per-node=1 --exclusive" ""
+    judged "$MIXED" "-p small -N1 -n2 --ntasks-per-node=1 --overcommit" ""
+}

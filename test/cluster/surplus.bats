@@ -15,6 +15,8 @@ PartitionName=cpus Nodes=quad[1-9] Default=YES
 PartitionName=gpus Nodes=quad[1-9]
 PartitionName=few Nodes=quad[1-9]
 PartitionName=needed Nodes=quad[1-9]
+PartitionName=four Nodes=quad[1-9]
+PartitionName=two Nodes=quad[1-9]
 PartitionName=kept Nodes=quad[1-9]
 PartitionName=smt Nodes=smt[1-5]
 EOF
@@ -27,6 +29,8 @@ partitions:
   gpus: {max_gpus: 2}
   few: {max_cpus: 30}
   needed: {require_gpu: true}
+  four: {max_gpus: 4}
+  two: {max_nodes: 2}
   kept: {cores_reserved_per_gpu: 2}
   smt: {max_cpus: 60}
 EOF
@@ -43,11 +47,15 @@ gpus_given() {
         awk -F: '/JOB_GRES=gpu/ { gpus = $NF } END { print gpus + 0 }'
 }
 
+nodes_given() {
+    field NumNodes
+}
+
 cpus_given() {
     field NumCPUs
 }
 
-# given WHAT OPTIONS [FIELDS]...: prints how many cpus or gpus the job starts with after these
+# given WHAT OPTIONS [FIELDS]...: prints how many nodes, cpus or gpus the job starts with after these
 # updates, of which any may be refused. It prints 0 if the job is refused or does not start.
 given() {
     local fields
@@ -86,6 +94,7 @@ held_to() {
     held_to 60 cpus '-N1 -n1 --ntasks-per-gpu=80'
     held_to 60 cpus '-n1 --ntasks-per-node=80 --gpus=1 --cpus-per-gpu=5'
     held_to 30 cpus '-p few -n2 --ntasks-per-socket=44 --gres=gpu:1 --cpus-per-gpu=2'
+    held_to 30 cpus '-p few -N1-9 --gres=gpu:4 --ntasks-per-gpu=2 --cpus-per-gpu=1'
     held_to 60 cpus '-N1 -n40 -c2 --overcommit --gres=gpu:1'
     held_to 80 cpus '-p kept -N1 -n1 --ntasks-per-gpu=88'
 }
@@ -121,6 +130,19 @@ held_to() {
 @test "nodes that are listed or counted bring no GPUs past the limit" {
     equals "$(given gpus '-p gpus -n1 --gpus-per-task=1' 'ReqNodeList=quad[1-9]')" 1
     held_to 2 gpus '-p gpus -n1 --gpus-per-task=1 -C fast*3'
+    held_to 4 gpus '-p four --gpus=1 -C fast*3'
+}
+
+@test "tasks that take more nodes than their options say stay within the limits" {
+    held_to 4 gpus '-p four -n3 -c80 --gpus=2'
+    held_to 2 nodes '-p two -n118 --ntasks-per-node=59 --gpus=1 --cpus-per-gpu=3'
+    held_to 2 nodes '-p two -n4 --ntasks-per-node=2 --gpus-per-task=1 --overcommit'
+}
+
+@test "a new count of nodes cannot pool --mincpus in the GPUs' cores" {
+    submit_options '-p kept -c2 --overcommit --mincpus=40 --hold'
+    run -1 update NumNodes=5-5
+    logged 'event=update.*rule=gpu-reserve'
 }
 
 @test "an update cannot trade the GPUs of --ntasks-per-gpu for their cores" {

@@ -112,10 +112,12 @@ bool tasks_outgrow_cpus_per_gpu(const struct candidate *candidate, int64_t nodes
 {
     /* Each of these ties the tasks to the GPUs or the nodes, so that Slurm adds none. */
     const option_set ties = OPTIONS_BETWEEN(OPT_GPUS_PER_SOCKET, OPT_GPUS_PER_TASK) |
-                            OPTION(OPT_TASKS_PER_GPU) | OPTION(OPT_TASKS_PER_NODE) |
-                            OPTION(OPT_OVERCOMMIT);
+                            OPTION(OPT_TASKS_PER_GPU) | OPTION(OPT_OVERCOMMIT);
+    const bool fixes_each_node =
+        job_has(&candidate->job, OPT_TASKS_PER_NODE) && !job_has(&candidate->job, OPT_GPUS);
 
-    if (!job_has(&candidate->job, OPT_CPUS_PER_GPU) || (candidate->job.present & ties))
+    if (!job_has(&candidate->job, OPT_CPUS_PER_GPU) || (candidate->job.present & ties) ||
+        fixes_each_node)
         return false;
 
     const struct demand *const demand = candidate_demand(candidate);

@@ -20,6 +20,7 @@ struct rewrite {
 
 static const char just_its_gpus[] = "so that each node gets just the GPUs of its sockets";
 static const char even_for_size[] = "spread evenly, to stay within the size limit";
+static const char a_gpu_on_each[] = "Slurm gives it a GPU on each node that it needs";
 static const char no_further_gpus[] = "its tasks need more CPUs, for which Slurm would add GPUs";
 
 /* For each limit, the gentlest comes first. */
@@ -36,14 +37,14 @@ static const struct rewrite rewrites[] = {
     {CHECK_GPU_RESERVE, needs_holding_to_reserve, avoid_small_nodes, refuse_for_reserve,
      "to keep off nodes where it would take the GPUs' cores"},
 
-    {CHECK_MAX_NODES, needs_a_gpu_for_each_node, give_each_node_a_gpu, NULL,
-     "Slurm gives it a GPU on each node that it needs"},
+    {CHECK_MAX_NODES, needs_a_gpu_for_each_node, give_each_node_a_gpu, NULL, a_gpu_on_each},
     {CHECK_MAX_NODES, needs_node_cap, cap_nodes_at_limit, refuse_node_cap_at_limit,
      "so that it is not spread over more nodes than the limit"},
 
     {CHECK_MAX_SIZE, needs_gpus_per_node_for_size, state_gpus_per_node, refuse_gpus_per_socket,
      just_its_gpus},
     {CHECK_MAX_SIZE, needs_no_cpus_per_gpu_for_size, drop_cpus_per_gpu, NULL, no_further_gpus},
+    {CHECK_MAX_SIZE, needs_a_gpu_for_each_node_for_size, give_each_node_a_gpu, NULL, a_gpu_on_each},
     {CHECK_MAX_SIZE, needs_fewer_tasks_per_node, balance_tasks, NULL, even_for_size},
     {CHECK_MAX_SIZE, needs_even_spread_for_size, spread_evenly_for_size, NULL, even_for_size},
     {CHECK_MAX_SIZE, needs_smaller_nodes, avoid_large_nodes, NULL,
@@ -59,12 +60,23 @@ static bool has_failed(const struct candidate *candidate)
     return (candidate->failed & ~CHECK(CHECK_MODULE_VERSION)) != 0;
 }
 
+/* A client cannot tell whether the controller will narrow the job for the reserve, which can also
+ * bring it within a size limit. */
+static bool awaits_the_controller(const struct candidate *candidate)
+{
+    return (candidate->evaluation->context->unknown & FACT_CLUSTER) &&
+           candidate_enforces(candidate, CHECK_GPU_RESERVE) &&
+           reserve_is_at_risk(candidate_placement(candidate));
+}
+
 static bool is_due(const struct rewrite *rewrite, const struct candidate *candidate)
 {
     if (!candidate_enforces(candidate, rewrite->check) ||
         !check_can_judge(candidate, rewrite->check))
         return false;
     if (rewrite->check == CHECK_GPU_RESERVE && slurm_holds_the_reserve(candidate))
+        return false;
+    if (rewrite->check == CHECK_MAX_SIZE && awaits_the_controller(candidate))
         return false;
     return rewrite->is_needed(candidate);
 }

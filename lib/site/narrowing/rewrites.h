@@ -41,6 +41,7 @@ void refuse_for_size(const struct candidate *candidate, struct findings *finding
 
 /* node_cap.c */
 bool needs_a_gpu_for_each_node(const struct candidate *candidate);
+bool needs_a_gpu_for_each_node_for_size(const struct candidate *candidate);
 bool give_each_node_a_gpu(const struct candidate *candidate, struct job *job);
 bool needs_node_cap(const struct candidate *candidate);
 bool cap_nodes_at_limit(const struct candidate *candidate, struct job *job);

@@ -22,6 +22,27 @@ TEST(with_no_partition_only_what_every_partition_refuses_is_refused)
     assert_string_equal(at_client(arena, SITE, "-t200"), "reject max-time");
 }
 
+TEST(a_client_refuses_no_size_that_narrowing_for_the_reserve_could_cure)
+{
+    const struct policy *const policy = load(
+        arena, "node_types:\n"
+               "  thin: {cores: 32, memory: 64G, features: [intel, thin]}\n"
+               "  fat: {cores: 96, memory: 512G, features: [amd, fat]}\n"
+               "  two: {cores: 40, memory: 192G, gpus: 2, features: [intel, volta]}\n"
+               "  four: {cores: 64, memory: 256G, gpus: 4, features: [amd, ampere]}\n"
+               "partitions:\n"
+               "  a: {nodes: [thin, fat, two, four], cores_reserved_per_gpu: 4, max_nodes: 2,\n"
+               "      max_memory: 262143M}\n");
+    const struct job job = request(arena, policy, "-pa -n54 --mem=0");
+    struct verdict in_controller;
+    struct verdict in_client;
+
+    policy_judge(arena, policy, &job, &(struct context){0}, &in_controller);
+    policy_judge(arena, policy, &job, &(struct context){.unknown = FACT_CLUSTER}, &in_client);
+    assert_false(in_controller.refused);
+    assert_false(in_client.refused);
+}
+
 TEST(a_rule_that_may_fire_takes_what_it_may_change_out_of_reach)
 {
     const char *const refusing =

@@ -108,7 +108,8 @@ TEST(a_narrowed_job_loses_cpus_per_gpu_that_are_too_few_for_its_tasks)
          "accept max_nodes=2 use_min_nodes=true cpus_per_gpu="},
         {"-n16 --gres=gpu:2 --cpus-per-gpu=4", "accept max_nodes=2 use_min_nodes=true"},
         {"-n9 --gpus=2 --cpus-per-gpu=4", "accept max_nodes=2 use_min_nodes=true cpus_per_gpu="},
-        {"-n3 --gpus=2 --cpus-per-gpu=1 -pfew", "accept cpus_per_gpu="},
+        {"-n3 --gpus=2 --cpus-per-gpu=1 -pfew",
+         "accept max_nodes=2 use_min_nodes=true cpus_per_gpu="},
         {"-n9 --gpus=2 --cpus-per-gpu=4 -pfree", "accept"});
 }
 
