@@ -23,6 +23,11 @@ struct scheduler_quirks {
      * 24.05. */
     bool loses_socket_gpus;
 
+    /* A new MinCPUsNode is taken for as many tasks, and a node that lacks the GPUs for so many
+     * gives none. `-n5 --gpus-per-task=1 --cpus-per-gpu=2`, then `MinCPUsNode=64`, can show it
+     * before 24.11. */
+    bool loses_task_gpus;
+
     /* With memory per CPU, a node's CPUs are rounded down to whole tasks, and with GPUs whole cores
      * are then taken off that count, which can leave a task one thread short. On two threads a
      * core, 22.05 can refuse `-N1 --ntasks-per-node=2 -c3 --gpus-per-node=1 --mem-per-cpu=4G`. */

@@ -47,8 +47,7 @@ static option_set find_endangered_gpus(const struct review *review, const struct
 
     if (clears_gres)
         return job->present & OPTION(OPT_TASKS_PER_GPU);
-    /* As with GPUs per socket, too many for the node are none. */
-    if (widens_tasks && review->context.quirks.loses_socket_gpus)
+    if (widens_tasks && review->context.quirks.loses_task_gpus)
         return job->present & OPTION(OPT_GPUS_PER_TASK);
     return 0;
 }

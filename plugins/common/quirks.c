@@ -13,6 +13,7 @@ static struct scheduler_quirks quirks_of(long release)
         .fills_tasks_per_node = !keeps_to_tasks_per_node,
         .pools_leftover_cpus = release < RELEASE(23, 2),
         .loses_socket_gpus = release < RELEASE(24, 5),
+        .loses_task_gpus = release < RELEASE(24, 11),
         .loses_a_thread = release < RELEASE(23, 2),
         .strands_overcommitted_tasks = release >= RELEASE(24, 11),
         .pads_cpus_per_gpu = release >= RELEASE(24, 11),
