@@ -31,7 +31,10 @@ EOF
 
 # Prints "with" or "without", as the plugins have this release.
 as_built() {
-    cc -x c -I/src -I/src/lib - -x none "$SANDBOX_BUILD"/.libs/lib{quirks,policy}.a -lm -o /tmp/flag <<EOF
+    local flags
+    read -ra flags <<<"${SPOLICY_CFLAGS:-}"
+    cc "${flags[@]}" -x c -I/src -I/src/lib - -x none "$SANDBOX_BUILD"/.libs/lib{quirks,policy}.a \
+        -lm -o /tmp/flag <<EOF
 #include <stdio.h>
 #include "plugins/common/quirks.h"
 int main(void) { return puts(quirks_of_this_release().$1 ? "with" : "without") < 0; }
