@@ -22,20 +22,6 @@ bool list_has(const struct list *list, const char *item)
     return false;
 }
 
-size_t numbering_of(struct arena *arena, struct numbering *numbering, const char *text)
-{
-    const uint64_t hash = text_hash(text);
-    const size_t count = numbering->texts.count;
-
-    for (size_t i = 0; i < count; i++)
-        if (numbering->hashes[i] == hash && strcmp(numbering->texts.items[i], text) == 0)
-            return i;
-    numbering->hashes = arena_grow(arena, numbering->hashes, count, sizeof(hash));
-    numbering->hashes[count] = hash;
-    list_add(arena, &numbering->texts, text);
-    return count;
-}
-
 struct list list_split(struct arena *arena, const char *text, const char *separators)
 {
     struct list list = {0};

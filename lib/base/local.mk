@@ -6,6 +6,8 @@ libpolicy_la_SOURCES += \
 	lib/base/diagnostic.h \
 	lib/base/guess.c \
 	lib/base/list.c \
+	lib/base/numbering.c \
+	lib/base/numbering.h \
 	lib/base/printable.c \
 	lib/base/text.c \
 	lib/base/text.h \

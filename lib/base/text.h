@@ -100,15 +100,6 @@ void list_add_new(struct arena *arena, struct list *list, const char *item);
 /* Whether some item equals this one. It reads the whole list. */
 bool list_has(const struct list *list, const char *item);
 
-/* Texts, each once, numbered from 0 as they came. All zeros is an empty one. */
-struct numbering {
-    struct list texts;
-    uint64_t *hashes; /* of those, which are far quicker to compare */
-};
-
-/* The text's number, which is a new one if it has none yet. The numbering borrows the text. */
-size_t numbering_of(struct arena *arena, struct numbering *numbering, const char *text);
-
 /* Puts the items in byte order. */
 void list_sort(const struct list *list);
 

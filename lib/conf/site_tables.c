@@ -14,7 +14,7 @@ static void fill_partition(struct loader *loader, struct value *row,
     row_fill_nodes(loader->arena, row, hardware->shares, hardware->share_count);
     if (partition->name)
         report_steps(&loader->reporter, partition->place,
-                     STEPS_TO_SORT * hardware->feature_count +
+                     STEPS_TO_SORT * hardware->feature_names.texts.count +
                          hardware->share_count * row[COLUMN_GPU_TYPES].list.count);
     row[COLUMN_FEATURES] = features_value(loader->arena, hardware);
     cell_raise(row, COLUMN_DEFAULT_TIME, partition_default_time(partition));

@@ -15,7 +15,7 @@
     (OPTION(OPT_COMMENT) | OPTION(OPT_ADMIN_COMMENT) | MAIL_OPTIONS | OPTION(OPT_USE_MIN_NODES) |  \
      LAUNCH_OPTIONS)
 
-/* Each costs a pass over the nodes. */
+/* Each costs a pass over the partitions. */
 enum {
     MAX_FEATURES_LOOKED_UP = 8
 };
@@ -103,8 +103,8 @@ static bool if_negative(const struct delta *delta, option_set options)
 
 static bool some_node_has(const struct cluster *cluster, const char *feature)
 {
-    for (size_t i = 0; i < cluster->node_count; i++)
-        if (list_has(&cluster->nodes[i].features, feature))
+    for (size_t i = 0; i < cluster->partition_count; i++)
+        if (hardware_feature(&cluster->partitions[i].hardware, feature))
             return true;
     return false;
 }

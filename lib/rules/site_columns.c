@@ -90,7 +90,8 @@ struct value features_value(struct arena *arena, const struct hardware *hardware
 {
     struct list names = {0};
 
-    for (size_t i = 0; i < hardware->feature_count; i++)
-        list_add(arena, &names, hardware->features[i].name);
+    for (size_t i = 0; i < hardware->feature_names.texts.count; i++)
+        list_add(arena, &names, hardware->feature_names.texts.items[i]);
+    list_sort(&names);
     return list_value(names);
 }

@@ -16,27 +16,13 @@ static const void *find_named(const char *name, const void *items, size_t count,
     return bsearch(name, items, count, size, compare_name);
 }
 
-/* The slot that holds the item of that name, or else the empty one where it belongs. */
-static const void **slot_of(const struct name_index *index, const char *name)
-{
-    const size_t last = index->slot_count - 1;
-    size_t slot = text_hash(name) & last;
-
-    while (index->slots[slot] && compare_name(name, index->slots[slot]) != 0)
-        slot = (slot + 1) & last;
-    return &index->slots[slot];
-}
-
 static struct name_index index_of(struct arena *arena, const void *items, size_t count, size_t size)
 {
-    struct name_index index = {.slot_count = 1};
+    struct name_index index = {.items = ARENA_NEW(arena, const void *, count)};
 
-    while (index.slot_count <= 2 * count)
-        index.slot_count *= 2;
-    index.slots = ARENA_NEW(arena, const void *, index.slot_count);
     for (size_t i = 0; i < count; i++) {
         const void *const item = (const char *)items + i * size;
-        *slot_of(&index, *(const char *const *)item) = item;
+        index.items[numbering_of(arena, &index.names, *(const char *const *)item)] = item;
     }
     return index;
 }
@@ -55,9 +41,9 @@ void cluster_index_partitions(struct arena *arena, struct cluster *cluster)
 
 static const void *find_indexed(const struct name_index *index, const char *name)
 {
-    if (!name || index->slot_count == 0)
-        return NULL;
-    return *slot_of(index, name);
+    size_t number;
+
+    return name && numbering_find(&index->names, name, &number) ? index->items[number] : NULL;
 }
 
 const struct slurm_node *cluster_node(const struct cluster *cluster, const char *name)

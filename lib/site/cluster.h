@@ -95,10 +95,10 @@ struct slurm_qos {
     struct slurm_totals per_account;
 };
 
-/* A hash table, for the things of which one job can name hundreds. */
+/* For the things of which one job can name hundreds. */
 struct name_index {
-    const void **slots;
-    size_t slot_count; /* a power of two */
+    struct numbering names;
+    const void **items; /* by the numbers of their names */
 };
 
 /* Each array is sorted by name, but for the node types. */

@@ -226,15 +226,16 @@ bool job_avoid_types(struct arena *arena, struct job *job, const struct hardware
     struct list features = {0};
     struct list local = {0};
 
-    for (size_t i = 0; i < hardware->feature_count; i++)
+    for (size_t i = 0; i < hardware->feature_names.texts.count; i++)
         if (!type_sets_overlap(&hardware->features[i].types, types))
             list_add(arena, hardware->features[i].is_local ? &local : &features,
-                     hardware->features[i].name);
+                     hardware->feature_names.texts.items[i]);
     /* There can be one of these for each rack, so they serve only where there are no others. */
     if (features.count == 0)
         features = local;
     if (features.count == 0)
         return false;
+    list_sort(&features);
 
     const char *const both =
         constraint_and(arena, job_text(job, OPT_CONSTRAINT), list_join(arena, &features, "|"));

@@ -1,37 +1,30 @@
 #include "site/constraint_syntax.h"
 
+#include "base/numbering.h"
 #include "base/units.h"
 #include "job/numbers.h"
 
 enum {
-    MAX_DEPTH = 8,
-    NAME_SLOTS = 64
+    MAX_DEPTH = 8
 };
 
 struct parser {
     struct arena *arena;
     const char *next;
-    struct list features;
-    size_t latest[NAME_SLOTS]; /* the place of the last feature with each hash */
+    struct numbering features;
     size_t counted_terms;
     bool malformed;
 };
 
-/* Returns the feature's place in the parser's list. */
+/* Returns the feature's number. */
 static size_t read_feature(struct parser *parser)
 {
     const size_t length = strcspn(parser->next, "&|,()[]*");
     const char *const name = text_copy(parser->arena, parser->next, length);
-    struct list *const features = &parser->features;
-    size_t *const place = &parser->latest[text_hash(name) % NAME_SLOTS];
 
     parser->malformed |= length == 0;
     parser->next += length;
-    if (features->count == 0 || strcmp(features->items[*place], name) != 0) {
-        *place = features->count;
-        list_add(parser->arena, features, name);
-    }
-    return *place;
+    return numbering_of(parser->arena, &parser->features, name);
 }
 
 static const struct feature_group *read_group(struct parser *parser, char close, int depth);
@@ -88,7 +81,7 @@ struct constraint_syntax constraint_parse(struct arena *arena, const char *text)
 
     if (parser.malformed)
         return (struct constraint_syntax){.text = text};
-    return (struct constraint_syntax){text, whole, parser.features, parser.counted_terms};
+    return (struct constraint_syntax){text, whole, parser.features.texts, parser.counted_terms};
 }
 
 struct list constraint_features(struct arena *arena, const char *expression)

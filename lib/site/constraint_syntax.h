@@ -25,7 +25,7 @@ struct feature_group {
 struct constraint_syntax {
     const char *text;
     const struct feature_group *whole; /* NULL if the text is malformed */
-    struct list features;              /* most repeats are left out */
+    struct list features;              /* each once */
     size_t counted_terms;
 };
 

@@ -3,6 +3,7 @@
 #define SPOLICY_SITE_HARDWARE_H
 
 #include "base/diagnostic.h"
+#include "base/numbering.h"
 #include "job/gres.h"
 
 enum {
@@ -76,7 +77,6 @@ static inline bool type_sets_are_equal(const struct type_set *a, const struct ty
 }
 
 struct feature {
-    const char *name;
     struct type_set types; /* those of which at least one node has it */
     bool is_local;         /* no type has it on all of its nodes */
 };
@@ -85,8 +85,8 @@ struct feature {
 struct hardware {
     const struct node_share *shares;
     size_t share_count;
-    const struct feature *features; /* sorted by name */
-    size_t feature_count;
+    struct numbering feature_names;
+    struct feature *features;   /* by the numbers of their names */
     struct type_set unlabelled; /* the types with no list of features */
 };
 

@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 
+#include "base/numbering.h"
 #include "base/text.h"
 #include "test/unit/unit.h"
 
@@ -83,9 +84,14 @@ TEST(a_formatted_text_is_whole_at_any_length)
 TEST(a_text_keeps_the_number_that_it_first_got)
 {
     struct numbering numbering = {0};
+    size_t number = 0;
 
-    for (size_t i = 0; i < 30; i++)
-        assert_int_equal(numbering_of(arena, &numbering, text_format(arena, "p%zu", i % 10)),
-                         i % 10);
-    assert_int_equal(numbering.texts.count, 10);
+    assert_false(numbering_find(&numbering, "p0", &number));
+    for (size_t i = 0; i < 3000; i++)
+        assert_int_equal(numbering_of(arena, &numbering, text_format(arena, "p%zu", i % 1000)),
+                         i % 1000);
+    assert_int_equal(numbering.texts.count, 1000);
+    assert_true(numbering_find(&numbering, "p7", &number));
+    assert_int_equal(number, 7);
+    assert_false(numbering_find(&numbering, "p1000", &number));
 }
