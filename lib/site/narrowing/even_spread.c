@@ -93,6 +93,21 @@ static bool take_even_on(const struct candidate *candidate, narrowing_aim *aim, 
     return take_if_safe(candidate, aim, &even, job);
 }
 
+/* Whether a spread over so many nodes would take more than the job may choose from. */
+static bool is_short_of_nodes(const struct candidate *candidate, int64_t nodes)
+{
+    const struct job even = even_on(candidate, nodes);
+    const struct candidate variant = candidate_with_job(candidate, &even);
+    const struct placement *const placement = candidate_placement(&variant);
+    const struct hardware *const hardware = placement->hardware;
+    int64_t allowed = 0;
+
+    for (size_t i = 0; i < hardware->share_count; i++)
+        if (placement_allows(placement, i))
+            allowed = plus(allowed, hardware->shares[i].count);
+    return hardware->share_count > 0 && allowed < nodes;
+}
+
 /* The most nodes that the job allows, has a task or a GPU for, and may have. */
 static int64_t most_nodes(const struct candidate *candidate, int64_t fewest)
 {
@@ -134,7 +149,7 @@ bool spread_evenly(const struct candidate *candidate, narrowing_aim *aim, struct
 
         /* More nodes with as many tasks on each would only waste CPUs, so each step lowers them. */
         const int64_t per_node = divide_up(parts, nodes);
-        if (per_node <= 1)
+        if (per_node <= 1 || is_short_of_nodes(candidate, nodes))
             break;
         nodes = larger(divide_up(parts, per_node - 1), nodes + 1);
     }
