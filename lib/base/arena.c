@@ -26,6 +26,7 @@ enum {
 
 struct arena_block {
     struct arena_block *next;
+    bool is_borrowed; /* from a stock, to which it goes back */
     alignas(max_align_t) char bytes[];
 };
 
@@ -35,15 +36,47 @@ struct arena_cleanup {
     void *data;
 };
 
+static void add_to_stock(struct arena_stock *stock, struct arena_block *block)
+{
+    block->next = stock->blocks;
+    block->is_borrowed = true;
+    stock->blocks = block;
+}
+
+void arena_stock_fill(struct arena_stock *stock, size_t bytes)
+{
+    for (size_t i = 0; i < bytes / BLOCK_BYTES; i++) {
+        struct arena_block *const block = malloc(sizeof(*block) + BLOCK_BYTES);
+
+        if (!block)
+            return;
+        /* The system gives a page only once it is written to. */
+        explicit_bzero(block->bytes, BLOCK_BYTES);
+        add_to_stock(stock, block);
+    }
+}
+
+void arena_stock_free(struct arena_stock *stock)
+{
+    for (struct arena_block *block = stock->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    stock->blocks = NULL;
+}
+
 void arena_free(struct arena *arena)
 {
     for (const struct arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
         cleanup->release(cleanup->data);
     for (struct arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        if (block->is_borrowed)
+            add_to_stock(arena->stock, block);
+        else
+            free(block);
     }
-    *arena = (struct arena){.escape = arena->escape};
+    *arena = (struct arena){.escape = arena->escape, .stock = arena->stock};
 }
 
 bool arena_try(struct arena *arena, void (*work)(void *data), void *data)
@@ -66,12 +99,25 @@ void arena_escape(struct arena *arena)
     longjmp(*arena->escape, 1);
 }
 
-static char *add_block(struct arena *arena, size_t bytes)
+static struct arena_block *find_block(struct arena *arena, size_t bytes)
 {
-    struct arena_block *const block = malloc(sizeof(*block) + bytes);
+    struct arena_block *block = arena->stock ? arena->stock->blocks : NULL;
 
+    if (block && bytes <= BLOCK_BYTES && !ONE_BLOCK_EACH) {
+        arena->stock->blocks = block->next;
+        return block;
+    }
+    block = malloc(sizeof(*block) + bytes);
     if (!block)
         arena_escape(arena);
+    block->is_borrowed = false;
+    return block;
+}
+
+static char *add_block(struct arena *arena, size_t bytes)
+{
+    struct arena_block *const block = find_block(arena, bytes);
+
     block->next = arena->blocks;
     arena->blocks = block;
     arena->total_bytes += bytes;
@@ -131,6 +177,7 @@ struct arena *arena_child(struct arena *parent)
     struct arena *const child = ARENA_NEW(parent, struct arena, 1);
 
     child->escape = parent->escape;
+    child->stock = parent->stock;
     arena_defer(parent, free_child, child);
     return child;
 }

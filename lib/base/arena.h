@@ -12,6 +12,18 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Blocks that are kept ready for arenas to borrow, since fresh memory costs a fault for each page.
+ * One thread may use it at a time. All zeros is an empty stock. */
+struct arena_stock {
+    struct arena_block *blocks;
+};
+
+/* Adds about so many bytes to the stock, or fewer if memory runs out. */
+void arena_stock_fill(struct arena_stock *stock, size_t bytes);
+
+/* Frees the stock. Each arena that has borrowed from it must have been freed. */
+void arena_stock_free(struct arena_stock *stock);
+
 /* All zeros is an empty arena. */
 struct arena {
     char *next;         /* the first free byte of the current block */
@@ -19,7 +31,8 @@ struct arena {
     size_t total_bytes; /* of all blocks */
     struct arena_block *blocks;
     struct arena_cleanup *cleanups;
-    jmp_buf *escape; /* of the innermost arena_try() */
+    jmp_buf *escape;           /* of the innermost arena_try() */
+    struct arena_stock *stock; /* where it looks for a block first; may be NULL */
 };
 
 /* Runs the deferred calls, newest first, and frees everything. The arena is then empty. */

@@ -1,5 +1,6 @@
 /* job_submit/policy: the entry points that slurmctld calls. */
 #include <errno.h>
+#include <pthread.h>
 #include <time.h>
 
 #include "plugins/common/update.h"
@@ -29,6 +30,13 @@ enum {
     VIEW_PATIENCE_MS = 10 * 1000
 };
 
+/* Enough for an update of a job that lists a hundred partitions. */
+enum {
+    STOCK_BYTES = 4 * 1024 * 1024
+};
+
+static pthread_mutex_t stock_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct arena_stock stock;
 static struct arena paths;
 static struct keeper *keeper;
 static struct names *names;
@@ -84,6 +92,7 @@ EXPORTED int init(void)
     /* Reads the time zone's file now, not during a submission. */
     tzset();
     arena_try(&paths, start, NULL);
+    arena_stock_fill(&stock, STOCK_BYTES);
     if (!keeper)
         slurm_error("spolicy: event=load-failed error=\"out of memory or threads\"");
     return SLURM_SUCCESS;
@@ -100,6 +109,7 @@ EXPORTED void fini(void)
     refresher = NULL;
     update_finish();
     arena_free(&paths);
+    arena_stock_free(&stock);
 }
 
 /* Without the view, a job could pass a check that it should fail. So the client is told to try
@@ -117,7 +127,10 @@ static int serve(void (*work)(void *data), struct request *request)
 {
     struct lease *const lease = keeper ? keeper_lease(keeper) : NULL;
     struct view_lease *const view = refresher ? refresher_lease(refresher) : NULL;
+    /* Slurm seldom has two requests in the plugin. The second does not wait for the stock. */
+    const bool has_stock = pthread_mutex_trylock(&stock_lock) == 0;
 
+    request->arena.stock = has_stock ? &stock : NULL;
     request->cluster = view ? view->cluster : NULL;
     request->policy = lease ? lease->policy : NULL;
     request->names = names;
@@ -128,6 +141,8 @@ static int serve(void (*work)(void *data), struct request *request)
     else if (!arena_try(&request->arena, work, request))
         request->result = ESLURM_INTERNAL;
     arena_free(&request->arena);
+    if (has_stock)
+        pthread_mutex_unlock(&stock_lock);
     view_lease_return(view);
     lease_return(lease);
     return request->result;

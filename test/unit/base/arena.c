@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "test/unit/unit.h"
 
 static void allocate_too_much(void *arena)
@@ -54,4 +56,31 @@ TEST(a_child_arena_is_freed_with_its_parent_unless_it_was_before)
     assert_int_equal(number, 2);
     arena_free(arena);
     assert_int_equal(number, 4);
+}
+
+static void fill_some_blocks(void *arena)
+{
+    for (size_t bytes = 1; bytes < 100000; bytes *= 2) {
+        unsigned char *const memory = arena_alloc(arena, bytes, 1);
+
+        assert_int_equal(memory[0] | memory[bytes - 1], 0);
+        memset(memory, 0xff, bytes);
+        arena_alloc(arena_child(arena), bytes, 1);
+    }
+}
+
+TEST(arenas_that_borrow_from_a_stock_get_zeroed_memory_and_give_it_back)
+{
+    struct arena_stock stock = {0};
+    struct arena borrower = {.stock = &stock};
+
+    (void)arena;
+    arena_stock_fill(&stock, (size_t)128 * 1024);
+    for (int round = 0; round < 3; round++) {
+        assert_true(arena_try(&borrower, fill_some_blocks, &borrower));
+        arena_free(&borrower);
+        assert_non_null(stock.blocks);
+    }
+    arena_stock_free(&stock);
+    assert_null(stock.blocks);
 }
