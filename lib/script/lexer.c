@@ -12,6 +12,7 @@ enum {
 };
 
 enum {
+    WORD_BYTES_PER_STEP = 16,
     DELIMITER_BYTES_PER_STEP = 4
 };
 
@@ -56,14 +57,6 @@ static const char *skip_blanks(const char *at)
     while (is(*at, BLANK))
         at++;
     return at;
-}
-
-bool lexer_is_name_character(char c)
-{
-    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-    const bool digit = c >= '0' && c <= '9';
-
-    return letter || digit || c == '_';
 }
 
 /* The length of the backslash and line end at `at`, or 0. */
@@ -222,7 +215,10 @@ static void read_word(struct lexer *lexer, struct token *word)
     word->plain = true;
     do {
         const char until = closer(lexer);
-        at = find(at, special_before(until));
+        const char *const special = find(at, special_before(until));
+
+        lexer_spend(lexer, (size_t)(special - at) / WORD_BYTES_PER_STEP);
+        at = special;
         if (!until && ends_word(word, at))
             break;
         word->plain = false;

@@ -9,7 +9,8 @@ enum {
     LEXER_MAX_NESTING = 64,
     LEXER_MAX_HEREDOCS = 8, /* on one line */
     LEXER_MAX_DELIMITER_BYTES = 127,
-    /* A step is a token, a quote or the like in a word, or a line of a here-document. */
+    /* A step is a token, a quote or the like in a word, some bytes of a long word, or a line of a
+     * here-document. */
     LEXER_MAX_STEPS = 400 * 1000
 };
 
@@ -79,7 +80,13 @@ static inline bool lexer_spend(struct lexer *lexer, size_t steps)
 }
 
 /* Whether the character can be in the name of a variable. */
-bool lexer_is_name_character(char c);
+static inline bool lexer_is_name_character(char c)
+{
+    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    const bool digit = c >= '0' && c <= '9';
+
+    return letter || digit || c == '_';
+}
 
 /* Whether the word is written exactly so. */
 static inline bool token_is(const struct token *word, const char *text)
