@@ -52,6 +52,18 @@ static option_set find_endangered_gpus(const struct review *review, const struct
     return 0;
 }
 
+/* Whether the policy would refuse the job, or change more of it, if the update also had these
+ * options as in `change`. */
+static bool would_fare_worse(struct review *review, const struct baseline *baseline,
+                             const struct verdict *verdict, const struct job *change,
+                             option_set options)
+{
+    const struct verdict other =
+        review_new_job(review, baseline, change, review->touched | options);
+
+    return other.refused || (other.changed & ~verdict->changed);
+}
+
 /* Whether the policy would refuse or change the job if it lost those GPUs. */
 static bool risks_its_gpus(struct review *review, const struct baseline *baseline,
                            const struct verdict *verdict)
@@ -59,13 +71,8 @@ static bool risks_its_gpus(struct review *review, const struct baseline *baselin
     const option_set endangered = find_endangered_gpus(review, &verdict->job);
     struct job change = review->update->change;
 
-    if (!endangered)
-        return false;
     job_unset(&change, endangered);
-
-    const struct verdict without_gpus =
-        review_new_job(review, baseline, &change, review->touched | endangered);
-    return without_gpus.refused || (without_gpus.changed & ~verdict->changed);
+    return endangered && would_fare_worse(review, baseline, verdict, &change, endangered);
 }
 
 /* Whether the job could start in a partition that a reservation of its list brings, where the
@@ -84,10 +91,7 @@ static bool risks_another_partition(struct review *review, const struct baseline
     if (was_named || names.count == 0 || review->update->started)
         return false;
     job_set_text(&change, OPT_PARTITION, list_join(review->arena, &names, ","));
-
-    const struct verdict in_all =
-        review_new_job(review, baseline, &change, review->touched | partition);
-    return in_all.refused || (in_all.changed & ~verdict->changed);
+    return would_fare_worse(review, baseline, verdict, &change, partition);
 }
 
 /* For CPUs that the tasks of a job with GRES do not use, Slurm adds nodes. Where the policy holds
@@ -132,36 +136,40 @@ static bool has_unrecorded_qos(const struct review *review, const struct job *jo
     return false;
 }
 
-void refuse_hidden_requests(struct review *review, const struct baseline *baseline,
-                            struct verdict *verdict)
+/* What the owner is told if the update cannot be let through, or else NULL. */
+static const char *find_objection(struct review *review, const struct baseline *baseline,
+                                  const struct verdict *verdict)
 {
-    const char *const resubmit = own_refusals[REFUSAL_RESUBMIT];
     const char *const hidden_gres = find_hidden_gres(review, &verdict->job);
     const bool reads_qos = (review->policy->options_in_rules & OPTION(OPT_QOS)) != 0;
 
-    if (hidden_gres && bounds_gres(review->policy)) {
-        review_refuse(review, verdict, resubmit,
-                      text_format(review->arena,
-                                  "Slurm would ignore the change and still give this job %s. "
-                                  "Please cancel the job and submit it again.",
-                                  text_printable(review->arena, hidden_gres, SIZE_MAX)));
-    } else if (reads_qos && has_unrecorded_qos(review, &verdict->job)) {
-        review_refuse(review, verdict, resubmit,
-                      "An update cannot give a job a new list of QOS. Name one QOS, or cancel the "
-                      "job and submit it again.");
-    } else if (risks_its_gpus(review, baseline, verdict)) {
-        review_refuse(review, verdict, resubmit,
-                      "After this update Slurm may start the job with no GPU. Please cancel the "
-                      "job and submit it again.");
-    } else if (risks_another_partition(review, baseline, verdict)) {
-        review_refuse(
-            review, verdict, resubmit,
-            "A reservation in this job's list could take it to a partition where it would "
-            "break the policy. Name one reservation, or cancel the job and submit it again.");
-    } else if (strands_spare_cpus(review, baseline, verdict)) {
-        review_refuse(review, verdict, resubmit,
-                      "Slurm would need more nodes for CPUs that the job's tasks do not use. "
-                      "Change NumTasks or CPUsPerTask, or cancel the job and submit it again.");
+    if (hidden_gres && bounds_gres(review->policy))
+        return text_format(review->arena,
+                           "Slurm would ignore the change and still give this job %s. "
+                           "Please cancel the job and submit it again.",
+                           text_printable(review->arena, hidden_gres, SIZE_MAX));
+    if (reads_qos && has_unrecorded_qos(review, &verdict->job))
+        return "An update cannot give a job a new list of QOS. Name one QOS, or cancel the job and "
+               "submit it again.";
+    if (risks_its_gpus(review, baseline, verdict))
+        return "After this update Slurm may start the job with no GPU. Please cancel the job and "
+               "submit it again.";
+    if (risks_another_partition(review, baseline, verdict))
+        return "A reservation in this job's list could take it to a partition where it would break "
+               "the policy. Name one reservation, or cancel the job and submit it again.";
+    if (strands_spare_cpus(review, baseline, verdict))
+        return "Slurm would need more nodes for CPUs that the job's tasks do not use. Change "
+               "NumTasks or CPUsPerTask, or cancel the job and submit it again.";
+    return NULL;
+}
+
+void refuse_hidden_requests(struct review *review, const struct baseline *baseline,
+                            struct verdict *verdict)
+{
+    const char *const objection = find_objection(review, baseline, verdict);
+
+    if (objection) {
+        review_refuse(review, verdict, own_refusals[REFUSAL_RESUBMIT], objection);
     } else if (loses_all_gres(review, &verdict->job)) {
         const struct verdict with_gres = review_new_job(review, baseline, &review->update->change,
                                                         review->touched & ~GRES_OPTIONS);

@@ -69,14 +69,20 @@ static bool may_get_no_gpu(const struct placement *placement)
     return only_has_a_total && demand_widest(demand) > demand->gpus_per_job;
 }
 
+/* The fewest GPUs that Slurm might give the job on a node where its share has `needed`. */
+static int64_t fewest_gpus_given(const struct placement *placement, int64_t needed)
+{
+    return may_get_no_gpu(placement) ? 0 : larger(needed, gpus_left_over(placement));
+}
+
 int64_t fewest_gpus_on_a_node(const struct placement *placement)
 {
     const struct demand *const demand = &placement->demand;
 
-    if (!demand_has_gpus(demand) || may_get_no_gpu(placement))
+    if (!demand_has_gpus(demand))
         return 0;
-    return larger(demand_share(demand, NULL, demand_least_tasks(demand), 0).gpus,
-                  gpus_left_over(placement));
+    return fewest_gpus_given(placement,
+                             demand_share(demand, NULL, demand_least_tasks(demand), 0).gpus);
 }
 
 /* How many GPUs the job may be counted on to use of a node on which it has this share. */
@@ -91,9 +97,7 @@ static int64_t gpus_in_use(const struct placement *placement, const struct node_
         const int64_t all_but_one_a_node = demand->gpus_per_job - (demand->min_nodes - 1);
         return larger(share->gpus, smaller(all_but_one_a_node, type->gpus));
     }
-    if (may_get_no_gpu(placement))
-        return 0;
-    return larger(share->gpus, gpus_left_over(placement));
+    return fewest_gpus_given(placement, share->gpus);
 }
 
 static bool leaves_the_reserve(const struct placement *placement, const struct node_type *type,

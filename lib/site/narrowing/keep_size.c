@@ -29,6 +29,12 @@ static struct size_survey survey_need(const struct candidate *candidate)
     return size_survey(candidate, candidate_demand(candidate), fewest_nodes(candidate));
 }
 
+bool needs_a_gpu_for_each_node_for_size(const struct candidate *candidate)
+{
+    return is_short_of_gpus_for_a_cap(candidate) && fits_some_nodes(candidate) &&
+           is_over_on_fewest_nodes(candidate);
+}
+
 bool needs_fewer_tasks_per_node(const struct candidate *candidate)
 {
     const struct demand *const demand = candidate_demand(candidate);

@@ -5,7 +5,6 @@
 #include "site/check.h"
 #include "site/limits.h"
 #include "site/narrowing/rewrites.h"
-#include "site/size.h"
 
 bool would_strand_tasks(const struct candidate *candidate, const struct job *job)
 {
@@ -23,8 +22,7 @@ static bool gpus_bound_the_nodes(const struct candidate *candidate)
            candidate_demand(candidate)->gpus_per_job >= job_number(job, OPT_MIN_NODES, 1);
 }
 
-/* Whether a cap, lowered to --gpus, would leave the job fewer nodes than it needs. */
-static bool is_short_of_gpus_for_a_cap(const struct candidate *candidate)
+bool is_short_of_gpus_for_a_cap(const struct candidate *candidate)
 {
     return gpus_bound_the_nodes(candidate) && !job_has(&candidate->job, OPT_TASKS_PER_GPU) &&
            candidate_demand(candidate)->gpus_per_job < candidate_best_fit(candidate)->nodes;
@@ -33,14 +31,6 @@ static bool is_short_of_gpus_for_a_cap(const struct candidate *candidate)
 bool needs_a_gpu_for_each_node(const struct candidate *candidate)
 {
     return needs_node_cap(candidate) && is_short_of_gpus_for_a_cap(candidate);
-}
-
-bool needs_a_gpu_for_each_node_for_size(const struct candidate *candidate)
-{
-    const struct fit *const fit = candidate_best_fit(candidate);
-
-    return is_short_of_gpus_for_a_cap(candidate) && fit->misfit == FITS &&
-           size_survey_most(candidate, fit->nodes).any_over;
 }
 
 bool give_each_node_a_gpu(const struct candidate *candidate, struct job *job)

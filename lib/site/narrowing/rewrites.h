@@ -29,6 +29,7 @@ bool avoid_small_nodes(const struct candidate *candidate, struct job *job);
 void refuse_for_reserve(const struct candidate *candidate, struct findings *findings);
 
 /* keep_size.c */
+bool needs_a_gpu_for_each_node_for_size(const struct candidate *candidate);
 bool needs_fewer_tasks_per_node(const struct candidate *candidate);
 bool balance_tasks(const struct candidate *candidate, struct job *job);
 bool needs_even_spread_for_size(const struct candidate *candidate);
@@ -41,11 +42,13 @@ void refuse_for_size(const struct candidate *candidate, struct findings *finding
 
 /* node_cap.c */
 bool needs_a_gpu_for_each_node(const struct candidate *candidate);
-bool needs_a_gpu_for_each_node_for_size(const struct candidate *candidate);
 bool give_each_node_a_gpu(const struct candidate *candidate, struct job *job);
 bool needs_node_cap(const struct candidate *candidate);
 bool cap_nodes_at_limit(const struct candidate *candidate, struct job *job);
 void refuse_node_cap_at_limit(const struct candidate *candidate, struct findings *findings);
+
+/* Whether a cap, lowered to --gpus, would leave the job fewer nodes than it needs. */
+bool is_short_of_gpus_for_a_cap(const struct candidate *candidate);
 
 /* The same rewrite and refusal, for any highest count of nodes. */
 bool cap_nodes(const struct candidate *candidate, int64_t most, struct job *job);
