@@ -218,7 +218,9 @@ static void judge_options(struct review *review, struct verdict *verdict)
         review_refuse(review, verdict, own_refusals[REFUSAL_OPERATOR_ONLY],
                       text_format(review->arena, "Only an operator can change a job's %s.",
                                   option_names(review->arena, operator_only)));
-    else if (has_effect && !review_is_exempt(review))
+    else if (review_is_exempt(review))
+        verdict->is_exempt = true;
+    else if (has_effect)
         judge_change(review, verdict);
 }
 

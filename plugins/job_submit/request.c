@@ -239,7 +239,8 @@ static void judge_update(struct request *request, struct job_update *update)
     policy_judge_update(arena, request->policy, update, &context, &verdict);
     decision_note_verdict(request->decision, &update->stored, &context, &verdict);
     announce(request, &verdict, &update->stored);
-    if (!concerns_rules || verdict.refused || request->policy->mode == MODE_AUDIT)
+    if (!concerns_rules || verdict.refused || verdict.is_exempt ||
+        request->policy->mode == MODE_AUDIT)
         return;
     if (!update_write(arena, request->descriptor, request->copy, update, &verdict))
         refuse_for_sizes(request, &(struct job){0});
