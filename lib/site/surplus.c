@@ -70,7 +70,9 @@ static int64_t unneeded_tasks(const struct placement *placement, int64_t nodes)
     /* The update gives the job CPUs for all tasks, of which each further node counts as one. */
     if (has_wide_tasks && demand->has_new_node_count)
         return plus(tasks, nodes - 1);
-    if (has_wide_tasks && placement->quirks->strands_overcommitted_tasks)
+    /* Beside --cores-per-socket, each task can get its CPUs although the job is overcommitted. */
+    if (has_wide_tasks &&
+        (placement->quirks->strands_overcommitted_tasks || demand->cores_per_socket > 0))
         return tasks;
     if (demand->overcommit && demand->cpus_per_gpu > 0 && demand->tasks_per_node > 0)
         return times(nodes, demand->tasks_per_node);

@@ -242,6 +242,17 @@ static int64_t implied_cpus_per_node(const struct job *job)
     return times(tasks, job_number(job, OPT_CPUS_PER_TASK, 1));
 }
 
+/* Each node of an overcommitted job has one task's CPUs. Slurm may also store its count of tasks as
+ * its CPUs, which gets it no more of them if each task has one. */
+static bool overcommit_implies(const struct job *job, int64_t cpus)
+{
+    const int64_t cpus_per_task = job_number(job, OPT_CPUS_PER_TASK, 1);
+
+    return job_has(job, OPT_OVERCOMMIT) &&
+           (cpus <= times(job_least_cpus(job), cpus_per_task) ||
+            (cpus_per_task == 1 && cpus == job_number(job, OPT_TASKS, 0)));
+}
+
 static int64_t implied_cpus(struct arena *arena, const struct job *job)
 {
     if (!job_has(job, OPT_CPUS_PER_GPU))
@@ -265,7 +276,9 @@ static int64_t implied_cpus(struct arena *arena, const struct job *job)
 
 void job_drop_implied_cpus(struct arena *arena, struct job *job)
 {
-    if (job_number(job, OPT_CPUS, 0) <= implied_cpus(arena, job))
+    const int64_t cpus = job_number(job, OPT_CPUS, 0);
+
+    if (cpus <= implied_cpus(arena, job) || overcommit_implies(job, cpus))
         job_unset(job, OPTION(OPT_CPUS));
     if (job_number(job, OPT_MIN_CPUS_PER_NODE, 0) <= implied_cpus_per_node(job))
         job_unset(job, OPTION(OPT_MIN_CPUS_PER_NODE));

@@ -251,6 +251,13 @@ static void restate_sizes(struct arena *arena, job_desc_msg_t *delta, const job_
     descriptor_set_sizes(delta, sizes);
 }
 
+static bool has_these_nodes_already(const job_desc_msg_t *copy, const struct job *job)
+{
+    return !(copy->bitflags & JOB_IMPLICIT_MAX_NODES) &&
+           job_number(job, OPT_MIN_NODES, 1) == copy->min_nodes &&
+           job_number(job, OPT_MAX_NODES, NO_VAL) == copy->max_nodes;
+}
+
 bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy,
                   const struct job_update *update, const struct verdict *verdict)
 {
@@ -263,6 +270,9 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg
 
     changed &= ~(OPTION(OPT_ADMIN_COMMENT) | OPERATOR_OPTIONS | FIXED_OPTIONS);
     changed &= ~(LASTING_OPTIONS & ~job->present);
+    /* Told any count of nodes, Slurm works the CPUs out anew, and may then never find them. */
+    if (!(stated & NODE_OPTIONS) && has_these_nodes_already(copy, job))
+        changed &= ~NODE_OPTIONS;
     if (!changed && !reshaped)
         return true;
     prepare_to_write(arena, delta);
@@ -282,8 +292,10 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg
         delta->min_cpus = descriptor_min_cpus(job);
         delta->pn_min_cpus = descriptor_min_cpus_per_node(job);
     }
-    /* Beside new GRES, Slurm takes an unchanged total for none, and works it out from this. */
-    if (reshaped && delta->pn_min_cpus == copy->pn_min_cpus)
+    /* Beside new GRES or tasks, Slurm takes an unchanged total for none. It works one out from the
+     * CPUs per node if they are stated, which suits only an overcommitted job, or else from the
+     * tasks. */
+    if (reshaped && delta->pn_min_cpus == copy->pn_min_cpus && !job_has(job, OPT_OVERCOMMIT))
         delta->pn_min_cpus = NO_VAL16;
 
     if (!(changed & NODE_OPTIONS))

@@ -106,6 +106,24 @@ held_to() {
     held_to 60 cpus '-N1 -n40 --gpus=1' NumNodes=1-9 CPUsPerTask=4
 }
 
+@test "more tasks bring an overcommitted job no CPUs past the limit, and excuse none later" {
+    held_to 60 cpus '-N2 -n16 -c4 --overcommit --cores-per-socket=22'
+    held_to 60 cpus '-N1 -n4 -c2 --overcommit' NumTasks=80
+    submit_options '-N1 -n4 --overcommit --hold'
+    updates NumTasks=80
+    run -1 update MinCPUsNode=70
+    logged 'event=update.*rule=max-size'
+}
+
+@test "an exempt owner's update reaches Slurm as it came" {
+    who=bob submit_options '-N1 -n4 --hold'
+    who=bob updates MinCPUsNode=7 'NumCPUs=7'
+}
+
+@test "a job that is held to one node still starts after a new MinCPUsNode" {
+    (($(given cpus '-p gpus -n4 --gres=gpu:2' MinCPUsNode=7) >= 4))
+}
+
 @test "more CPUs than the tasks use bring no further nodes" {
     held_to 60 cpus '-n1 --ntasks-per-node=40 --gpus=1' NumCPUs=7
     held_to 2 gpus '-p gpus -n2 --gpus-per-task=1 -c2' NumCPUs=32
