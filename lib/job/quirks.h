@@ -24,8 +24,8 @@ struct scheduler_quirks {
     bool loses_socket_gpus;
 
     /* A new MinCPUsNode is taken for as many tasks, and a node that lacks the GPUs for so many
-     * gives none. `-n5 --gpus-per-task=1 --cpus-per-gpu=2`, then `MinCPUsNode=64`, can show it
-     * before 24.11. */
+     * gives none. `-n3 --gpus-per-task=1 -c2`, then `MinCPUsNode=64 NumCPUs=6`, shows it before
+     * 24.11. */
     bool loses_task_gpus;
 
     /* With memory per CPU, a node's CPUs are rounded down to whole tasks, and with GPUs whole cores

@@ -127,3 +127,15 @@ once_started() {
     shows takes_all_listed_nodes "$(allocation)" '*NumNodes=3 *' '*NumNodes=1 *'
     cancel_all_jobs
 }
+
+@test "a new MinCPUsNode costs a job the GPUs of its tasks" {
+    local seen=never
+    submit_options '-p dual -n3 --gpus-per-task=1 -c2 --hold'
+    updates 'MinCPUsNode=64 NumCPUs=6'
+    scontrol release "$job"
+    if within 15 was_tried && is_allocated; then
+        seen=$(scontrol --details show job "$job" | grep -o 'JOB_GRES=gpu.*' || echo "no GPU")
+    fi
+    shows loses_task_gpus "$seen" 'no GPU' never
+    cancel_all_jobs
+}

@@ -37,3 +37,12 @@ END
     install -D -m 644 "$SANDBOX_ETC/slurm.conf" /run/slurm-second/conf/slurm.conf
     SLURM_CONF=/run/slurm-second/conf/slurm.conf refused here alice sbatch --wrap true
 }
+
+# Slurm then names the folder that it was built with, which under a prefix is not /etc/slurm.
+@test "that copy also serves a client that fetches slurm.conf by itself" {
+    install -m 644 /dev/stdin /etc/slurm/policy.yaml <<<'{version: 1, rules: [{name: here, at: client, reject: No.}]}'
+    mv /run/slurm/conf /run/slurm/conf.away
+    SLURM_CONF_SERVER=sandbox run ! as alice sbatch --wrap true
+    mv /run/slurm/conf.away /run/slurm/conf
+    [[ $output == *"No. [here]"* ]] || fail "$output"
+}
