@@ -10,6 +10,7 @@ from large import KINDS, LARGE, PARTITIONS, POLICY, use_cluster
 from timing import ETC, TIMINGS, require, run, show
 
 REQUESTS = int(os.environ.get("SPOLICY_REQUESTS", 1500))
+USUAL_PARTITIONS = 16
 SCRIPT_BYTES = 4 * 1000 * 1000
 GROUPS = [f"group{number}" for number in range(PARTITIONS - 3)]
 RACKS = [f"rack{kind}x0" for kind in range(KINDS)]
@@ -94,6 +95,12 @@ def shortened(words):
     return " ".join(word if len(word) < 40 else f"{word[:30]}...({len(word)})" for word in words)
 
 
+def is_of_usual_size(submission, update):
+    """Whether it has a short script, and lists at most USUAL_PARTITIONS partitions."""
+    lists = [submission[4], *(field for field in update if field.startswith("Partition="))]
+    return submission[-1].endswith("-0.sh") and all(names.count(",") < USUAL_PARTITIONS for names in lists)
+
+
 def hostile():
     run("cluster", "stop", "slurmd")
     use_cluster(LARGE)
@@ -114,6 +121,9 @@ def hostile():
         timed = sorted((row[column], request) for row, request in zip(times, requests) if row[column])
         show(f"{len(timed)} {kind}s", [took for (took, _), _ in timed])
         show("on a processor", [worked for (_, worked), _ in timed])
+        usual = [took for (took, _), (submission, update) in timed
+                 if is_of_usual_size(submission, update * column)]
+        show(f"{len(usual)} of a usual size", usual)
         for (took, worked), (submission, update) in timed[-3:]:
             print(f"    {took:8.0f} {worked:8.0f} {shortened(submission[3:] + update * column)}")
         (longest, _), _ = timed[-1]
