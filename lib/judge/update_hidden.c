@@ -37,7 +37,7 @@ static const char *find_hidden_gres(const struct review *review, const struct jo
     return NULL;
 }
 
-/* The option whose GPUs the update may cost the job, though Slurm would still show it, or 0. */
+/* The options whose GPUs the update may cost the job, though Slurm would still show them. */
 static option_set find_endangered_gpus(const struct review *review, const struct job *job)
 {
     const bool clears_gres = (review->touched & GRES_OPTIONS) && !(job->present & GRES_OPTIONS);
@@ -47,8 +47,8 @@ static option_set find_endangered_gpus(const struct review *review, const struct
 
     if (clears_gres)
         return job->present & OPTION(OPT_TASKS_PER_GPU);
-    if (widens_tasks && review->context.quirks.loses_task_gpus)
-        return job->present & OPTION(OPT_GPUS_PER_TASK);
+    if (widens_tasks && review->context.quirks.loses_task_gpus && job_has(job, OPT_GPUS_PER_TASK))
+        return job->present & (OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_GPUS));
     return 0;
 }
 
@@ -94,6 +94,22 @@ static bool risks_another_partition(struct review *review, const struct baseline
     return would_fare_worse(review, baseline, verdict, &change, partition);
 }
 
+static bool adds_spare_cpus(const struct review *review, const struct job *job)
+{
+    return (review->changing & OPTION(OPT_CPUS)) &&
+           job_number(job, OPT_CPUS, 0) > job_least_cpus(job);
+}
+
+/* The tasks per node that narrowing gave a job do not hold CPUs that no task uses. */
+static bool escapes_its_narrowing(const struct review *review, const struct job *job)
+{
+    const struct submit_record *const record = &review->update->record;
+    const bool was_narrowed = record->exists && !(record->stated & OPTION(OPT_TASKS_PER_NODE)) &&
+                              job_has(&review->stored, OPT_TASKS_PER_NODE);
+
+    return was_narrowed && adds_spare_cpus(review, job);
+}
+
 /* For CPUs that the tasks of a job with GRES do not use, Slurm adds nodes. Where the policy holds
  * the job to its nodes, it would wait for ever. */
 static bool strands_spare_cpus(const struct review *review, const struct baseline *baseline,
@@ -101,10 +117,8 @@ static bool strands_spare_cpus(const struct review *review, const struct baselin
 {
     const struct job *const job = &verdict->job;
     const option_set by_policy = (verdict->changed | baseline->derived) & job->present;
-    const bool has_spare_cpus =
-        (review->changing & OPTION(OPT_CPUS)) && job_number(job, OPT_CPUS, 0) > job_least_cpus(job);
 
-    return has_spare_cpus && (job->present & (GRES_OPTIONS | GPU_OPTIONS)) &&
+    return adds_spare_cpus(review, job) && (job->present & (GRES_OPTIONS | GPU_OPTIONS)) &&
            (by_policy & OPTION(OPT_MAX_NODES));
 }
 
@@ -160,6 +174,9 @@ static const char *find_objection(struct review *review, const struct baseline *
     if (strands_spare_cpus(review, baseline, verdict))
         return "Slurm would need more nodes for CPUs that the job's tasks do not use. Change "
                "NumTasks or CPUsPerTask, or cancel the job and submit it again.";
+    if (escapes_its_narrowing(review, &verdict->job))
+        return "Slurm would not spread CPUs that the job's tasks do not use as the site policy "
+               "needs. Change NumTasks or CPUsPerTask, or cancel the job and submit it again.";
     return NULL;
 }
 

@@ -214,14 +214,16 @@ static int64_t cores_of_uneven_tasks(const struct demand *demand, const struct n
     return smaller(larger(lopsided, ragged), times(nodes, fullest));
 }
 
-/* On more nodes than --gpus, a job can get all of those on each. If it is a constraint's counts
- * that bring the nodes, it can get all that they have. */
+/* On more nodes than --gpus, a job can get all of those on each. If it must have so many nodes, by
+ * an update or by a constraint's counts, it can get all that they have. */
 static int64_t gpus_on_each_of_too_many_nodes(const struct placement *placement,
                                               const struct node_type *type)
 {
     const int64_t gpus = placement->demand.gpus_per_job;
+    const int64_t least_nodes =
+        larger(placement->demand.min_nodes, placement->constraint.least_nodes);
 
-    return type && placement->constraint.least_nodes > gpus ? type->gpus : gpus;
+    return type && least_nodes > gpus ? type->gpus : gpus;
 }
 
 struct layout largest_layout(const struct placement *placement, const struct node_type *type,

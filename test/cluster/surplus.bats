@@ -138,17 +138,22 @@ held_to() {
 }
 
 @test "MinCPUsNode cannot start a job without the GPUs of its tasks" {
-    submit_options '-p needed -n5 --gpus-per-task=1 --cpus-per-gpu=2 --hold'
-    update MinCPUsNode=64 || logged 'event=update.*rule=resubmit'
-    scontrol release "$job"
-    within 15 was_tried
-    ! is_allocated || (($(gpus_given) >= 5))
+    local options
+    for options in '-n5 --cpus-per-gpu=2' '--gpus=5 -c2'; do
+        submit_options "-p needed --gpus-per-task=1 $options --hold"
+        update MinCPUsNode=64 || logged 'event=update.*rule=resubmit'
+        scontrol release "$job"
+        within 15 was_tried
+        ! is_allocated || (($(gpus_given) >= 5))
+        cancel_all_jobs
+    done
 }
 
 @test "nodes that are listed or counted bring no GPUs past the limit" {
     equals "$(given gpus '-p gpus -n1 --gpus-per-task=1' 'ReqNodeList=quad[1-9]')" 1
     held_to 2 gpus '-p gpus -n1 --gpus-per-task=1 -C fast*3'
     held_to 4 gpus '-p four --gpus=1 -C fast*3'
+    held_to 4 gpus '-p four --gpus=1' NumNodes=3
 }
 
 @test "tasks that take more nodes than their options say stay within the limits" {
@@ -161,6 +166,12 @@ held_to() {
     submit_options '-p kept -c2 --overcommit --mincpus=40 --hold'
     run -1 update NumNodes=5-5
     logged 'event=update.*rule=gpu-reserve'
+}
+
+@test "CPUs that no task uses cannot take a narrowed job into the GPUs' cores" {
+    submit_options '-p kept -n160 --hold'
+    run -1 update NumCPUs=439
+    logged 'event=update.*rule=resubmit'
 }
 
 @test "an update cannot trade the GPUs of --ntasks-per-gpu for their cores" {
