@@ -100,14 +100,16 @@ static bool adds_spare_cpus(const struct review *review, const struct job *job)
            job_number(job, OPT_CPUS, 0) > job_least_cpus(job);
 }
 
-/* The tasks per node that narrowing gave a job do not hold CPUs that no task uses. */
-static bool escapes_its_narrowing(const struct review *review, const struct job *job)
+/* Tasks per node do not hold CPUs that no task uses. This is whether the policy counts on them. */
+static bool escapes_its_tasks_per_node(struct review *review, const struct baseline *baseline,
+                                       const struct verdict *verdict)
 {
-    const struct submit_record *const record = &review->update->record;
-    const bool was_narrowed = record->exists && !(record->stated & OPTION(OPT_TASKS_PER_NODE)) &&
-                              job_has(&review->stored, OPT_TASKS_PER_NODE);
+    const option_set per_node = verdict->job.present & OPTION(OPT_TASKS_PER_NODE);
+    struct job change = review->update->change;
 
-    return was_narrowed && adds_spare_cpus(review, job);
+    job_unset(&change, per_node);
+    return per_node && adds_spare_cpus(review, &verdict->job) &&
+           would_fare_worse(review, baseline, verdict, &change, per_node);
 }
 
 /* For CPUs that the tasks of a job with GRES do not use, Slurm adds nodes. Where the policy holds
@@ -174,7 +176,7 @@ static const char *find_objection(struct review *review, const struct baseline *
     if (strands_spare_cpus(review, baseline, verdict))
         return "Slurm would need more nodes for CPUs that the job's tasks do not use. Change "
                "NumTasks or CPUsPerTask, or cancel the job and submit it again.";
-    if (escapes_its_narrowing(review, &verdict->job))
+    if (escapes_its_tasks_per_node(review, baseline, verdict))
         return "Slurm would not spread CPUs that the job's tasks do not use as the site policy "
                "needs. Change NumTasks or CPUsPerTask, or cancel the job and submit it again.";
     return NULL;

@@ -153,7 +153,9 @@ held_to() {
     equals "$(given gpus '-p gpus -n1 --gpus-per-task=1' 'ReqNodeList=quad[1-9]')" 1
     held_to 2 gpus '-p gpus -n1 --gpus-per-task=1 -C fast*3'
     held_to 4 gpus '-p four --gpus=1 -C fast*3'
-    held_to 4 gpus '-p four --gpus=1' NumNodes=3
+    submit_options '-p four --gpus=1 --hold'
+    run -1 update NumNodes=3
+    logged 'event=update.*rule=max-size'
 }
 
 @test "tasks that take more nodes than their options say stay within the limits" {
@@ -168,10 +170,15 @@ held_to() {
     logged 'event=update.*rule=gpu-reserve'
 }
 
-@test "CPUs that no task uses cannot take a narrowed job into the GPUs' cores" {
-    submit_options '-p kept -n160 --hold'
-    run -1 update NumCPUs=439
-    logged 'event=update.*rule=resubmit'
+@test "CPUs that no task uses cannot take a job into the GPUs' cores" {
+    local options
+    for options in -n160 '-n160 --ntasks-per-node=80'; do
+        submit_options "-p kept $options --hold"
+        run -1 update NumCPUs=439
+        logged 'event=update.*rule=resubmit'
+    done
+    submit_options '-p smt -N1 -n2 --ntasks-per-node=2 --hold'
+    updates NumCPUs=4
 }
 
 @test "an update cannot trade the GPUs of --ntasks-per-gpu for their cores" {
