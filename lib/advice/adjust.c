@@ -2,6 +2,7 @@
  * failed passes, then take the next. So advice has to know no check's arithmetic. */
 #include "advice/adjustments.h"
 #include "advice/search.h"
+#include "base/halving.h"
 #include "job/derive.h"
 #include "site/narrowing/narrowing.h"
 
@@ -27,22 +28,20 @@ static bool adjust(const struct candidate *refused, const struct adjustment *adj
 {
     const check_set check = CHECK(first_failed(refused));
     struct job best = *job;
-    int64_t low = 0;
-    int64_t high = adjustment->highest(refused);
-
     /* The first guess is the lowest: if that does not pass, nothing will. */
-    for (int64_t guess = 1; low < high && 0 < *tries_left; guess = low + (high - low + 1) / 2) {
+    struct halving amount = {.most = adjustment->highest(refused), .guess = 1};
+
+    while (halving_is_open(&amount) && *tries_left > 0) {
         struct job lowered = *job;
 
-        adjustment->set(refused, &lowered, guess);
-        if (try_job(refused, &lowered, tries_left).failed & check) {
-            high = guess - 1;
-        } else {
-            low = guess;
+        adjustment->set(refused, &lowered, amount.guess);
+
+        const bool passes = !(try_job(refused, &lowered, tries_left).failed & check);
+        if (passes)
             best = lowered;
-        }
+        halving_step(&amount, passes);
     }
-    if (low == 0 || job_contradiction(refused->evaluation->arena, &best))
+    if (amount.best == 0 || job_contradiction(refused->evaluation->arena, &best))
         return false;
     *job = best;
     return true;

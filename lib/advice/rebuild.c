@@ -5,6 +5,7 @@
 
 #include "advice/adjustments.h"
 #include "advice/search.h"
+#include "base/halving.h"
 #include "job/derive.h"
 #include "site/limits.h"
 #include "site/narrowing/narrowing.h"
@@ -224,22 +225,20 @@ static bool passes(const struct rebuilding *it, int64_t *tries_left)
     return !tried.failed && !is_doubtful(&tried);
 }
 
-/* Searches by halves. Most amounts can stay as the user gave them, so the first guess is that. */
+/* Most amounts can stay as the user gave them, so the first guess is that. */
 static void raise_amount(struct rebuilding *it, enum amount amount, int64_t *tries_left)
 {
-    int64_t low = it->amounts[amount];
-    int64_t high = amount == NODES ? wanted_nodes(it) : it->wanted[amount];
+    int64_t most = amount == NODES ? wanted_nodes(it) : it->wanted[amount];
 
     if (amount == TIME)
-        high = smaller(high, candidate_time_limit(it->refused).most);
-    for (int64_t guess = high; low < high && 0 < *tries_left; guess = low + (high - low + 1) / 2) {
-        it->amounts[amount] = guess;
-        if (passes(it, tries_left))
-            low = guess;
-        else
-            high = guess - 1;
+        most = smaller(most, candidate_time_limit(it->refused).most);
+
+    struct halving search = {.best = it->amounts[amount], .most = most, .guess = most};
+    while (halving_is_open(&search) && *tries_left > 0) {
+        it->amounts[amount] = search.guess;
+        halving_step(&search, passes(it, tries_left));
     }
-    it->amounts[amount] = low;
+    it->amounts[amount] = search.best;
 }
 
 struct list options_that_rebuild(const struct candidate *candidate, int64_t *tries_left)

@@ -5,6 +5,7 @@ libpolicy_la_SOURCES += \
 	lib/base/diagnostic.c \
 	lib/base/diagnostic.h \
 	lib/base/guess.c \
+	lib/base/halving.h \
 	lib/base/list.c \
 	lib/base/numbering.c \
 	lib/base/numbering.h \

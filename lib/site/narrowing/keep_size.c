@@ -1,4 +1,5 @@
 /* Rewrites that keep a job within max_cpus, max_gpus and max_memory on any nodes that it gets. */
+#include "base/halving.h"
 #include "job/derive.h"
 #include "site/limits.h"
 #include "site/narrowing/even_spread.h"
@@ -108,16 +109,13 @@ bool avoid_large_nodes(const struct candidate *candidate, struct job *job)
 /* What is asked per node grows with the nodes. This is the most that keep the job within. */
 static int64_t most_nodes_within(const struct candidate *candidate)
 {
-    int64_t low = fewest_nodes(candidate);
-    int64_t high = demand_widest(candidate_demand(candidate));
-
+    const int64_t widest = demand_widest(candidate_demand(candidate));
     /* Most jobs are within on all of their nodes, so the first guess is the top. */
-    for (int64_t guess = high; low < high; guess = low + (high - low + 1) / 2)
-        if (size_survey_most(candidate, guess).any_over)
-            high = guess - 1;
-        else
-            low = guess;
-    return low;
+    struct halving nodes = {.best = fewest_nodes(candidate), .most = widest, .guess = widest};
+
+    while (halving_is_open(&nodes))
+        halving_step(&nodes, !size_survey_most(candidate, nodes.guess).any_over);
+    return nodes.best;
 }
 
 bool needs_node_cap_for_size(const struct candidate *candidate)
