@@ -7,7 +7,7 @@
 /* Whether it is what the job asks for that keeps it out, and not just a rule or its script. */
 static inline bool fails_for_its_resources(const struct candidate *candidate)
 {
-    return (candidate->failed & ~CHECK(CHECK_MODULE_VERSION)) || candidate->misfits.count > 0;
+    return candidate_fails_for_options(candidate) || candidate->misfits.count > 0;
 }
 
 /* elsewhere.c */

@@ -64,6 +64,12 @@ void candidate_rewrite(struct candidate *candidate, const struct job *job, enum 
 /* Whether a rule or a check has refused it. */
 bool candidate_is_refused(const struct candidate *candidate);
 
+/* Whether a check has refused its options. The check of modules is of its script. */
+static inline bool candidate_fails_for_options(const struct candidate *candidate)
+{
+    return (candidate->failed & ~CHECK(CHECK_MODULE_VERSION)) != 0;
+}
+
 /* Whether the check can refuse it: the site enforces the check, and no rule has waived it. */
 bool candidate_enforces(const struct candidate *candidate, enum check_id check);
 

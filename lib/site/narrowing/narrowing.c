@@ -53,13 +53,6 @@ static const struct rewrite rewrites[] = {
      "more nodes would take it over the size limit"},
 };
 
-/* A job with a bad module is narrowed all the same, so that its user hears of all faults at once.
- */
-static bool has_failed(const struct candidate *candidate)
-{
-    return (candidate->failed & ~CHECK(CHECK_MODULE_VERSION)) != 0;
-}
-
 /* A client cannot tell whether the controller will narrow the job for the reserve, which can also
  * bring it within a size limit. */
 static bool awaits_the_controller(const struct candidate *candidate)
@@ -99,7 +92,8 @@ void narrowing_apply(struct candidate *candidate)
     for (int pass = 0; pass < MAX_PASSES && candidate->partition->narrow; pass++) {
         const int64_t tasks_per_node = job_number(&candidate->job, OPT_TASKS_PER_NODE, 0);
 
-        for (size_t i = 0; i < COUNT_OF(rewrites) && !has_failed(candidate); i++)
+        /* A bad module does not stop this, so that the user hears of all faults at once. */
+        for (size_t i = 0; i < COUNT_OF(rewrites) && !candidate_fails_for_options(candidate); i++)
             if (is_due(&rewrites[i], candidate))
                 make_or_refuse(&rewrites[i], candidate);
         /* Fewer tasks a node can let a job onto nodes that an earlier row had no cause to guard. */
