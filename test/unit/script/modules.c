@@ -239,6 +239,15 @@ TEST(what_lies_past_a_limit_passes)
     assert_int_equal(modules_scan(arena, many).count, MODULES_MAX_LOADS);
 }
 
+TEST(a_long_word_takes_a_step_for_each_sixteen_bytes)
+{
+    const char *const within = repeat(arena, "x", (size_t)15 * LEXER_MAX_STEPS);
+    const char *const past = repeat(arena, "x", (size_t)16 * LEXER_MAX_STEPS);
+
+    expect(arena, text_format(arena, "ml a;%s;ml b", within), "a b");
+    expect(arena, text_format(arena, "ml a;%s;ml b", past), "a");
+}
+
 TEST(an_ordinary_script_of_four_megabytes_is_read_to_its_end)
 {
     const char *const line = "srun -n 4 ./simulate --input data/run.dat --steps 1000 >run.log\n";
