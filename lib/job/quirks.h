@@ -23,8 +23,8 @@ struct scheduler_quirks {
      * 24.05. */
     bool loses_socket_gpus;
 
-    /* A new MinCPUsNode is taken for as many tasks, and a node that lacks the GPUs for so many
-     * gives none. `-n3 --gpus-per-task=1 -c2`, then `MinCPUsNode=64 NumCPUs=6`, shows it before
+    /* --mincpus or a new MinCPUsNode is taken for as many tasks as it holds, and a node that lacks
+     * the GPUs for so many gives none. `-n3 --gpus-per-task=1 -c2 --mincpus=64` shows it before
      * 24.11. */
     bool loses_task_gpus;
 

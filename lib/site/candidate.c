@@ -181,6 +181,7 @@ static struct demand predicted_demand(const struct candidate *candidate,
 
     demand.stray_nodes = stray_nodes(&demand, constraint, &job, evaluation->updating);
     demand.has_new_node_count = (evaluation->touched & NODE_OPTIONS) != 0;
+    demand.has_new_tasks_or_gres = (evaluation->touched & (OPTION(OPT_TASKS) | GRES_OPTIONS)) != 0;
     demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
     if (slurm)
         retype_gres(evaluation->arena, &slurm->hardware, &demand);

@@ -20,7 +20,7 @@ static struct gres_need *need_for(struct arena *arena, struct demand *demand,
 static int64_t sockets_counted(const struct job *job, const struct demand *demand)
 {
     /* With one CPU on a node, it counts one whatever --sockets-per-node says. */
-    if (job_least_cpus(job) < times(2, demand->min_nodes))
+    if (demand->cpus_per_gpu == 0 && job_least_cpus(job) < times(2, demand->min_nodes))
         return 1;
     return job_number(job, OPT_SOCKETS_PER_NODE, 1);
 }

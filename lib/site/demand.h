@@ -43,8 +43,9 @@ struct demand {
     int64_t memory_per_cpu_mib;
     int64_t memory_per_gpu_mib;
     int64_t tmp_mib;
-    bool aims_for_most_nodes; /* of a range */
-    bool has_new_node_count;  /* from the update that is being judged */
+    bool aims_for_most_nodes;   /* of a range */
+    bool has_new_node_count;    /* from the update that is being judged */
+    bool has_new_tasks_or_gres; /* likewise */
     bool all_memory;
     bool overcommit;
     bool whole_nodes;

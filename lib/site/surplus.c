@@ -107,6 +107,30 @@ static int64_t cores_of_min_cpus(const struct demand *demand, const struct node_
     return demand->tasks_per_core == 1 ? cores_of_tasks(demand, type, tasks) : 0;
 }
 
+/* A node that lacks the GPUs for all of the job's sockets can still give the CPUs for them. */
+static int64_t cores_of_socket_gpus(const struct demand *demand, const struct node_type *type)
+{
+    const bool is_short = type && type->gpus < demand->gpus_per_node;
+    const int64_t cpus = is_short ? times(demand->gpus_per_node, demand->cpus_per_gpu) : 0;
+
+    return divide_up(cpus, demand_threads(demand, type));
+}
+
+/* New tasks or GRES give an overcommitted job a total of each node's least CPUs. Slurm counts
+ * each further node as one of those, and leaves the rest to the first. */
+static int64_t cores_of_recounted_cpus(const struct demand *demand, const struct node_type *type,
+                                       int64_t nodes)
+{
+    if (!demand->overcommit || !demand->has_new_tasks_or_gres)
+        return 0;
+
+    const int64_t threads = demand_threads(demand, type);
+    const int64_t least = larger(demand->cpus_per_task, demand->min_cpus_per_node);
+    const int64_t on_first = plus(times(demand->min_nodes, least - 1), 1);
+
+    return plus(divide_up(on_first, threads), times(nodes - 1, divide_up(least, threads)));
+}
+
 /* Those that the job has in all, whichever nodes they fall on. */
 static int64_t floating_gpus(const struct demand *demand)
 {
@@ -240,9 +264,11 @@ struct layout largest_layout(const struct placement *placement, const struct nod
     const int64_t for_tasks =
         larger(cores_of_uneven_tasks(&demand, type, nodes),
                cores_of_tasks(&demand, type, unneeded_tasks(placement, nodes)));
-    const int64_t for_nodes = larger(cores_of_padded_gpus(placement, type, nodes),
+    const int64_t for_gpus = larger(cores_of_padded_gpus(placement, type, nodes),
+                                    times(nodes, cores_of_socket_gpus(&placement->demand, type)));
+    const int64_t for_nodes = larger(cores_of_recounted_cpus(&demand, type, nodes),
                                      times(nodes, cores_of_min_cpus(&demand, type)));
-    const int64_t cores = larger(for_tasks, for_nodes);
+    const int64_t cores = larger(for_tasks, larger(for_gpus, for_nodes));
 
     return layout_with_cores(&demand, type, &needed, smaller(cores, times(nodes, cores_of(type))));
 }
@@ -260,7 +286,8 @@ int64_t unneeded_cores_on_a_node(const struct placement *placement, const struct
                                 demand->min_cpus_per_node > demand->cpus_per_task;
     const int64_t pooled_tasks =
         divide_up(times(demand->min_nodes, demand->min_cpus_per_node), demand->cpus_per_task);
-    const int64_t for_min_cpus = pools_min_cpus ? cores_of_tasks(demand, type, pooled_tasks) : 0;
+    const int64_t for_min_cpus = pools_min_cpus ? cores_of_tasks(demand, type, pooled_tasks)
+                                                : cores_of_recounted_cpus(demand, type, 1);
 
     return smaller(larger(larger(for_gpus, for_tasks), for_min_cpus), type->cores);
 }

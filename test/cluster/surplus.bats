@@ -18,6 +18,7 @@ PartitionName=needed Nodes=quad[1-9]
 PartitionName=four Nodes=quad[1-9]
 PartitionName=two Nodes=quad[1-9]
 PartitionName=kept Nodes=quad[1-9]
+PartitionName=lean Nodes=quad[1-9]
 PartitionName=smt Nodes=smt[1-5]
 EOF
     gres <<<'NodeName=quad[1-9] Name=gpu File=/dev/gpu[0-3]'
@@ -32,6 +33,7 @@ partitions:
   four: {max_gpus: 4}
   two: {max_nodes: 2}
   kept: {cores_reserved_per_gpu: 2}
+  lean: {max_memory: 4G}
   smt: {max_cpus: 60}
 EOF
     eager
@@ -55,8 +57,13 @@ cpus_given() {
     field NumCPUs
 }
 
-# given WHAT OPTIONS [FIELDS]...: prints how many nodes, cpus or gpus the job starts with after these
-# updates, of which any may be refused. It prints 0 if the job is refused or does not start.
+# On its first node.
+mebibytes_given() {
+    scontrol --details show job "$job" | grep -m1 -oP 'CPU_IDs=.* Mem=\K[0-9]+'
+}
+
+# given WHAT OPTIONS [FIELDS]...: prints how many nodes, cpus, gpus or mebibytes the job starts with
+# after these updates, of which any may be refused. It prints 0 if it is refused or does not start.
 given() {
     local fields
     if submit_options "$2 --hold"; then
@@ -115,6 +122,22 @@ held_to() {
     logged 'event=update.*rule=max-size'
 }
 
+@test "new tasks cannot pool an overcommitted job's CPUs on its first node" {
+    held_to 60 cpus '-N2 -c3 --overcommit --mincpus=30' NumTasks=32
+    held_to 60 cpus '-N2 -n4 -c30 --overcommit' NumTasks=5
+    submit_options '-p kept -N2 -c3 --overcommit --mincpus=44 --hold'
+    run -1 update NumTasks=46
+    logged 'event=update.*rule=gpu-reserve'
+    submit_options '-N2 -c3 --overcommit --mincpus=15 --hold'
+    updates NumTasks=10
+}
+
+@test "GPUs per socket that a node lacks bring no CPUs or memory past the limit" {
+    held_to 60 cpus '--gpus-per-socket=4 --sockets-per-node=2 --cpus-per-gpu=10'
+    held_to 4096 mebibytes \
+        '-p lean --gpus-per-socket=1 --sockets-per-node=1 --cpus-per-gpu=30 --mem-per-gpu=1000'
+}
+
 @test "an exempt owner's update reaches Slurm as it came" {
     who=bob submit_options '-N1 -n4 --hold'
     who=bob updates MinCPUsNode=7 'NumCPUs=7'
@@ -141,10 +164,26 @@ held_to() {
     local options
     for options in '-n5 --cpus-per-gpu=2' '--gpus=5 -c2'; do
         submit_options "-p needed --gpus-per-task=1 $options --hold"
-        update MinCPUsNode=64 || logged 'event=update.*rule=resubmit'
+        if update MinCPUsNode=64; then
+            has MinCPUsNode=64
+        else
+            logged 'event=update.*rule=resubmit'
+        fi
         scontrol release "$job"
         within 15 was_tried
         ! is_allocated || (($(gpus_given) >= 5))
+        cancel_all_jobs
+    done
+}
+
+@test "--mincpus cannot start a job without the GPUs of its tasks" {
+    local options
+    for options in '-n3 --gpus-per-task=1 -c3' '-n3 --gpus-per-task=1 --cpus-per-gpu=3' \
+        '-n2 --gpus-per-task=2' '-n2 --gpus-per-task=1'; do
+        submit_options "-p needed $options --mincpus=49 --hold" || continue
+        scontrol release "$job"
+        within 15 was_tried
+        ! is_allocated || (($(gpus_given) >= 2)) || fail "$options got $(gpus_given) GPUs"
         cancel_all_jobs
     done
 }

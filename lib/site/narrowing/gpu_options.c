@@ -1,7 +1,8 @@
-/* Rewrites of two options under which Slurm gives a job other GPUs than it asked for.
+/* Rewrites of three options under which Slurm gives a job other GPUs than it asked for.
  *
  * --gpus-per-socket counts each socket that the job touches, however many it asked for.
- * --cpus-per-gpu brings further GPUs, until there are CPUs for all tasks. */
+ * --cpus-per-gpu brings further GPUs, until there are CPUs for all tasks.
+ * --mincpus can cost a job the GPUs of its tasks. */
 #include <inttypes.h>
 
 #include "site/check.h"
@@ -27,12 +28,10 @@ static bool has_open_socket_gpus(const struct candidate *candidate)
     return !touches_one_socket;
 }
 
-/* Slurm takes a node that has the GPUs for one socket only, and may then give the job none. */
-static bool allows_a_node_short_of_gpus(const struct placement *placement)
+static bool allows_a_node_short_of(const struct placement *placement, int64_t gpus)
 {
     for (size_t i = 0; i < placement->hardware->share_count; i++)
-        if (placement_can_use(placement, i) &&
-            placement_type(placement, i)->gpus < placement->demand.gpus_per_node)
+        if (placement_can_use(placement, i) && placement_type(placement, i)->gpus < gpus)
             return true;
     return false;
 }
@@ -42,8 +41,10 @@ bool needs_gpus_per_node_to_get_any(const struct candidate *candidate)
     if (!has_open_socket_gpus(candidate))
         return false;
 
+    /* Slurm takes a node that has the GPUs for one socket only, and may then give the job none. */
     const struct placement *const placement = candidate_placement(candidate);
-    return placement->quirks->loses_socket_gpus || allows_a_node_short_of_gpus(placement);
+    return placement->quirks->loses_socket_gpus ||
+           allows_a_node_short_of(placement, placement->demand.gpus_per_node);
 }
 
 bool needs_gpus_per_node_for_reserve(const struct candidate *candidate)
@@ -71,9 +72,19 @@ static bool more_gpus_would_be_over(const struct candidate *candidate)
            size_survey(candidate, &demand, demand_widest(&demand)).any_over;
 }
 
+/* A job that loses its GPUs to a miscount still gets the memory of all that were counted. */
+static bool may_get_memory_of_lost_gpus(const struct candidate *candidate)
+{
+    const struct placement *const placement = candidate_placement(candidate);
+
+    return placement->quirks->loses_socket_gpus && placement->demand.memory_per_gpu_mib > 0 &&
+           candidate->partition->max_memory_mib < UNLIMITED;
+}
+
 bool needs_gpus_per_node_for_size(const struct candidate *candidate)
 {
-    return has_open_socket_gpus(candidate) && more_gpus_would_be_over(candidate);
+    return has_open_socket_gpus(candidate) &&
+           (more_gpus_would_be_over(candidate) || may_get_memory_of_lost_gpus(candidate));
 }
 
 bool state_gpus_per_node(const struct candidate *candidate, struct job *job)
@@ -142,5 +153,33 @@ bool needs_no_cpus_per_gpu_for_size(const struct candidate *candidate)
 bool drop_cpus_per_gpu(__attribute__((unused)) const struct candidate *candidate, struct job *job)
 {
     job_unset(job, OPTION(OPT_CPUS_PER_GPU));
+    return true;
+}
+
+/* Whether Slurm takes --mincpus for more tasks than one of the job's nodes may have GPUs for. */
+bool needs_no_min_cpus_to_get_gpus(const struct candidate *candidate)
+{
+    const option_set options = OPTION(OPT_GPUS_PER_TASK) | OPTION(OPT_MIN_CPUS_PER_NODE);
+    const option_set cures = OPTION(OPT_TASKS_PER_NODE) | OPTION(OPT_OVERCOMMIT);
+    /* An update that asks for the count is refused, so that its owner hears why. */
+    const bool is_asked_for = candidate->evaluation->changing & OPTION(OPT_MIN_CPUS_PER_NODE);
+
+    if ((candidate->job.present & (options | cures)) != options || is_asked_for)
+        return false;
+
+    const struct placement *const placement = candidate_placement(candidate);
+    const struct demand *const demand = &placement->demand;
+    const bool has_least_tasks =
+        demand->cpus_per_task == 1 && demand->gpus_per_task == 1 && demand->cpus_per_gpu <= 1;
+    const int64_t tasks = demand->min_cpus_per_node / demand->cpus_per_task;
+
+    return placement->quirks->loses_task_gpus && !has_least_tasks && !demand->whole_nodes &&
+           allows_a_node_short_of(placement, times(tasks, demand->gpus_per_task));
+}
+
+/* Slurm would have given it only the CPUs of its tasks in any case. */
+bool drop_min_cpus(__attribute__((unused)) const struct candidate *candidate, struct job *job)
+{
+    job_unset(job, OPTION(OPT_MIN_CPUS_PER_NODE));
     return true;
 }

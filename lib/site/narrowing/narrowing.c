@@ -27,6 +27,8 @@ static const char no_further_gpus[] = "its tasks need more CPUs, for which Slurm
 static const struct rewrite rewrites[] = {
     {CHECK_REQUIRE_GPU, needs_gpus_per_node_to_get_any, state_gpus_per_node, refuse_gpus_per_socket,
      just_its_gpus},
+    {CHECK_REQUIRE_GPU, needs_no_min_cpus_to_get_gpus, drop_min_cpus, NULL,
+     "since it would cost the job its GPUs"},
 
     {CHECK_GPU_RESERVE, needs_gpus_per_node_for_reserve, state_gpus_per_node,
      refuse_gpus_per_socket, just_its_gpus},

@@ -17,6 +17,8 @@ void refuse_gpus_per_socket(const struct candidate *candidate, struct findings *
 bool needs_no_cpus_per_gpu_for_reserve(const struct candidate *candidate);
 bool needs_no_cpus_per_gpu_for_size(const struct candidate *candidate);
 bool drop_cpus_per_gpu(const struct candidate *candidate, struct job *job);
+bool needs_no_min_cpus_to_get_gpus(const struct candidate *candidate);
+bool drop_min_cpus(const struct candidate *candidate, struct job *job);
 
 /* Whether the job's tasks need more CPUs than --cpus-per-gpu brings on so many nodes. Slurm would
  * give it further GPUs and nodes for their CPUs, and never start it without them. */
