@@ -15,7 +15,7 @@ struct verdict {
     bool slurm_should_refuse;
     /* An unknown fact might alter the changes. A refusal is always certain. */
     bool unsure;
-    bool is_exempt;        /* of an update: the owner is, so it must reach Slurm as it came */
+    bool is_exempt;        /* the owner is, so the request must reach Slurm as it came */
     struct list unchecked; /* the rules and checks that an unknown fact kept from being judged */
     struct findings findings;
     struct findings dropped; /* why members of a partition list were dropped from an accepted job */

@@ -96,7 +96,11 @@ void evaluation_judge(struct evaluation *evaluation, struct verdict *verdict)
     const enum certainty exempt =
         exemption_covers(&evaluation->policy->rules->exempt, evaluation->context);
 
-    *verdict = (struct verdict){.job = *evaluation->asked, .unsure = exempt == PERHAPS};
+    *verdict = (struct verdict){
+        .job = *evaluation->asked,
+        .unsure = exempt == PERHAPS,
+        .is_exempt = exempt == SURELY,
+    };
     if (exempt != SURELY_NOT)
         return;
 

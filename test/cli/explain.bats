@@ -19,6 +19,15 @@ ascend() {
         '["reject","gpu-reserve","reject","--ntasks=118","module-version","reject",null,{}]'
 }
 
+@test "an exempt user is told apart from one whose job passes" {
+    echo '{version: 1, exempt: [carol], partitions: {cpu: {max_cpus: 4}}}' >policy.yaml
+    run -0 spolicy -c policy.yaml explain --user carol -- -p cpu -n8
+    contains "$output" "The policy exempts this user."
+    run -0 spolicy -c policy.yaml explain --user dave -- -p cpu -n4
+    [[ $output != *exempts* ]]
+    run -1 spolicy -c policy.yaml explain --user dave -- -p cpu -n8
+}
+
 @test "each change has its reason" {
     run -0 ascend -- -p nextgen
     contains "$output" "memory_per_cpu: 4027M, the nextgen default [memory]"

@@ -22,6 +22,7 @@ void submit_judge(struct arena *arena, const struct policy *policy, const struct
         *ARENA_PUSH(arena, verdict->reasons, verdict->reason_count) = controller.reasons[i];
     verdict->refused = controller.refused;
     verdict->slurm_should_refuse = controller.slurm_should_refuse;
+    verdict->is_exempt = controller.is_exempt;
     verdict->log = controller.log;
     verdict->code = controller.code;
     verdict->advice = controller.advice;

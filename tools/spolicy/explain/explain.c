@@ -211,7 +211,11 @@ static enum exit_status run(const struct invocation *invocation)
         if (!component->verdict.refused)
             component->usage =
                 policy_usage(arena, explanation.policy, &component->verdict.job, &context);
-        note_missing_facts(arena, component->asked, &context, &explanation);
+        if (component->verdict.is_exempt)
+            list_add_new(arena, &explanation.notes,
+                         "The policy exempts this user. Name another with --user.");
+        else
+            note_missing_facts(arena, component->asked, &context, &explanation);
     }
     (request.json ? explanation_print_json : explanation_print)(arena, &explanation);
     return explanation_refuses(&explanation) ? EXIT_FINDINGS : EXIT_GOOD;
