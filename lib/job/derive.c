@@ -240,6 +240,19 @@ bool job_starves_min_cpus(const struct job *job)
     return !job_is_exclusive(job) && job_number(job, OPT_MIN_CPUS_PER_NODE, 0) > task_cpus;
 }
 
+int64_t job_pooled_min_cpus(const struct job *job)
+{
+    /* With these, CPUs that no task uses would bring further nodes, or are counted otherwise. */
+    const option_set apart = GRES_OPTIONS | GPU_OPTIONS | OPTION(OPT_OVERCOMMIT);
+    const int64_t nodes = job_fixed_nodes(job);
+    const int64_t per_node = job_number(job, OPT_MIN_CPUS_PER_NODE, 0);
+    const bool is_ragged = per_node % larger(job_number(job, OPT_CPUS_PER_TASK, 1), 1) != 0;
+
+    if (nodes < 2 || !is_ragged || (job->present & apart))
+        return 0;
+    return times(nodes, per_node) > job_least_cpus(job) ? times(nodes, per_node) : 0;
+}
+
 bool job_strands_tasks(const struct job *job)
 {
     if (!job_has(job, OPT_OVERCOMMIT) || !job_has(job, OPT_CPUS_PER_TASK) || job_is_exclusive(job))

@@ -27,6 +27,11 @@ const char *job_contradiction(struct arena *arena, const struct job *job);
  */
 bool job_starves_min_cpus(const struct job *job);
 
+/* The total of CPUs that an update has to state for --mincpus, or 0 if the tasks' own will do.
+ * From a count that is no whole number of tasks, each further node gives only whole tasks. The job
+ * may then never start, unless its total lets the first node make up the rest. */
+int64_t job_pooled_min_cpus(const struct job *job);
+
 /* Whether an overcommitted job has more tasks than CPUs for them on the nodes that Slurm aims for.
  * With --cpus-per-task, some releases queue such a job for ever. */
 bool job_strands_tasks(const struct job *job);

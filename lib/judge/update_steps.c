@@ -247,9 +247,13 @@ static void refuse(const struct review *review, struct verdict *verdict, const c
                               cause, breach, cause));
 }
 
+/* Slurm counts a task on each node, even if the job has fewer tasks. */
 static int64_t total_cpus(const struct job *job)
 {
-    return larger(job_least_cpus(job), job_number(job, OPT_CPUS, 0));
+    const int64_t by_nodes =
+        times(job_number(job, OPT_MIN_NODES, 1), job_number(job, OPT_CPUS_PER_TASK, 1));
+
+    return larger(larger(job_least_cpus(job), by_nodes), job_number(job, OPT_CPUS, 0));
 }
 
 void refuse_unsafe_stops(struct review *review, struct verdict *verdict)

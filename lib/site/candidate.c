@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "job/derive.h"
 #include "site/check.h"
 #include "site/cpu_only.h"
 #include "site/nodes.h"
@@ -182,6 +183,7 @@ static struct demand predicted_demand(const struct candidate *candidate,
     demand.stray_nodes = stray_nodes(&demand, constraint, &job, evaluation->updating);
     demand.has_new_node_count = (evaluation->touched & NODE_OPTIONS) != 0;
     demand.has_new_tasks_or_gres = (evaluation->touched & (OPTION(OPT_TASKS) | GRES_OPTIONS)) != 0;
+    demand.pools_ragged_cpus = (evaluation->touched & LAYOUT_OPTIONS) && job_pooled_min_cpus(&job);
     demand.whole_sockets = slurm && slurm->unit == ALLOCATES_SOCKETS;
     if (slurm)
         retype_gres(evaluation->arena, &slurm->hardware, &demand);

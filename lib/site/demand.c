@@ -151,9 +151,10 @@ struct demand demand_of(struct arena *arena, const struct job *job,
     struct demand demand = as_stated(job);
 
     demand.max_nodes = larger(demand.max_nodes, demand.min_nodes);
-    if (may_exceed_tasks_per_node(&demand, quirks))
-        demand.tasks_per_node =
-            larger(demand.tasks_per_node, divide_up(demand.tasks, demand.max_nodes));
+    demand.exceeds_tasks_per_node = may_exceed_tasks_per_node(&demand, quirks) &&
+                                    demand.tasks > times(demand.tasks_per_node, demand.max_nodes);
+    if (demand.exceeds_tasks_per_node)
+        demand.tasks_per_node = divide_up(demand.tasks, demand.max_nodes);
     if (job->present & (GRES_OPTIONS | GPU_OPTIONS))
         read_gres(arena, job, &demand);
 

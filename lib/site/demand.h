@@ -43,9 +43,11 @@ struct demand {
     int64_t memory_per_cpu_mib;
     int64_t memory_per_gpu_mib;
     int64_t tmp_mib;
-    bool aims_for_most_nodes;   /* of a range */
-    bool has_new_node_count;    /* from the update that is being judged */
-    bool has_new_tasks_or_gres; /* likewise */
+    bool aims_for_most_nodes;    /* of a range */
+    bool has_new_node_count;     /* from the update that is being judged */
+    bool has_new_tasks_or_gres;  /* likewise */
+    bool pools_ragged_cpus;      /* by that update: see job_pooled_min_cpus() */
+    bool exceeds_tasks_per_node; /* as the job states them, so `tasks_per_node` is higher */
     bool all_memory;
     bool overcommit;
     bool whole_nodes;

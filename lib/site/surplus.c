@@ -149,7 +149,8 @@ static int64_t padded_gpus(const struct placement *placement, const struct node_
         return 0;
 
     /* Slurm keeps one back for each other node, if there are enough to go round. */
-    const int64_t others = demand->min_nodes <= gpus ? demand->min_nodes - 1 : 0;
+    const bool go_round = demand->min_nodes <= gpus && !demand->exceeds_tasks_per_node;
+    const int64_t others = go_round ? demand->min_nodes - 1 : 0;
     return type ? smaller(gpus - others, type->gpus) : gpus - others;
 }
 
@@ -273,6 +274,23 @@ struct layout largest_layout(const struct placement *placement, const struct nod
     return layout_with_cores(&demand, type, &needed, smaller(cores, times(nodes, cores_of(type))));
 }
 
+/* What the first node can get of the total that an update makes of --mincpus. */
+static int64_t cores_of_pooled_min_cpus(const struct demand *demand, const struct node_type *type)
+{
+    const int64_t per_node = demand->min_cpus_per_node;
+    const int64_t per_task = demand->cpus_per_task;
+
+    /* With a new count of nodes, Slurm deals all of it out in whole tasks. */
+    if (demand->has_new_node_count && per_task > 1 && per_node > per_task)
+        return cores_of_tasks(demand, type,
+                              divide_up(times(demand->min_nodes, per_node), per_task));
+    if (!demand->pools_ragged_cpus)
+        return cores_of_recounted_cpus(demand, type, 1);
+
+    const int64_t left_by_others = times(demand->min_nodes - 1, per_node % per_task);
+    return divide_up(plus(per_node, left_by_others), demand_threads(demand, type));
+}
+
 int64_t unneeded_cores_on_a_node(const struct placement *placement, const struct node_type *type)
 {
     const struct demand *const demand = &placement->demand;
@@ -281,13 +299,7 @@ int64_t unneeded_cores_on_a_node(const struct placement *placement, const struct
     const int64_t for_tasks =
         larger(cores_of_tasks(demand, type, unneeded_tasks(placement, demand->min_nodes)),
                cores_of_min_cpus(demand, type));
-    /* A new count of nodes turns --mincpus into a total, which Slurm deals out in whole tasks. */
-    const bool pools_min_cpus = demand->has_new_node_count && demand->cpus_per_task > 1 &&
-                                demand->min_cpus_per_node > demand->cpus_per_task;
-    const int64_t pooled_tasks =
-        divide_up(times(demand->min_nodes, demand->min_cpus_per_node), demand->cpus_per_task);
-    const int64_t for_min_cpus = pools_min_cpus ? cores_of_tasks(demand, type, pooled_tasks)
-                                                : cores_of_recounted_cpus(demand, type, 1);
+    const int64_t for_min_cpus = cores_of_pooled_min_cpus(demand, type);
 
     return smaller(larger(larger(for_gpus, for_tasks), for_min_cpus), type->cores);
 }

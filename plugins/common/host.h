@@ -46,8 +46,8 @@
 #define MODIFY_MESSAGE NULL
 #endif
 
-/* On any update of a job with a count of tasks per node, even a release, these releases round its
- * tasks up to that count times its nodes, unless the update states the tasks. */
+/* On any update of a job with a count of tasks per node or per GPU, even a release, these releases
+ * set its tasks to that count times its nodes, unless the update states the tasks. */
 #define UPDATES_RECOUNT_TASKS                                                                      \
     (SLURM_SINCE(23, 2) && SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(25, 5, 3))
 

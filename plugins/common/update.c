@@ -258,6 +258,21 @@ static bool has_these_nodes_already(const job_desc_msg_t *copy, const struct job
            job_number(job, OPT_MAX_NODES, NO_VAL) == copy->max_nodes;
 }
 
+/* With fewer CPUs than its tasks need, 24.11 may never start a job that is held to few nodes. */
+static void state_cpus(job_desc_msg_t *delta, const job_desc_msg_t *copy, const struct job *job,
+                       int64_t pooled_cpus)
+{
+    const bool counts_by_nodes = job_has(job, OPT_OVERCOMMIT) || pooled_cpus > 0;
+
+    delta->min_cpus = (uint32_t)larger(descriptor_min_cpus(job),
+                                       smaller(pooled_cpus, option_table[OPT_CPUS].max));
+    delta->pn_min_cpus = descriptor_min_cpus_per_node(job);
+    /* Beside new GRES or tasks, Slurm takes an unchanged total for none. It works one out from the
+     * CPUs per node if they are stated, or else from the tasks. */
+    if (delta->pn_min_cpus == copy->pn_min_cpus && !counts_by_nodes)
+        delta->pn_min_cpus = NO_VAL16;
+}
+
 bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy,
                   const struct job_update *update, const struct verdict *verdict)
 {
@@ -286,17 +301,8 @@ bool update_write(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg
     /* A job that has to stay contiguous does so unasked. Slurm lets no owner ask for it. */
     if (changed & job->present & OPTION(OPT_CONTIGUOUS))
         delta->contiguous = NO_VAL16;
-    /* With fewer CPUs than its tasks need, 24.11 may never start a job that is held to few nodes.
-     */
-    if (reshaped) {
-        delta->min_cpus = descriptor_min_cpus(job);
-        delta->pn_min_cpus = descriptor_min_cpus_per_node(job);
-    }
-    /* Beside new GRES or tasks, Slurm takes an unchanged total for none. It works one out from the
-     * CPUs per node if they are stated, which suits only an overcommitted job, or else from the
-     * tasks. */
-    if (reshaped && delta->pn_min_cpus == copy->pn_min_cpus && !job_has(job, OPT_OVERCOMMIT))
-        delta->pn_min_cpus = NO_VAL16;
+    if (reshaped)
+        state_cpus(delta, copy, job, stated & LAYOUT_OPTIONS ? job_pooled_min_cpus(job) : 0);
 
     if (!(changed & NODE_OPTIONS))
         return true;
@@ -313,7 +319,10 @@ bool update_endangers_tasks(const job_desc_msg_t *delta)
 
 void update_protect_tasks(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy)
 {
-    if (copy->ntasks_per_node == 0 || copy->num_tasks == 0 || !(copy->bitflags & JOB_NTASKS_SET))
+    const bool would_be_recounted =
+        copy->ntasks_per_node != 0 || variables_note_tasks_per_gpu(copy);
+
+    if (!would_be_recounted || copy->num_tasks == 0 || !(copy->bitflags & JOB_NTASKS_SET))
         return;
     prepare_to_write(arena, delta);
     delta->num_tasks = copy->num_tasks;

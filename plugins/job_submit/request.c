@@ -290,7 +290,7 @@ void request_update(void *data)
     update_begin(request->descriptor);
     if (!controller_is_operator(request->sender))
         serve_owner(request);
-    /* Narrowing gives jobs the tasks per node that lead Slurm astray. */
+    /* Narrowing gives jobs the tasks per node, and the fixed nodes, that lead Slurm astray. */
     if (request->result == SLURM_SUCCESS && may_narrow &&
         update_endangers_tasks(request->descriptor))
         update_protect_tasks(&request->arena, request->descriptor, stored_copy(request));

@@ -19,6 +19,7 @@ PartitionName=four Nodes=quad[1-9]
 PartitionName=two Nodes=quad[1-9]
 PartitionName=kept Nodes=quad[1-9]
 PartitionName=lean Nodes=quad[1-9]
+PartitionName=one Nodes=quad[1-9]
 PartitionName=smt Nodes=smt[1-5]
 EOF
     gres <<<'NodeName=quad[1-9] Name=gpu File=/dev/gpu[0-3]'
@@ -33,6 +34,7 @@ partitions:
   four: {max_gpus: 4}
   two: {max_nodes: 2}
   kept: {cores_reserved_per_gpu: 2}
+  one: {max_nodes: 1}
   lean: {max_memory: 4G}
   smt: {max_cpus: 60}
 EOF
@@ -95,6 +97,7 @@ held_to() {
     equals "$(given cpus '--gpus=6 --cpus-per-gpu=10')" 60
     held_to 60 cpus '--gpus=5 --cpus-per-gpu=12'
     held_to 60 cpus '-n5 --gpus-per-task=1 --cpus-per-gpu=12'
+    held_to 60 cpus '-N2-3 -n7 --ntasks-per-node=3 --gpus=2 --cpus-per-gpu=20'
 }
 
 @test "tasks that never run bring no CPUs past the limit" {
@@ -111,6 +114,31 @@ held_to() {
     equals "$(given cpus '-N1 --ntasks-per-node=41' NumNodes=1-3)" 41
     held_to 60 cpus '-c12 --overcommit' NumNodes=4
     held_to 60 cpus '-N1 -n40 --gpus=1' NumNodes=1-9 CPUsPerTask=4
+}
+
+@test "a count of nodes that Slurm rejects leaves its CPUs on no node's reserve" {
+    # Each CPU comes with 100 MiB.
+    held_to 8000 mebibytes '-p kept -N1 -n1 -c44' NumNodes=2
+    held_to 8000 mebibytes '-p kept -N1 -n88 --overcommit' NumNodes=2
+}
+
+@test "a job that is held to one node keeps the tasks of its GPUs when it is released" {
+    submit_options '-p one -n4 --ntasks-per-gpu=2 --hold'
+    scontrol release "$job"
+    started
+    has NumNodes=1 NumTasks=4
+    equals "$(gpus_given)" 2
+    updates JobName=started JobName=started NumTasks=4
+}
+
+@test "a job starts after a MinCPUsNode that is no whole number of its tasks" {
+    equals "$(given cpus '-N2 -c5' MinCPUsNode=18)" "$(who=bob given cpus '-N2 -c5' MinCPUsNode=18)"
+    (($(given cpus '-N2 -c5' MinCPUsNode=18 MinCPUsNode=17) >= 30))
+    equals "$(given cpus '-N2 -c5' MinCPUsNode=18 MinCPUsNode=5)" 10
+    submit_options '-p kept -N4 -c7 --hold'
+    run -1 update MinCPUsNode=76
+    logged 'event=update.*rule=gpu-reserve'
+    updates MinCPUsNode=77
 }
 
 @test "more tasks bring an overcommitted job no CPUs past the limit, and excuse none later" {
