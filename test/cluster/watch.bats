@@ -154,7 +154,8 @@ has_metric() {
     contains "$output" "Mode       enforce"
     contains "$output" "$SANDBOX_POLICY"
     [[ $output =~ View\ +[0-9]+\ s\ old ]]
-    has_metric "spolicy_policy_info{digest=\"$(spolicy status --json | jq -r '.controllers[].policy.digest')\",mode=\"enforce\"} 1"
+    digest=$(spolicy status --json | jq -r '.controllers[].policy.digest')
+    within 5 has_metric "spolicy_policy_info{digest=\"$digest\",mode=\"enforce\"} 1"
     mkdir -p /tmp/checkout/policy.d
     sed 's/12h/10h/' "$SANDBOX_POLICY" >/tmp/checkout/policy.yaml
     echo 'help: Ask us.' >/tmp/checkout/policy.d/help.yaml
