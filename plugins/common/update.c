@@ -202,6 +202,19 @@ static const char *stored_script(struct arena *arena, const job_desc_msg_t *copy
     return text_copy(arena, buffer->bytes, buffer->size);
 }
 
+/* --gpus beside GPUs per node fixes the nodes of a job, though Slurm may keep a wider range for it.
+ * New GRES can open that range again, so such an update is judged as if it stated the range. */
+static void reveal_node_range(const job_desc_msg_t *copy, struct job_update *update)
+{
+    const bool is_hidden = copy->max_nodes > job_number(&update->stored, OPT_MAX_NODES, UNLIMITED);
+
+    if (!is_hidden || !is_set(copy->max_nodes) || !(update->touched & GRES_OPTIONS) ||
+        (update->touched & OPTION(OPT_MAX_NODES)))
+        return;
+    job_set_number(&update->change, OPT_MAX_NODES, copy->max_nodes);
+    update->touched |= OPTION(OPT_MAX_NODES);
+}
+
 void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
                         const job_desc_msg_t *copy, const struct policy *policy,
                         struct job_update *update)
@@ -217,6 +230,8 @@ void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
     update->record = variables_read_record(arena, copy);
     if (copy->bitflags & JOB_IMPLICIT_MAX_NODES)
         update->implicit_max_nodes = copy->max_nodes;
+    else
+        reveal_node_range(copy, update);
     find_obstacles(arena, delta, copy, update);
 
     /* Counts that say no more than the job's other options do are as good as none. */

@@ -231,6 +231,15 @@ held_to() {
     held_to 2 nodes '-p two -n4 --ntasks-per-node=2 --gpus-per-task=1 --overcommit'
 }
 
+@test "a range of nodes that --gpus held shut stays within the limit once --gpus is cleared" {
+    local clearing
+    # Releases differ in how they spell it.
+    for clearing in TresPerJob=gres/gpu:0 TresPerJob=gres:gpu:0; do
+        held_to 2 nodes '-p two --gpus=2 --gpus-per-node=1' NumNodes=2-9 "$clearing"
+    done
+    equals "$(given nodes '-p two --gpus=2 --gpus-per-node=1' NumNodes=2-9 Gres=gpu:1)" 2
+}
+
 @test "a new count of nodes cannot pool --mincpus in the GPUs' cores" {
     submit_options '-p kept -c2 --overcommit --mincpus=40 --hold'
     run -1 update NumNodes=5-5
