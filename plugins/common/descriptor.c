@@ -278,8 +278,7 @@ void job_drop_implied_cpus(struct arena *arena, struct job *job)
 {
     const int64_t cpus = job_number(job, OPT_CPUS, 0);
 
-    if (cpus <= implied_cpus(arena, job) || overcommit_implies(job, cpus) ||
-        cpus == job_pooled_min_cpus(job))
+    if (cpus <= implied_cpus(arena, job) || overcommit_implies(job, cpus))
         job_unset(job, OPTION(OPT_CPUS));
     if (job_number(job, OPT_MIN_CPUS_PER_NODE, 0) <= implied_cpus_per_node(job))
         job_unset(job, OPTION(OPT_MIN_CPUS_PER_NODE));

@@ -113,6 +113,14 @@ static option_set slurm_defaults(const job_desc_msg_t *copy, const struct job *j
     return options;
 }
 
+/* Drops the counts of CPUs that follow from the job's other options, as state_cpus() gives them. */
+static void drop_restated_cpus(struct arena *arena, struct job *job)
+{
+    job_drop_implied_cpus(arena, job);
+    if (job_number(job, OPT_CPUS, 0) == job_pooled_min_cpus(job))
+        job_unset(job, OPTION(OPT_CPUS));
+}
+
 static struct job read_stored_job(struct arena *arena, const job_desc_msg_t *copy,
                                   const struct policy *policy)
 {
@@ -131,7 +139,7 @@ static struct job read_stored_job(struct arena *arena, const job_desc_msg_t *cop
     variables_recall(arena, copy, job);
     variables_read_site_options(arena, copy, policy, job);
     job_settle_queued(arena, job);
-    job_drop_implied_cpus(arena, job);
+    drop_restated_cpus(arena, job);
     return *job;
 }
 
@@ -237,7 +245,7 @@ void update_read_stored(struct arena *arena, const job_desc_msg_t *delta,
     /* Counts that say no more than the job's other options do are as good as none. */
     struct job merged =
         job_merge(arena, &update->stored, &update->change, job_update_effect(update));
-    job_drop_implied_cpus(arena, &merged);
+    drop_restated_cpus(arena, &merged);
     job_unset(&update->change, cpu_counts & ~merged.present);
     if (job_update_loses_max_nodes(update, &merged))
         job_unset(&update->change, OPTION(OPT_MAX_NODES));
@@ -335,7 +343,7 @@ bool update_endangers_tasks(const job_desc_msg_t *delta)
 void update_protect_tasks(struct arena *arena, job_desc_msg_t *delta, const job_desc_msg_t *copy)
 {
     const bool would_be_recounted =
-        copy->ntasks_per_node != 0 || variables_note_tasks_per_gpu(copy);
+        copy->ntasks_per_node != 0 || variables_have_tasks_per_gpu(copy);
 
     if (!would_be_recounted || copy->num_tasks == 0 || !(copy->bitflags & JOB_NTASKS_SET))
         return;

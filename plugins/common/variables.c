@@ -318,7 +318,7 @@ void variables_recall(struct arena *arena, const job_desc_msg_t *stored, struct 
         job_set_number(job, OPT_TASKS_PER_GPU, count);
 }
 
-bool variables_note_tasks_per_gpu(const job_desc_msg_t *stored)
+bool variables_have_tasks_per_gpu(const job_desc_msg_t *stored)
 {
     return spank_value(stored, NOTE_TASKS_PER_GPU) != NULL;
 }

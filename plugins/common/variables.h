@@ -28,7 +28,7 @@ void variables_remember(struct arena *arena, job_desc_msg_t *submission, const s
 void variables_recall(struct arena *arena, const job_desc_msg_t *stored, struct job *job);
 
 /* Whether a queued job was submitted with --ntasks-per-gpu, which Slurm does not show. */
-bool variables_note_tasks_per_gpu(const job_desc_msg_t *stored);
+bool variables_have_tasks_per_gpu(const job_desc_msg_t *stored);
 
 /* The node counts that a stored job was submitted with, as in --nodes=1,2,4, or NULL. */
 const char *variables_recall_sizes(const job_desc_msg_t *stored);
