@@ -213,3 +213,8 @@ int64_t demand_entry_tasks(const struct demand *demand)
         return demand_least_tasks(demand);
     return larger(demand->tasks_per_node, 1);
 }
+
+int64_t demand_gpus_of_min_cpus(const struct demand *demand)
+{
+    return times(demand->min_cpus_per_node / demand->cpus_per_task, demand->gpus_per_task);
+}

@@ -86,4 +86,7 @@ int64_t demand_least_tasks_on(const struct demand *demand, int64_t nodes);
 /* The tasks that Slurm wants room for on a node before it uses it. */
 int64_t demand_entry_tasks(const struct demand *demand);
 
+/* The GPUs of as many tasks as --mincpus would hold. */
+int64_t demand_gpus_of_min_cpus(const struct demand *demand);
+
 #endif

@@ -142,8 +142,7 @@ static int64_t gpus_for_min_cpus(const struct demand *demand, const struct node_
     if (is_one_cpu || demand->tasks_per_node > 0 || demand->gpus_per_task == 0)
         return 0;
 
-    const int64_t tasks = demand->min_cpus_per_node / demand->cpus_per_task;
-    const int64_t gpus = times(tasks, demand->gpus_per_task);
+    const int64_t gpus = demand_gpus_of_min_cpus(demand);
     return type && type->gpus > 0 ? smaller(gpus, type->gpus) : gpus;
 }
 

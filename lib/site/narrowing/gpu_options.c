@@ -171,10 +171,9 @@ bool needs_no_min_cpus_to_get_gpus(const struct candidate *candidate)
     const struct demand *const demand = &placement->demand;
     const bool has_least_tasks =
         demand->cpus_per_task == 1 && demand->gpus_per_task == 1 && demand->cpus_per_gpu <= 1;
-    const int64_t tasks = demand->min_cpus_per_node / demand->cpus_per_task;
 
     return placement->quirks->loses_task_gpus && !has_least_tasks && !demand->whole_nodes &&
-           allows_a_node_short_of(placement, times(tasks, demand->gpus_per_task));
+           allows_a_node_short_of(placement, demand_gpus_of_min_cpus(demand));
 }
 
 /* Slurm would have given it only the CPUs of its tasks in any case. */
