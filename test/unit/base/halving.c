@@ -13,7 +13,7 @@ TEST(a_search_by_halves_finds_the_highest_that_passes_from_any_first_guess)
             for (; halving_is_open(&search); guesses++)
                 halving_step(&search, search.guess <= highest);
             assert_int_equal(search.best, highest);
-            assert_true(guesses <= 6);
+            assert_true(guesses >= 1 && guesses <= 6);
         }
 }
 
